@@ -1,0 +1,121 @@
+//! The subtrees of a listing, in order, and their boards.
+
+use super::search::{ListingSearch, ROWS_IN_FIRST_PATH, Step};
+use crate::{
+    board::{Grid, MAX_SIZE},
+    cancel::{Cancel, Stopped},
+    kernel::{Isa, with_simd},
+};
+
+/// A subtree has at most this many rows. A path has room for no more, and it keeps a batch's boards few and prompt.
+const MOST_ROWS: usize = 12;
+
+/// The queens of the first rows.
+#[derive(Clone, Copy, Default)]
+struct Prefix {
+    queens: [u8; MAX_SIZE],
+    /// The columns taken, and the squares of the next row that are attacked leftwards and rightwards.
+    attacks: [u32; 3],
+}
+
+/// Neighbouring subtrees, searched together so that the vectors stay full.
+pub struct Batch {
+    prefixes: Vec<Prefix>,
+    depth: usize,
+    steps: Vec<Step>,
+    all_columns: u32,
+    /// Roughly how much of the listing comes before this batch.
+    pub position: f64,
+}
+
+/// Walks the first rows depth-first.
+pub struct Batches {
+    grid: Grid,
+    depth: usize,
+    /// For each row reached, the board above it and its squares still to try.
+    stack: Vec<(Prefix, u32)>,
+}
+
+impl Batches {
+    pub fn new(mut grid: Grid) -> Batches {
+        grid.propagate();
+        let n = grid.size();
+        let stack = if grid.is_dead() { vec![] } else { vec![(Prefix::default(), grid.rows[0])] };
+        // At least the first two rows are split, where the board has more.
+        Batches { grid, depth: n.saturating_sub(MOST_ROWS).max(2).min(n.saturating_sub(1)), stack }
+    }
+
+    pub fn next(&mut self, cancel: &Cancel) -> Result<Option<Batch>, Stopped> {
+        // The deeper the prefix, the more it attacks, and the smaller its subtree.
+        let most = 1 << (self.depth - self.depth.min(2)).min(7);
+        let (mut prefixes, mut turns, position) = (Vec::new(), 0u16, self.position());
+        while let Some((prefix, candidates)) = self.stack.pop() {
+            let row = self.stack.len();
+            turns = turns.wrapping_add(1);
+            if row == self.depth {
+                prefixes.push(prefix);
+            } else if candidates != 0 {
+                let queen = candidates & candidates.wrapping_neg();
+                let ([columns, left, right], mut child) = (prefix.attacks, prefix);
+                child.queens[row] = queen.trailing_zeros() as u8;
+                child.attacks = [columns | queen, (left | queen) >> 1, (right | queen) << 1];
+                let free = child.attacks.iter().fold(self.grid.rows[row + 1], |free, attacked| free & !attacked);
+                self.stack.extend([(prefix, candidates ^ queen), (child, free)]);
+            }
+            // Where prefixes are rare, those in hand must not wait for a full batch.
+            if prefixes.len() == most || (turns == 0 && !prefixes.is_empty()) {
+                break;
+            } else if turns == 0 {
+                cancel.check()?;
+            }
+        }
+        let steps = self.grid.rows[self.depth..].iter().map(|&allowed| Step { allowed, distance: 1 }).collect();
+        let batch = Batch { prefixes, depth: self.depth, steps, all_columns: self.grid.lines(), position };
+        Ok((!batch.prefixes.is_empty()).then_some(batch))
+    }
+
+    /// Takes all squares of a row to lead to equal work.
+    fn position(&self) -> f64 {
+        let (mut left, mut share) = (0.0, 1.0);
+        for ((prefix, candidates), allowed) in self.stack.iter().zip(&self.grid.rows) {
+            share /= f64::from(prefix.attacks.iter().fold(*allowed, |free, taken| free & !taken).count_ones().max(1));
+            left += share * f64::from(candidates.count_ones());
+        }
+        1.0 - left
+    }
+}
+
+impl Batch {
+    /// Calls `visit` with the columns of each board, in order.
+    pub fn solve(
+        &self,
+        isa: Isa,
+        search: &mut ListingSearch,
+        cancel: &Cancel,
+        mut visit: impl FnMut(&[u32]),
+    ) -> Result<(), Stopped> {
+        let (mut paths, roots) = (Vec::new(), self.prefixes.iter().map(|prefix| prefix.attacks));
+        with_simd!(isa, simd => search.run(simd, &self.steps, roots, cancel, |boards| paths.extend(boards.paths())))?;
+        paths.sort_unstable();
+        // The last row is on no path: its queen takes the column that is left.
+        let last = self.depth + self.steps.len() - 1;
+        let middle = last.min(self.depth + ROWS_IN_FIRST_PATH);
+        let mut board = [0u32; MAX_SIZE];
+        for path in paths {
+            let mut taken: u32 = 0;
+            let mut unpack = |mut half: u32, rows: &mut [u32]| {
+                for column in rows.iter_mut().rev() {
+                    (*column, half) = (half % 32, half / 32);
+                    taken |= 1 << *column;
+                }
+                half as usize
+            };
+            unpack(path as u32, &mut board[middle..last]);
+            let prefix = &self.prefixes[unpack((path >> 32) as u32, &mut board[self.depth..middle])];
+            board.iter_mut().zip(&prefix.queens[..self.depth]).for_each(|(column, &queen)| *column = queen.into());
+            board[last] = (self.all_columns ^ prefix.attacks[0] ^ taken).trailing_zeros();
+            visit(&board[..=last]);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,77 @@
+//! Bitboard backtracking: the board is split into independent subtrees, and each is searched a vector at a time.
+
+mod listing;
+mod plain;
+mod plan;
+mod search;
+mod turns;
+
+pub(crate) use listing::{Batch, Batches};
+pub(crate) use plain::recount;
+pub(crate) use plan::{SubtreePlan, estimate_nodes};
+pub(crate) use search::{CountingSearch, ListingSearch};
+pub(crate) use turns::Turn;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Cancel, board::Grid, kernel::Isa, published, reference};
+
+    fn grids() -> Vec<Grid> {
+        let mut rng = fastrand::Rng::with_seed(3);
+        let mut grids: Vec<_> = (1..=10).map(Grid::empty).collect();
+        grids.extend((0..150).map(|_| reference::random_grid(&mut rng, 11)));
+        grids.extend([(17, 8), (31, 16), (32, 16)].map(|(n, white)| reference::grid_with_colours(&mut rng, n, white)));
+        grids
+    }
+
+    fn count(plan: &SubtreePlan, isa: Isa) -> Vec<u128> {
+        let mut search = CountingSearch::default();
+        (0..plan.tasks()).map(|task| plan.run(isa, task, &mut search, &Cancel::new()).unwrap()).collect()
+    }
+
+    #[test]
+    fn every_subtree_agrees_with_the_plain_search() {
+        let isas = Isa::all();
+        for grid in grids() {
+            let plan = SubtreePlan::new(grid.clone());
+            let plain: Vec<_> = (0..plan.tasks()).map(|task| recount(&plan, task, &Cancel::new()).unwrap()).collect();
+            assert_eq!(plain.iter().sum::<u128>(), reference::solutions(&grid).len() as u128, "{grid:?}");
+            isas.iter().for_each(|&isa| assert_eq!(count(&plan, isa), plain, "{grid:?} {isa:?}"));
+        }
+    }
+
+    #[test]
+    fn empty_boards_have_the_published_counts() {
+        for isa in Isa::all() {
+            for n in 1..=14 {
+                let total = count(&SubtreePlan::new(Grid::empty(n)), isa).iter().sum();
+                assert_eq!(Some(total), published::all(n), "n={n} {isa:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn listing_gives_the_reference_boards_in_order() {
+        let (isas, cancel) = (Isa::all(), Cancel::new());
+        for grid in grids() {
+            let expected = reference::solutions(&grid).concat();
+            for &isa in &isas {
+                let (mut batches, mut search, mut boards) = (Batches::new(grid.clone()), ListingSearch::default(), vec![]);
+                while let Some(batch) = batches.next(&cancel).unwrap() {
+                    batch.solve(isa, &mut search, &cancel, |board| boards.extend_from_slice(board)).unwrap();
+                }
+                assert_eq!(boards, expected, "{grid:?} {isa:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn symmetric_solutions_are_those_of_oeis_a032522_and_a033148() {
+        let count = |turn: Turn, n| (0..Turn::tasks(n)).map(|task| turn.count(n, task, &Cancel::new()).unwrap()).sum();
+        let half: Vec<u128> = (2..=17).map(|n| count(Turn::Half, n)).collect();
+        assert_eq!(half, [0, 0, 2, 2, 4, 8, 4, 16, 12, 48, 80, 136, 420, 1240, 3000, 8152]);
+        let quarter: Vec<u128> = (2..=25).map(|n| count(Turn::Quarter, n)).collect();
+        assert_eq!(quarter, [0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 8, 8, 0, 0, 64, 128, 0, 0, 480, 704, 0, 0, 3328, 3264]);
+    }
+}

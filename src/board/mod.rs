@@ -1,0 +1,1 @@
+mod grid; pub(crate) use grid::{Grid, MAX_SIZE};

@@ -1,0 +1,59 @@
+//! What can go wrong.
+
+use std::{
+    fmt::Display,
+    io,
+    path::{Path, PathBuf},
+};
+
+/// Every failure of the library. The message names the cause, and the fix where there is one.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An argument is malformed, out of range or at odds with another.
+    #[error("{0}")]
+    Invalid(String),
+    /// Text that should hold boards is malformed or ambiguous.
+    #[error("line {line}: {cause}")]
+    #[non_exhaustive]
+    Syntax {
+        /// Counted from 1.
+        line: u64,
+        /// What is wrong there.
+        cause: String,
+    },
+    /// This machine lacks the kernel, the threads or the memory.
+    #[error("{0}")]
+    Unsupported(String),
+    /// A file is no ledger, belongs to other work, or is held by another process. It was left untouched.
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    Ledger {
+        /// The file.
+        path: PathBuf,
+        /// Why it was refused.
+        cause: String,
+    },
+    /// Two results that must agree do not, so no total can be trusted.
+    #[error("{0}")]
+    Mismatch(String),
+    /// The work was stopped through [`Cancel`](crate::Cancel).
+    #[error("cancelled")]
+    Cancelled,
+    /// Reading or writing failed. Where a file is at fault, the message names it.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// For `map_err`: puts the file's name in front of an I/O error.
+pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |error| Error::Io(io::Error::new(error.kind(), format!("{}: {error}", path.display())))
+}
+
+/// The one of `choices` that prints as `name`.
+pub(crate) fn parse_name<T: Display + Copy>(what: &str, name: &str, choices: &[T]) -> Result<T, Error> {
+    choices.iter().copied().find(|choice| choice.to_string() == name).ok_or_else(|| {
+        let names: Vec<String> = choices.iter().map(T::to_string).collect();
+        Error::Invalid(format!("{name:?} is no {what}; use one of {}", names.join(", ")))
+    })
+}

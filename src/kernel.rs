@@ -1,0 +1,136 @@
+//! The choice of instruction set. Each algorithm is written once, over `fearless_simd`, and compiled for every kernel.
+
+use std::{fmt, str::FromStr};
+
+use fearless_simd::Level;
+
+use crate::error::{Error, parse_name};
+
+/// The instruction set that the inner loops use. All kernels give the same answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// The fastest that this processor has.
+    #[default]
+    Auto,
+    /// Portable code that runs on every processor.
+    Scalar,
+    /// x86-64 with AVX2 (Haswell, Zen and later).
+    Avx2,
+    /// x86-64 with the AVX-512 of Ice Lake, Zen 4 and later.
+    Avx512,
+    /// 64-bit Arm.
+    Neon,
+}
+
+/// Proof that this processor runs a kernel.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Isa {
+    Scalar(fearless_simd::Fallback),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::Neon),
+}
+
+impl Kernel {
+    const FASTEST_FIRST: [Kernel; 4] = [Kernel::Avx512, Kernel::Avx2, Kernel::Neon, Kernel::Scalar];
+
+    /// The kernels that this processor runs, fastest first. The first is what [`Kernel::Auto`] means.
+    pub fn available() -> Vec<Kernel> {
+        Kernel::FASTEST_FIRST.into_iter().filter(|kernel| kernel.detect().is_some()).collect()
+    }
+
+    fn detect(self) -> Option<Isa> {
+        match self {
+            Kernel::Auto => Kernel::FASTEST_FIRST.into_iter().find_map(Kernel::detect),
+            Kernel::Scalar => Some(Isa::Scalar(fearless_simd::Fallback::new())),
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx2 => Level::new().as_avx2().map(Isa::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx512 => Level::new().as_avx512().map(Isa::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            Kernel::Neon => Level::new().as_neon().map(Isa::Neon),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn isa(self) -> Result<Isa, Error> {
+        self.detect().ok_or_else(|| {
+            let names: Vec<String> = Kernel::available().iter().map(Kernel::to_string).collect();
+            Error::Unsupported(format!("this processor cannot run the {self} kernel; it has {}", names.join(", ")))
+        })
+    }
+}
+
+impl Isa {
+    pub(crate) fn kernel(self) -> Kernel {
+        match self {
+            Isa::Scalar(_) => Kernel::Scalar,
+            #[cfg(target_arch = "x86_64")]
+            Isa::Avx2(_) => Kernel::Avx2,
+            #[cfg(target_arch = "x86_64")]
+            Isa::Avx512(_) => Kernel::Avx512,
+            #[cfg(target_arch = "aarch64")]
+            Isa::Neon(_) => Kernel::Neon,
+        }
+    }
+
+    /// Every kernel that runs here. The others are named as skipped.
+    #[cfg(test)]
+    pub(crate) fn all() -> Vec<Isa> {
+        let (present, absent): (Vec<_>, Vec<_>) = Kernel::FASTEST_FIRST.iter().partition(|k| k.detect().is_some());
+        absent.iter().for_each(|kernel: &Kernel| eprintln!("skipped: this processor lacks {kernel}"));
+        present.into_iter().filter_map(Kernel::detect).collect()
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Kernel::Auto => "auto",
+            Kernel::Scalar => "scalar",
+            Kernel::Avx2 => "avx2",
+            Kernel::Avx512 => "avx512",
+            Kernel::Neon => "neon",
+        })
+    }
+}
+
+impl FromStr for Kernel {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Kernel, Error> {
+        parse_name("kernel", name, &[Kernel::Auto, Kernel::Scalar, Kernel::Avx2, Kernel::Avx512, Kernel::Neon])
+    }
+}
+
+/// Evaluates `$body` with `$simd` bound to the token of `$isa`. What it calls must be `#[inline(always)]`, or that
+/// code is compiled for the baseline processor.
+macro_rules! with_simd {
+    ($isa:expr, $simd:ident => $body:expr) => {
+        match $isa {
+            $crate::kernel::Isa::Scalar($simd) => $crate::kernel::vectorized!($simd, $body),
+            #[cfg(target_arch = "x86_64")]
+            $crate::kernel::Isa::Avx2($simd) => $crate::kernel::vectorized!($simd, $body),
+            #[cfg(target_arch = "x86_64")]
+            $crate::kernel::Isa::Avx512($simd) => $crate::kernel::vectorized!($simd, $body),
+            #[cfg(target_arch = "aarch64")]
+            $crate::kernel::Isa::Neon($simd) => $crate::kernel::vectorized!($simd, $body),
+        }
+    };
+}
+
+macro_rules! vectorized {
+    ($simd:ident, $body:expr) => {
+        fearless_simd::Simd::vectorize(
+            $simd,
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+
+pub(crate) use {vectorized, with_simd};

@@ -1,0 +1,150 @@
+//! Bit slicing: 512 placements side by side, one a lane.
+
+use fearless_simd::{prelude::*, u32x16};
+
+pub const LANES: usize = 512;
+
+/// One bit for each of 512 lanes. Lane `16 * bit + word` is that bit of that word.
+#[derive(Clone, Copy, Default, Debug, PartialEq, Eq)]
+#[repr(align(64))]
+pub struct Block(pub [u32; 16]);
+
+impl Block {
+    pub const EMPTY: Block = Block([0; 16]);
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> u32x16<S> {
+        u32x16::load_array_ref(simd, &self.0)
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, bits: u32x16<S>) {
+        bits.store_array(&mut self.0);
+    }
+
+    pub fn set(&mut self, lane: usize) {
+        self.0[lane % 16] |= 1 << (lane / 16);
+    }
+}
+
+#[inline(always)]
+pub fn any<S: Simd>(simd: S, bits: u32x16<S>) -> bool {
+    bits.simd_ne(u32x16::splat(simd, 0)).any_true()
+}
+
+/// Starts loading `items` into the cache.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub fn prefetch<T>(items: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for item in items.iter().step_by(64usize.div_ceil(size_of::<T>())) {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        // SAFETY: every x86-64 processor has SSE, and a prefetch neither faults nor changes memory.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(item).cast()) };
+    }
+    let _ = items;
+}
+
+/// Transposes every `N` x `N` square of bits: bit `i` of `rows[j]` trades places with bit `j` of `rows[i]`.
+#[inline(always)]
+pub fn transpose<S: Simd, const N: usize>(rows: &mut [u32x16<S>; N]) {
+    swap_corners::<S, N, 16>(rows, 0x0000_ffff);
+    swap_corners::<S, N, 8>(rows, 0x00ff_00ff);
+    swap_corners::<S, N, 4>(rows, 0x0f0f_0f0f);
+    swap_corners::<S, N, 2>(rows, 0x3333_3333);
+    swap_corners::<S, N, 1>(rows, 0x5555_5555);
+}
+
+#[inline(always)]
+fn swap_corners<S: Simd, const N: usize, const STEP: usize>(rows: &mut [u32x16<S>; N], low_bits: u32) {
+    for pair in 0..if STEP < N { N / 2 } else { 0 } {
+        let upper = pair / STEP * 2 * STEP + pair % STEP;
+        let differences = (rows[upper] >> STEP as u32 ^ rows[upper + STEP]) & low_bits;
+        rows[upper + STEP] ^= differences;
+        rows[upper] ^= differences << STEP as u32;
+    }
+}
+
+/// Up to 512 placements on their way to being sliced, as the diagonals that each lane leaves free.
+pub struct Unsliced {
+    halves: [[Block; 32]; 2],
+    occupied: Block,
+}
+
+impl Unsliced {
+    pub fn new() -> Unsliced {
+        Unsliced { halves: [[Block::EMPTY; 32]; 2], occupied: Block::EMPTY }
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, lane: usize, diagonals: u64) {
+        self.halves[0][lane / 16].0[lane % 16] = !diagonals as u32;
+        self.halves[1][lane / 16].0[lane % 16] = !(diagonals >> 32) as u32;
+        self.occupied.set(lane);
+    }
+}
+
+/// A leaf: up to 512 placements that all take the diagonals of `pattern`, so partners that take one can skip it.
+#[derive(Clone, Copy)]
+pub struct Leaf<'a> {
+    pub pattern: u32,
+    pub occupied: &'a Block,
+    /// `free[d]` marks the placements that leave diagonal `d` free.
+    pub free: &'a [Block],
+}
+
+/// Leaves, stored end to end.
+pub struct Leaves {
+    /// A leaf's `occupied` plane and then its `2 * n` `free` planes.
+    stride: usize,
+    planes: Vec<Block>,
+    patterns: Vec<u32>,
+}
+
+impl Leaves {
+    pub fn with_capacity(n: usize, leaves: usize) -> Leaves {
+        let stride = 2 * n + 1;
+        Leaves { stride, planes: Vec::with_capacity(stride * leaves), patterns: Vec::with_capacity(leaves) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.patterns.len()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, leaf: usize) -> Leaf<'_> {
+        let planes = &self.planes[leaf * self.stride..][..self.stride];
+        Leaf { pattern: self.patterns[leaf], occupied: &planes[0], free: &planes[1..] }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, leaf: usize) {
+        prefetch(self.planes.get(leaf * self.stride..(leaf + 1) * self.stride).unwrap_or_default());
+    }
+
+    /// Appends a leaf with no placements, and returns its `occupied` and `free` planes.
+    #[inline(always)]
+    pub fn push_empty(&mut self, pattern: u32) -> (&mut Block, &mut [Block]) {
+        let start = self.planes.len();
+        self.patterns.push(pattern);
+        self.planes.resize(start + self.stride, Block::EMPTY);
+        let (occupied, free) = self.planes[start..].split_at_mut(1);
+        (&mut occupied[0], free)
+    }
+
+    #[inline(always)]
+    pub fn push<S: Simd>(&mut self, simd: S, pattern: u32, placements: &Unsliced) {
+        let (occupied, free) = self.push_empty(pattern);
+        *occupied = placements.occupied;
+        for (half, planes) in placements.halves.iter().zip(free.chunks_mut(32)) {
+            let mut rows = [u32x16::splat(simd, 0); 32];
+            for (row, block) in rows.iter_mut().zip(half) {
+                *row = block.load(simd);
+            }
+            transpose(&mut rows);
+            for (plane, row) in planes.iter_mut().zip(rows) {
+                plane.store(row);
+            }
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! 512 counters at once, bit-sliced: plane `p` holds bit `p` of each.
+
+use fearless_simd::{prelude::*, u32x16};
+
+use super::block::{Block, any, transpose};
+
+/// Counts stay below 2^24, or `spill` panics. The largest expected, at n = 32, are about 2^20.
+const PLANES: usize = 24;
+const MOST_LOW_PLANES: usize = 6;
+
+/// The sum of a short number, which the join keeps in registers, and a long one that takes it when it overflows.
+#[derive(Clone)]
+pub struct Counter {
+    low: [Block; MOST_LOW_PLANES],
+    total: [Block; PLANES],
+    /// The planes of `total` from here on count as zero, whatever they hold.
+    height: usize,
+}
+
+impl Counter {
+    pub const ZERO: Counter = Counter { low: [Block::EMPTY; _], total: [Block::EMPTY; _], height: 0 };
+
+    #[inline(always)]
+    pub fn clear<const LOW: usize>(&mut self) {
+        self.low[..LOW].fill(Block::EMPTY);
+        self.height = 0;
+    }
+
+    #[inline(always)]
+    pub fn low<S: Simd, const LOW: usize>(&self, simd: S) -> [u32x16<S>; LOW] {
+        let mut low = [u32x16::splat(simd, 0); LOW];
+        for (bits, plane) in low.iter_mut().zip(&self.low) {
+            *bits = plane.load(simd);
+        }
+        low
+    }
+
+    #[inline(always)]
+    pub fn set_low<S: Simd, const LOW: usize>(&mut self, low: &[u32x16<S>; LOW]) {
+        for (bits, plane) in low.iter().zip(&mut self.low) {
+            plane.store(*bits);
+        }
+    }
+
+    /// Moves `low`, and the plane `top` above it, into the total.
+    #[inline(always)]
+    pub fn spill<S: Simd, const LOW: usize>(&mut self, simd: S, low: &mut [u32x16<S>; LOW], top: u32x16<S>) {
+        let none = u32x16::splat(simd, 0);
+        if self.height == 0 {
+            self.total[..=LOW].fill(Block::EMPTY);
+            self.height = LOW + 1;
+        }
+        let mut carry = none;
+        for plane in 0..=LOW {
+            let mut sum = self.total[plane].load(simd);
+            carry = add_two(simd, &mut sum, if plane < LOW { low[plane] } else { top }, carry);
+            self.total[plane].store(sum);
+        }
+        for plane in &mut self.total[LOW + 1..self.height] {
+            let bits = plane.load(simd);
+            plane.store(bits ^ carry);
+            carry &= bits;
+        }
+        if any(simd, carry) {
+            assert!(self.height < PLANES, "a count of the dense join overflowed");
+            self.total[self.height].store(carry);
+            self.height += 1;
+        }
+        *low = [none; LOW];
+    }
+
+    /// Gathers everything in the total, where `read` looks.
+    #[inline(always)]
+    pub fn finish<S: Simd, const LOW: usize>(&mut self, simd: S) {
+        if self.height > 0 {
+            self.spill(simd, &mut self.low::<S, LOW>(simd), u32x16::splat(simd, 0));
+        } else {
+            self.low[LOW..].fill(Block::EMPTY);
+        }
+    }
+
+    /// Sums the lanes by their `home`, into 16 counts a block. A group has at most 32 lanes, so each is below 2^29.
+    #[inline(always)]
+    pub fn read<S: Simd>(&self, simd: S, home: &[u8; 32], counts: &mut [Block; 32], width: usize) {
+        let planes = if self.height > 0 { &self.total[..self.height] } else { &self.low[..] };
+        counts[..width].fill(Block::EMPTY);
+        for (digit, planes) in planes.chunks(8).enumerate() {
+            let mut bytes = [u32x16::splat(simd, 0); 8];
+            for (plane, row) in bytes.iter_mut().enumerate() {
+                *row = planes.get(plane).unwrap_or(&Block::EMPTY).load(simd);
+            }
+            transpose(&mut bytes);
+            for (byte, homes) in home.as_chunks::<8>().0.iter().enumerate() {
+                for (row, &home) in bytes.iter().zip(homes) {
+                    let sum = &mut counts[usize::from(home % 32)];
+                    sum.store(sum.load(simd) + ((*row >> (8 * byte as u32) & 0xff) << (8 * digit as u32)));
+                }
+            }
+        }
+    }
+}
+
+/// Adds four planes of ones to a number, and returns the carry out of its top plane.
+#[inline(always)]
+pub fn add_four<S: Simd, const LOW: usize>(
+    simd: S,
+    number: &mut [u32x16<S>; LOW],
+    [a, b, c, d]: [u32x16<S>; 4],
+) -> u32x16<S> {
+    let (twos, more_twos) = (add_two(simd, &mut number[0], a, b), add_two(simd, &mut number[0], c, d));
+    let mut carry = add_two(simd, &mut number[1], twos, more_twos);
+    for plane in &mut number[2..] {
+        (*plane, carry) = (*plane ^ carry, *plane & carry);
+    }
+    carry
+}
+
+/// A carry-save adder.
+#[inline(always)]
+fn add_two<S: Simd>(simd: S, sum: &mut u32x16<S>, a: u32x16<S>, b: u32x16<S>) -> u32x16<S> {
+    // AVX-512 needs two instructions for it, where the compiler finds four.
+    #[cfg(target_arch = "x86_64")]
+    if let fearless_simd::Level::Avx512(avx512) = simd.level() {
+        use std::arch::x86_64::{__m512i, _mm512_ternarylogic_epi32};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn add_three(avx512: Avx512, a: __m512i, b: __m512i, c: __m512i) -> [__m512i; 2] {
+                let parity = _mm512_ternarylogic_epi32::<0x96>(a, b, c);
+                [parity, _mm512_ternarylogic_epi32::<0xb2>(b, parity, c)]
+            }
+        );
+        let raw = |bits: u32x16<S>| __m512i::from(u32x16::load_array(avx512, bits.to_array()));
+        let [parity, carry] = add_three(avx512, raw(*sum), raw(a), raw(b));
+        let wrap = |bits: __m512i| u32x16::load_array(simd, u32x16::simd_from(avx512, bits).to_array());
+        *sum = wrap(parity);
+        return wrap(carry);
+    }
+    let _ = simd;
+    let carry = a & b | (a ^ b) & *sum;
+    *sum ^= a ^ b;
+    carry
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernel::{Isa, with_simd};
+
+    #[test]
+    fn counts_past_sixteen_bits_are_read_back() {
+        for isa in Isa::all() {
+            let (mut counter, mut counts) = (Counter::ZERO, [Block::EMPTY; 32]);
+            with_simd!(isa, simd => {
+                let mut low = counter.low::<_, 4>(simd);
+                let [all, first, none] = [u32::MAX, 1, 0].map(|bits| u32x16::splat(simd, bits));
+                for _ in 0..70_001 {
+                    let carry = add_four(simd, &mut low, [all, first, none, first]);
+                    if any(simd, carry) {
+                        counter.spill(simd, &mut low, carry);
+                    }
+                }
+                counter.set_low(&low);
+                counter.finish::<_, 4>(simd);
+                counter.read(simd, &std::array::from_fn(|bit| u8::from(bit > 0)), &mut counts, 2);
+            });
+            assert_eq!(counts[..2], [Block([3 * 70_001; 16]), Block([31 * 70_001; 16])], "{isa:?}");
+        }
+    }
+
+    #[test]
+    #[should_panic(expected = "overflowed")]
+    fn overflow_is_detected() {
+        let simd = fearless_simd::Fallback::new();
+        let mut full = Counter { total: [Block([1; 16]); PLANES], height: PLANES, ..Counter::ZERO };
+        full.spill(simd, &mut [u32x16::splat(simd, 1); 4], u32x16::splat(simd, 0));
+    }
+}

@@ -1,0 +1,151 @@
+//! A quarter: non-attacking queens on some rows of one parity, and on columns of one parity.
+
+use crate::{
+    bits::members,
+    board::Grid,
+    cancel::{Cancel, Stopped},
+};
+
+/// The most central diagonals have the lowest numbers, and the first 32 are the *keys* by which joins skip work.
+pub const KEYS: usize = 32;
+
+#[derive(Clone, Copy, Default)]
+pub struct Placement {
+    pub diagonals: u64,
+    /// Half of each queen's column, 4 bits a queen. Each byte is an index into one of the pair tables.
+    pub columns: u64,
+}
+
+impl Placement {
+    pub fn keys(self) -> u32 {
+        self.diagonals as u32
+    }
+}
+
+/// The two diagonals through a square, numbered within its colour from the centre outwards: all are below `2 * n`.
+fn diagonals(n: usize, row: usize, column: usize) -> [u8; 2] {
+    let outwards = |d: usize| if d >= n / 2 { 2 * (d - n / 2) } else { 2 * (n / 2 - d) - 1 };
+    [2 * outwards((row + column) / 2) as u8, 2 * outwards((row + n - 1 - column) / 2) as u8 + 1]
+}
+
+/// One row of a quarter. Columns are halved, so there are at most 16.
+#[derive(Clone, Copy)]
+pub struct Row {
+    pub allowed: u16,
+    pub diagonals: [[u8; 2]; 16],
+    pub keys: [u32; 16],
+    masks: [u64; 16],
+}
+
+/// The squares of a quarter.
+pub struct Quarter {
+    pub n: usize,
+    pub rows: Vec<Row>,
+}
+
+/// Placements, grouped by column set.
+pub struct Groups {
+    pub placements: Vec<Placement>,
+    starts: Vec<usize>,
+}
+
+impl Groups {
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// Sorts within each group.
+    pub fn sort_by(&mut self, key: impl Fn(&Placement) -> u32) {
+        for group in self.starts.windows(2) {
+            self.placements[group[0]..group[1]].sort_by_cached_key(&key);
+        }
+    }
+
+    pub fn get(&self, group: usize) -> &[Placement] {
+        &self.placements[self.starts[group]..self.starts[group + 1]]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[Placement]> {
+        (0..self.len()).map(|group| self.get(group))
+    }
+}
+
+impl Quarter {
+    pub fn new(grid: &Grid, rows: u32, column_parity: usize) -> Quarter {
+        let n = grid.size();
+        let row = |row: usize| {
+            let mut cells = Row { allowed: 0, diagonals: [[0; 2]; 16], keys: [0; 16], masks: [0; 16] };
+            for column in (column_parity..n).step_by(2).filter(|&column| grid.allows(row, column)) {
+                let [sum, difference] = diagonals(n, row, column);
+                cells.allowed |= 1 << (column / 2);
+                cells.diagonals[column / 2] = [sum, difference];
+                cells.masks[column / 2] = 1 << sum | 1 << difference;
+                cells.keys[column / 2] = cells.masks[column / 2] as u32;
+            }
+            cells
+        };
+        Quarter { n, rows: members(rows).map(row).collect() }
+    }
+
+    /// One group for each of `column_sets`.
+    pub fn placements(&self, column_sets: impl Iterator<Item = u32>, cancel: &Cancel) -> Result<Groups, Stopped> {
+        let halved = |set: u32| members(set).fold(0, |halved: u16, column| halved | 1 << (column / 2));
+        let sets: Vec<u16> = column_sets.map(halved).collect();
+        extend(&self.rows, &sets, &mut vec![ABSENT; 1 << self.n.div_ceil(2)], cancel)
+    }
+
+    /// For each key, the estimated chance that a placement leaves it free. It steers speed, never a result.
+    pub fn chance_free(&self) -> [f32; KEYS] {
+        let mut chance = [1.0; KEYS];
+        for row in &self.rows {
+            let stays_off = 1.0 - 1.0 / row.allowed.count_ones().max(2) as f32;
+            for key in members(row.allowed).flat_map(|column| members(row.keys[column])) {
+                chance[key] *= stays_off;
+            }
+        }
+        chance
+    }
+}
+
+const ABSENT: u16 = u16::MAX;
+
+/// Builds each set's placements from those of its subsets on one row fewer. Sets share subsets, and the inner loop
+/// has no branch to mispredict, so this is several times as fast as a depth-first search.
+/// `position` finds a subset's group; there are at most C(16, 8) of one size, so it never reaches `ABSENT`.
+fn extend(rows: &[Row], sets: &[u16], position: &mut [u16], cancel: &Cancel) -> Result<Groups, Stopped> {
+    let Some((row, earlier_rows)) = rows.split_last() else {
+        return Ok(Groups { placements: vec![Placement::default(); sets.len()], starts: (0..=sets.len()).collect() });
+    };
+    let ways = |set: u16| members(set & row.allowed).map(move |column| (column, usize::from(set ^ 1 << column)));
+    let mut subsets: Vec<u16> = Vec::new();
+    for (_, subset) in sets.iter().flat_map(|&set| ways(set)) {
+        if position[subset] == ABSENT {
+            position[subset] = subsets.len() as u16;
+            subsets.push(subset as u16);
+        }
+    }
+    let earlier = extend(earlier_rows, &subsets, position, cancel)?;
+    let shift = 4 * earlier_rows.len();
+    let (mut placements, mut len) = (Vec::new(), 0);
+    let mut starts = Vec::with_capacity(sets.len() + 1);
+    for (index, &set) in sets.iter().enumerate() {
+        if index % 64 == 0 {
+            cancel.check()?;
+        }
+        starts.push(len);
+        for (column, subset) in ways(set) {
+            let (source, mask) = (earlier.get(position[subset].into()), row.masks[column]);
+            if placements.len() < len + source.len() {
+                placements.resize(len + source.len() + 1024, Placement::default());
+            }
+            for old in source {
+                let columns = old.columns | (column as u64) << shift;
+                placements[len] = Placement { diagonals: old.diagonals | mask, columns };
+                len += usize::from(old.diagonals & mask == 0);
+            }
+        }
+    }
+    starts.push(len);
+    placements.truncate(len);
+    Ok(Groups { placements, starts })
+}

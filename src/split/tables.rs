@@ -1,0 +1,95 @@
+//! Pair tables: they test one placement against a leaf's 512 with one look-up for every two queens.
+
+use fearless_simd::{prelude::*, u32x16};
+
+use super::{
+    block::Leaf,
+    quarter::{Quarter, Row},
+};
+use crate::bits::members;
+
+/// Up to n = 32 the bound on spread leaves no level with more than 12 queens in a quarter, as a test shows.
+pub const MAX_PAIRS: usize = 6;
+
+/// Columns that no placement has, since its first two queens would share one. No lane survives them.
+pub const NOBODY: u8 = 0xff;
+
+/// 256 entries, and padding that spreads the tables over the sets of the first-level cache.
+const STRIDE: usize = 256 + 21;
+
+/// Where table `pair` keeps the entry for a byte of [`Placement::columns`](super::quarter::Placement::columns).
+#[inline(always)]
+pub fn offset(pair: usize, columns: u8) -> u16 {
+    (16 * (pair * STRIDE + usize::from(columns))) as u16
+}
+
+/// Entry `16 * c1 + c0` of table `t` marks the lanes spared by queens `2t` and `2t + 1` in columns `c0` and `c1`.
+/// It is long enough for any offset, which spares the joins a bounds check.
+#[repr(align(64))]
+pub struct Tables([u32; (1 << 16) + 16]);
+
+impl Tables {
+    pub fn new() -> Box<Tables> {
+        Box::new(Tables([0; _]))
+    }
+
+    #[inline(always)]
+    pub fn entry<S: Simd>(&self, simd: S, offset: u16) -> u32x16<S> {
+        u32x16::from_slice(simd, &self.0[usize::from(offset)..][..16])
+    }
+
+    #[inline(always)]
+    fn set<S: Simd>(&mut self, pair: usize, columns: usize, lanes: u32x16<S>) {
+        lanes.store_slice(&mut self.0[usize::from(offset(pair, columns as u8))..][..16]);
+    }
+
+    /// Fills the first `PAIRS` tables, for the placements of `partner` that avoid the leaf's pattern.
+    #[inline(always)]
+    pub fn fill<S: Simd, const PAIRS: usize>(&mut self, simd: S, leaf: Leaf<'_>, partner: &Quarter) {
+        let none = u32x16::splat(simd, 0);
+        for pair in 0..PAIRS {
+            match partner.rows.get(2 * pair..).unwrap_or_default() {
+                [] => self.set(pair, 0, leaf.occupied.load(simd)),
+                [only] => {
+                    for column in open_columns(only, leaf) {
+                        self.set(pair, column, spared(simd, leaf, only, column));
+                    }
+                }
+                [first, second, ..] => {
+                    let seconds = open_columns(second, leaf);
+                    let mut firsts = open_columns(first, leaf);
+                    // Four at a time stay in registers. A short last group repeats a column, which does no harm.
+                    while let Some(mut column) = firsts.next() {
+                        let mut four = [(none, 0); 4];
+                        for (index, slot) in four.iter_mut().enumerate() {
+                            column = if index == 0 { column } else { firsts.next().unwrap_or(column) };
+                            *slot = (spared(simd, leaf, first, column), column);
+                        }
+                        for column in seconds.clone() {
+                            let by_second = spared(simd, leaf, second, column);
+                            for (by_first, first_column) in four {
+                                self.set(pair, 16 * column + first_column, by_first & by_second);
+                            }
+                        }
+                    }
+                }
+            }
+        }
+        self.set(0, NOBODY.into(), none);
+    }
+}
+
+#[inline(always)]
+fn open_columns(row: &Row, leaf: Leaf<'_>) -> impl Iterator<Item = usize> + Clone {
+    let mut open: u16 = 0;
+    for (column, &keys) in row.keys.iter().enumerate() {
+        open |= u16::from(keys & leaf.pattern == 0) << column;
+    }
+    members(open & row.allowed)
+}
+
+#[inline(always)]
+fn spared<S: Simd>(simd: S, leaf: Leaf<'_>, row: &Row, column: usize) -> u32x16<S> {
+    let [sum, difference] = row.diagonals[column % 16];
+    leaf.free[usize::from(sum)].load(simd) & leaf.free[usize::from(difference)].load(simd)
+}
