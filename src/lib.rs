@@ -1,3 +1,64 @@
-mod backtrack; mod bits; mod board; mod cancel; mod error; mod kernel; mod published; mod split;
-#[cfg(test)] mod reference;
+//! Counts, lists, finds and checks the ways to place n queens on an n x n board so that none attacks another.
+//!
+//! ```
+//! assert_eq!(nqueens::count(8)?, 92);
+//! assert_eq!(nqueens::solve_n_queens(4)?[0], [".Q..", "...Q", "Q...", "..Q."]);
+//! # Ok::<(), nqueens::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | describe a puzzle, or check a board | [`Board`], [`BoardReader`] |
+//! | count, with checkpoints and shards | [`Count`], [`Ledgers`] |
+//! | predict the time of a count | [`Estimate`] |
+//! | stream every solution | [`List`] |
+//! | get one solution | [`find`] |
+//! | draw boards | [`Gallery`] |
+//! | measure scaling | [`Sweep`] |
+//! | choose threads, follow progress, cancel | [`Options`] |
+//!
+//! Rows and columns count from 0 at the top left. The library never prints and never exits. The default `cli` feature
+//! is needed only by the program.
+
+// From the bottom up: each module imports only from those in earlier paragraphs, or earlier in its own.
+mod bits;
+mod error;
+mod published;
+
+mod cancel;
+mod kernel;
+mod options;
+
+mod board;
+
+mod backtrack;
+mod run;
+mod split;
+
+mod plan;
+
+mod ledger;
+mod total;
+
+mod count;
+mod estimate;
+mod find;
+mod list;
+mod merge;
+mod scaling;
+
+#[cfg(test)]
+mod reference;
+
+pub use board::{Board, BoardReader, Flaw, Format, Gallery, Solution, Square, Star};
 pub use cancel::Cancel;
+pub use count::{Count, Counted, count};
+pub use error::Error;
+pub use estimate::{Estimate, Estimated};
+pub use find::find;
+pub use kernel::Kernel;
+pub use list::{List, Solutions, solve_n_queens};
+pub use merge::{Audited, Ledgers, Merged};
+pub use options::{Options, Progress};
+pub use plan::{Method, Shard};
+pub use scaling::{Scaling, Sweep, Timing, Workload};

@@ -57,7 +57,8 @@ mod tests {
         for grid in grids() {
             let expected = reference::solutions(&grid).concat();
             for &isa in &isas {
-                let (mut batches, mut search, mut boards) = (Batches::new(grid.clone()), ListingSearch::default(), vec![]);
+                let (mut batches, mut search, mut boards) =
+                    (Batches::new(grid.clone()), ListingSearch::default(), vec![]);
                 while let Some(batch) = batches.next(&cancel).unwrap() {
                     batch.solve(isa, &mut search, &cancel, |board| boards.extend_from_slice(board)).unwrap();
                 }

@@ -76,6 +76,14 @@ impl SubtreePlan {
         self.subtrees.len()
     }
 
+    /// Everything that gives a task number its meaning.
+    #[cfg(test)]
+    pub fn describe(&self, add: &mut impl FnMut(&[u64])) {
+        for Subtree { queens, weight } in &self.subtrees {
+            queens.iter().for_each(|&(row, column)| add(&[row.into(), column.into(), (*weight).into()]));
+        }
+    }
+
     /// The puzzle, and the queens and the weight of one of its subtrees.
     pub(super) fn parts(&self, task: usize) -> (&Grid, &[(u8, u8)], u128) {
         (&self.grid, &self.subtrees[task].queens, self.subtrees[task].weight.into())

@@ -1,1 +1,20 @@
-mod grid; pub(crate) use grid::{Grid, MAX_SIZE};
+//! Boards: what stands on them, whether that is a solution, and how they are read, written and drawn.
+
+mod flaw;
+mod format;
+mod grid;
+mod position;
+mod read;
+mod solution;
+mod square;
+mod svg;
+
+pub use flaw::Flaw;
+pub use format::Format;
+pub(crate) use grid::{Grid, MAX_SIZE};
+pub use position::Board;
+pub use read::{BoardReader, Star};
+pub use solution::Solution;
+pub(crate) use solution::is_first_of_its_class;
+pub use square::Square;
+pub use svg::Gallery;

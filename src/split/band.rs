@@ -111,7 +111,8 @@ impl Tile<'_> {
         streamed: Range<usize>,
     ) -> Result<(Quarter, Groups), Stopped> {
         let quarter = Quarter::new(&self.plan.grid, rows.lines(colour), STREAMED);
-        let groups = quarter.placements(self.level().streamed[streamed].iter().map(|set| set.lines(colour)), self.cancel)?;
+        let groups =
+            quarter.placements(self.level().streamed[streamed].iter().map(|set| set.lines(colour)), self.cancel)?;
         Ok((quarter, groups))
     }
 

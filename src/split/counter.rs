@@ -51,10 +51,10 @@ impl Counter {
             self.height = LOW + 1;
         }
         let mut carry = none;
-        for plane in 0..=LOW {
-            let mut sum = self.total[plane].load(simd);
-            carry = add_two(simd, &mut sum, if plane < LOW { low[plane] } else { top }, carry);
-            self.total[plane].store(sum);
+        for (index, plane) in self.total[..=LOW].iter_mut().enumerate() {
+            let mut sum = plane.load(simd);
+            carry = add_two(simd, &mut sum, *low.get(index).unwrap_or(&top), carry);
+            plane.store(sum);
         }
         for plane in &mut self.total[LOW + 1..self.height] {
             let bits = plane.load(simd);

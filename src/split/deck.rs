@@ -35,7 +35,8 @@ impl Deck {
     ) -> Result<Deck, Stopped> {
         let home = share_lanes(groups);
         let overhead = LEAF_OVERHEAD / partner_group;
-        let leaves = with_simd!(isa, simd => Dealer::new(simd, n, groups, &home).deal(n, chance_free, overhead, cancel))?;
+        let leaves =
+            with_simd!(isa, simd => Dealer::new(simd, n, groups, &home).deal(n, chance_free, overhead, cancel))?;
         Ok(Deck { leaves, home })
     }
 }

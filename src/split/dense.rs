@@ -7,7 +7,7 @@ use std::ops::Range;
 use fearless_simd::{prelude::*, u32x16};
 
 use super::{
-    block::{Block, any},
+    block::any,
     counter::{Counter, add_four},
     deck::Deck,
     quarter::{Groups, KEYS, Quarter},
@@ -97,11 +97,11 @@ impl DenseJoin {
         cancel: &Cancel,
     ) -> Result<&[Counter], Stopped> {
         if groups.is_empty() {
- return Ok(&[]);
-}
+            return Ok(&[]);
+        }
         if self.counters.len() < groups.len() {
- self.counters.resize(groups.len(), Counter::ZERO);
-}
+            self.counters.resize(groups.len(), Counter::ZERO);
+        }
         let first_words = &stream.first_words[groups.start..=groups.end];
         macro_rules! add {
             ($pairs:literal, $low:literal) => {

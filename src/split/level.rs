@@ -57,7 +57,9 @@ enum Symmetry {
     None,
     EvenBoard,
     /// The even rows are the outer axis when white is heavy, and the inner axis when black is.
-    OddBoard { outer_is_even: bool },
+    OddBoard {
+        outer_is_even: bool,
+    },
 }
 
 /// How often each cell along the lanes counts: `2 * scale` before `doubled`, `scale` before `live`, and then 0.

@@ -25,7 +25,8 @@ pub fn recount(plan: &SplitPlan, task: usize, cancel: &Cancel) -> Result<u128, S
             let light = table(inner_rows.light, outer_rows.light, Colour::Light)?;
             let weights = level.weights(outer, inner);
             for (cell, (&heavy, &light)) in heavy.iter().zip(&light).enumerate() {
-                let (lane, weights) = (band.lanes.start + cell / level.streamed.len(), weights(cell % level.streamed.len()));
+                let (lane, weights) =
+                    (band.lanes.start + cell / level.streamed.len(), weights(cell % level.streamed.len()));
                 let weight = weights.scale * (u32::from(lane < weights.doubled) + u32::from(lane < weights.live));
                 total += u128::from(heavy) * u128::from(light) * u128::from(weight);
             }
@@ -68,7 +69,14 @@ impl<'a> Search<'a> {
         Ok(self.counts)
     }
 
-    fn place(&mut self, depth: usize, columns: u32, sums: u64, differences: u64, mut lane: usize) -> Result<(), Stopped> {
+    fn place(
+        &mut self,
+        depth: usize,
+        columns: u32,
+        sums: u64,
+        differences: u64,
+        mut lane: usize,
+    ) -> Result<(), Stopped> {
         if depth == self.on_odd_columns {
             self.cancel.check()?;
             let Some(&found) = self.lanes.get(&columns) else { return Ok(()) };

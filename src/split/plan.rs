@@ -47,7 +47,8 @@ impl SplitPlan {
     }
 
     pub fn with_limits(grid: Grid, most_outer: usize, most_lanes: usize) -> SplitPlan {
-        let mut plan = SplitPlan { levels: Level::all(&grid), grid, bands: Vec::new() };
+        let levels = if grid.is_dead() { Vec::new() } else { Level::all(&grid) };
+        let mut plan = SplitPlan { levels, grid, bands: Vec::new() };
         for level in 0..plan.levels.len() {
             let bands = plan.cut(level, most_outer, most_lanes);
             // Bands grow along a level. Starting and ending with small ones keeps many threads busy at both ends.
@@ -73,7 +74,8 @@ impl SplitPlan {
             let Some(inner) = widest(&level.inner, inner_end) else { continue };
             let Some(streamed) = widest(&level.streamed, level.streamed_end(last, inner_end - 1)) else { continue };
             let others = level.outer[last].spread + streamed;
-            for lanes in even_parts(level.wide_enough(&level.lanes, level.lanes_end(last), others + inner), most_lanes) {
+            for lanes in even_parts(level.wide_enough(&level.lanes, level.lanes_end(last), others + inner), most_lanes)
+            {
                 bands.push(Band {
                     level: index,
                     inner: level.wide_enough(&level.inner, inner_end, others + level.lanes[lanes.end - 1].spread),
@@ -130,6 +132,29 @@ impl SplitPlan {
     pub fn cost(&self, band: &Band, task: usize) -> u128 {
         let inner = self.inner(band, task);
         self.inner_cost(band, inner.start.midpoint(inner.end)) * inner.len() as u128
+    }
+
+    /// Modelled time of the whole count. Blocked squares leave fewer pairs to test, but as many cells to visit.
+    pub fn nanoseconds(&self) -> f64 {
+        let n = self.grid.size();
+        let open = self.grid.rows.iter().filter(|row| row.count_ones() > 1);
+        let density = open.clone().map(|row| row.count_ones()).sum::<u32>() as f64 / (n * open.count()).max(1) as f64;
+        let pairs = (0..n / 4).fold(1.0, |share, _| share * density);
+        let costs = self.bands.iter().map(|band| self.inner_cost(band, band.inner.end - 1) * band.inner.len() as u128);
+        costs.sum::<u128>() as f64 * (0.2 + 0.8 * pairs)
+    }
+
+    /// Everything that gives a task number its meaning.
+    #[cfg(test)]
+    pub fn describe(&self, add: &mut impl FnMut(&[u64])) {
+        for level in &self.levels {
+            for axis in [&level.outer, &level.inner, &level.lanes, &level.streamed] {
+                add(&axis.iter().map(|choice| choice.heavy.into()).collect::<Vec<u64>>());
+            }
+        }
+        for Band { level, outer, lanes, inner, tasks, .. } in &self.bands {
+            add(&[*level, outer.start, outer.end, lanes.start, lanes.end, inner.start, tasks.end].map(|i| i as u64));
+        }
     }
 }
 

@@ -1,0 +1,127 @@
+//! Standard error: messages and progress.
+
+use std::{
+    fmt::Display,
+    io::{IsTerminal, Write, stderr},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
+
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+use nqueens::{Options, Progress};
+
+const BAR_STEPS: u64 = 1000;
+
+/// A closed standard error is no reason to stop.
+pub fn say(message: impl Display) {
+    let _ = stderr().write_all(format!("{message}\n").as_bytes());
+}
+
+/// A time, in the unit that suits it.
+pub fn human(seconds: f64) -> String {
+    let units = [("years", 365.25 * 86_400.0), ("days", 86_400.0), ("h", 3600.0), ("min", 60.0), ("s", 1.0)];
+    let (unit, size) = units.into_iter().find(|&(_, size)| seconds >= size).unwrap_or(("ms", 1e-3));
+    let value = seconds / size;
+    format!("{value:.*} {unit}", usize::from(value < 10.0) + usize::from(value < 100.0))
+}
+
+/// Rounds down, so that unfinished work never reads as 100%.
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", (1000.0 * share).floor() / 10.0)
+}
+
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Reporting")]
+pub struct Reporting {
+    /// Report progress in plain lines, also where standard error is no terminal
+    #[arg(long, global = true, overrides_with = "quiet")]
+    progress: bool,
+    /// Report no progress
+    #[arg(long, short, global = true, overrides_with = "progress")]
+    quiet: bool,
+}
+
+/// Shows the progress of one operation until it is dropped.
+pub struct Reporter(Arc<Mutex<State>>);
+
+struct State {
+    label: String,
+    lines: bool,
+    wants_bar: bool,
+    bar: Option<ProgressBar>,
+    start: Instant,
+    due: Duration,
+    done: f64,
+}
+
+impl Reporting {
+    pub fn is_quiet(self) -> bool {
+        self.quiet
+    }
+
+    /// A bar would tear through results that go to the same terminal.
+    pub fn beside_results(self, on_terminal: bool) -> Reporting {
+        Reporting { quiet: self.quiet || on_terminal, ..self }
+    }
+
+    pub fn attach(self, options: Options, label: String) -> (Options, Reporter) {
+        let wants_bar = !self.progress && !self.quiet && stderr().is_terminal();
+        // Quick work shows no bar at all.
+        let due = if wants_bar { Duration::from_millis(300) } else { Duration::ZERO };
+        let state = State { label, lines: self.progress, wants_bar, bar: None, start: Instant::now(), due, done: 0.0 };
+        let state = Arc::new(Mutex::new(state));
+        let (for_progress, for_notes) = (Arc::clone(&state), Arc::clone(&state));
+        let options = options.on_progress(move |progress| lock(&for_progress).show(progress)).on_note(move |note| {
+            let say_note = || say(format_args!("note: {note}"));
+            lock(&for_notes).bar.as_ref().map_or_else(say_note, |bar| bar.suspend(say_note));
+        });
+        (options, Reporter(state))
+    }
+}
+
+fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
+    state.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl State {
+    fn show(&mut self, progress: &Progress) {
+        let (now, has_just_ended) = (self.start.elapsed(), progress.done >= 1.0 && self.done < 1.0);
+        self.done = progress.done;
+        if now < self.due && !(self.lines && has_just_ended) {
+            return;
+        }
+        let left = progress.left.filter(|left| !left.is_zero());
+        let left = left.map_or(String::new(), |left| format!(", {} left", human(left.as_secs_f64())));
+        let text = format!("{} done in {}{left}", percent(progress.done), human(progress.elapsed.as_secs_f64()));
+        if self.lines {
+            // Often at first, and then so that weeks of work make a short log.
+            self.due = now + (now / 10).clamp(Duration::from_secs(1), Duration::from_secs(600));
+            say(format_args!("{}: {text}", self.label));
+        } else if self.wants_bar {
+            self.due = now + Duration::from_millis(100);
+            let bar = self.bar.get_or_insert_with(|| {
+                let style =
+                    ProgressStyle::with_template("{prefix} [{bar:28}] {wide_msg}").expect("the template is valid");
+                ProgressBar::new(BAR_STEPS).with_style(style.progress_chars("=> ")).with_prefix(self.label.clone())
+            });
+            bar.set_position((progress.done * BAR_STEPS as f64) as u64);
+            bar.set_message(text);
+        }
+    }
+}
+
+impl Reporter {
+    /// Clears the bar, and returns the share that was done.
+    pub fn end(&self) -> f64 {
+        let mut state = lock(&self.0);
+        state.bar.take().inspect(ProgressBar::finish_and_clear);
+        state.done
+    }
+}
+
+impl Drop for Reporter {
+    fn drop(&mut self) {
+        self.end();
+    }
+}

@@ -1,0 +1,106 @@
+//! Turns signals, a time limit and a closed pipe into cancellation.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+    thread,
+    time::Duration,
+};
+
+use nqueens::Cancel;
+use signal_hook::{consts::TERM_SIGNALS, flag};
+
+use crate::{status::Status, terminal::say};
+
+const TICK: Duration = Duration::from_millis(20);
+/// In place of a signal's number.
+const PIPE_CLOSED: usize = usize::MAX;
+
+/// What is at stake when the work is stopped.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stake {
+    /// The work exists only for standard output, so it ends when nobody reads that.
+    Output,
+    /// The exit status is itself an answer, so a closed pipe changes nothing.
+    Verdict,
+    /// There is something to save or to report first.
+    Saving,
+}
+
+pub struct Watch {
+    pub cancel: Cancel,
+    reason: Arc<AtomicUsize>,
+}
+
+impl Watch {
+    pub fn start(stake: Stake, time_limit: Option<Duration>) -> Watch {
+        let cancel = time_limit.map_or_else(Cancel::new, |limit| Cancel::new().after(limit));
+        let watch = Watch { cancel, reason: Arc::default() };
+        let shared = Watch { cancel: watch.cancel.clone(), reason: Arc::clone(&watch.reason) };
+        // Where no thread is to be had, signals keep their usual effect, and a ledger survives that too.
+        if thread::Builder::new().stack_size(64 << 10).spawn(move || shared.keep(stake)).is_ok() {
+            for &signal in TERM_SIGNALS {
+                let _ = flag::register_usize(signal, Arc::clone(&watch.reason), signal as usize);
+            }
+        }
+        // A file that outgrows its limit should be an error, not a silent death.
+        #[cfg(unix)]
+        let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+        watch
+    }
+
+    fn keep(&self, stake: Stake) {
+        while self.reason.load(Ordering::Relaxed) == 0 {
+            thread::sleep(TICK);
+            if stake == Stake::Output && is_output_closed() {
+                self.reason.store(PIPE_CLOSED, Ordering::Relaxed);
+            }
+        }
+        self.cancel.cancel();
+        // The main thread may be stuck in a read or a write.
+        thread::sleep(Duration::from_millis(if stake == Stake::Saving { 1800 } else { 400 }));
+        std::process::exit(self.status().code().into());
+    }
+
+    fn status(&self) -> Status {
+        match self.reason.load(Ordering::Relaxed) {
+            0 => Status::Incomplete,
+            PIPE_CLOSED => Status::Done,
+            signal => Status::Signalled(signal as u8),
+        }
+    }
+
+    /// Says why the work stopped, with `detail` after it, and returns the status for that.
+    pub fn stopped(&self, detail: &str) -> Status {
+        let status = self.status();
+        match status {
+            Status::Incomplete => say(format_args!("stopped at the time limit{detail}")),
+            Status::Signalled(_) => say(format_args!("interrupted{detail}")),
+            _ => {}
+        }
+        status
+    }
+
+    /// Takes a cancellation for the end that it is, rather than for an error.
+    pub fn finish(&self, result: anyhow::Result<Status>, detail: &str) -> anyhow::Result<Status> {
+        match result {
+            Err(error) if matches!(error.downcast_ref(), Some(nqueens::Error::Cancelled)) => Ok(self.stopped(detail)),
+            result => result,
+        }
+    }
+}
+
+#[cfg(unix)]
+fn is_output_closed() -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let stdout = std::io::stdout();
+    let mut polled = [PollFd::new(&stdout, PollFlags::empty())];
+    poll(&mut polled, Some(&Timespec::default())).is_ok() && polled[0].revents().contains(PollFlags::ERR)
+}
+
+#[cfg(not(unix))]
+fn is_output_closed() -> bool {
+    false
+}

@@ -1,0 +1,72 @@
+//! What keeps a board from being a solution.
+
+use std::fmt;
+
+use super::square::Square;
+
+/// The first thing found wrong with a [`Board`](crate::Board). It prints as a sentence that names the squares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Flaw {
+    /// Two queens share a row, a column or a diagonal.
+    #[non_exhaustive]
+    Attack {
+        /// The upper one, or the left one of a row.
+        first: Square,
+        /// The other.
+        second: Square,
+        /// Of the board.
+        size: usize,
+    },
+    /// A queen stands on a blocked square.
+    #[non_exhaustive]
+    Blocked {
+        /// Where.
+        queen: Square,
+        /// Of the board.
+        size: usize,
+    },
+    /// A row has no queen.
+    #[non_exhaustive]
+    EmptyRow {
+        /// From 0 at the top.
+        row: u32,
+    },
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Flaw::Attack { first, second, size } => {
+                let line = match (first.row == second.row, first.column == second.column) {
+                    (true, _) => "row",
+                    (_, true) => "column",
+                    _ => "diagonal",
+                };
+                let (first, second) = (first.describe(size), second.describe(size));
+                write!(f, "the queens at {first} and {second} attack each other along a {line}")
+            }
+            Flaw::Blocked { queen, size } => write!(f, "the queen at {} is on a blocked square", queen.describe(size)),
+            Flaw::EmptyRow { row } => write!(f, "row {row} is empty: it has no queen"),
+        }
+    }
+}
+
+/// Each queen with the nearest earlier one on each of her four lines.
+///
+/// A bit for each line says whether there is such a queen, and only then is she looked for. So a solution, and the
+/// first attack, take linear time.
+pub(super) fn attacks(n: usize, queens: &[Square]) -> impl Iterator<Item = (Square, Square)> {
+    let lines = move |queen: Square| {
+        let (row, column) = (queen.row as usize, queen.column as usize);
+        [row, n + column, 2 * n + row + column, 5 * n + row - column]
+    };
+    let mut taken: Vec<u64> = vec![0; (6 * n).div_ceil(64)];
+    let each_line = queens.iter().enumerate().flat_map(move |(index, &queen)| lines(queen).map(|line| (index, line)));
+    each_line.filter_map(move |(index, line)| {
+        let seen = taken[line / 64] >> (line % 64) & 1 == 1;
+        taken[line / 64] |= 1 << (line % 64);
+        let earlier = if seen { &queens[..index] } else { &[] };
+        Some((*earlier.iter().rfind(|&&other| lines(other).contains(&line))?, queens[index]))
+    })
+}

@@ -1,0 +1,92 @@
+//! Solutions as text.
+
+/// The largest board that is written or read square by square.
+pub(super) const MAX_GRID: usize = 10_000;
+
+/// How solutions are written. [`BoardReader`](crate::BoardReader) reads them all back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// Rows of `Q` and `.`, with a blank line between boards.
+    Grid,
+    /// One array of boards, each an array of row strings.
+    Json,
+    /// A line a board, as an array of row strings.
+    JsonLines,
+    /// A line a board, with the queen's column in each row: `1 3 0 2`.
+    Columns,
+    /// The same, counted from 1: `2 4 1 3`.
+    ColumnsFromOne,
+}
+
+impl Format {
+    pub(crate) fn opening(self) -> &'static [u8] {
+        if self == Format::Json { b"[" } else { b"" }
+    }
+
+    pub(crate) fn closing(self) -> &'static [u8] {
+        if self == Format::Json { b"]\n" } else { b"" }
+    }
+
+    pub(crate) fn separator(self) -> &'static [u8] {
+        match self {
+            Format::Grid => b"\n",
+            Format::Json => b",",
+            _ => b"",
+        }
+    }
+
+    /// Appends the separator and then a board. All solutions of one size take the same number of bytes.
+    pub(crate) fn append(self, columns: &[u32], text: &mut Vec<u8>) {
+        match self {
+            Format::Columns => append_numbers(columns, 0, text),
+            Format::ColumnsFromOne => append_numbers(columns, 1, text),
+            Format::Grid => append_rows(columns, [b"\n", b"\n", b"\n"], text),
+            Format::Json => append_rows(columns, [b",[\"", b"\",\"", b"\"]"], text),
+            Format::JsonLines => append_rows(columns, [b"[\"", b"\",\"", b"\"]\n"], text),
+        }
+    }
+}
+
+#[inline(always)]
+fn append_rows(columns: &[u32], [before, between, after]: [&[u8]; 3], text: &mut Vec<u8>) {
+    let (n, stride) = (columns.len(), columns.len() + between.len());
+    text.extend_from_slice(before);
+    let start = text.len();
+    text.resize(start + n * stride, b'.');
+    for (row, &column) in text[start..].chunks_exact_mut(stride).zip(columns) {
+        row[column as usize] = b'Q';
+        row[n..].copy_from_slice(between);
+    }
+    text.truncate(text.len() - between.len());
+    text.extend_from_slice(after);
+}
+
+/// Each number below 100 with a space after it, and then the length of that.
+const SHORT_NUMBERS: [[u8; 4]; 100] = {
+    let (mut table, mut number) = ([[0; 4]; 100], 0u8);
+    while number < 100 {
+        let (tens, ones) = (b'0' + number / 10, b'0' + number % 10);
+        table[number as usize] = if number < 10 { [ones, b' ', 0, 2] } else { [tens, ones, b' ', 3] };
+        number += 1;
+    }
+    table
+};
+
+fn append_numbers(columns: &[u32], base: u32, text: &mut Vec<u8>) {
+    if columns.len() < 100 {
+        // Listings spend their time here. Copying all four bytes needs no branch on the number of digits.
+        let mut end = text.len();
+        text.resize(end + 3 * columns.len() + 1, 0);
+        for &column in columns {
+            let entry = SHORT_NUMBERS[(column + base) as usize];
+            text[end..end + 4].copy_from_slice(&entry);
+            end += usize::from(entry[3]);
+        }
+        text.truncate(end);
+    } else {
+        columns.iter().for_each(|column| text.extend((column + base).to_string().bytes().chain([b' '])));
+    }
+    text.pop();
+    text.push(b'\n');
+}

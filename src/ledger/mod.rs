@@ -1,0 +1,9 @@
+//! The record of finished tasks. `docs/ledgers.md` is the specification of its format.
+
+mod format;
+mod records;
+mod store;
+
+pub(crate) use format::Header;
+pub(crate) use records::{Damage, LedgerFile, Records};
+pub(crate) use store::{Ledger, Request};

@@ -1,0 +1,27 @@
+//! Progress, weighted by the cost of the tasks.
+
+use std::time::Instant;
+
+use super::Costs;
+use crate::options::Progress;
+
+pub struct Meter<'a> {
+    costs: &'a Costs,
+    start: Instant,
+    before: u128,
+    done: u128,
+    all: u128,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(costs: &'a Costs, finished: &[usize], todo: &[usize]) -> Meter<'a> {
+        let [before, rest] = [finished, todo].map(|tasks| tasks.iter().map(|&task| costs.of(task)).sum::<u128>());
+        Meter { costs, start: Instant::now(), before, done: before, all: before + rest }
+    }
+
+    pub fn advance(&mut self, counts: &[(usize, u128)]) -> Progress {
+        self.done += counts.iter().map(|&(task, _)| self.costs.of(task)).sum::<u128>();
+        let share = |cost: u128| if self.all == 0 { 1.0 } else { cost as f64 / self.all as f64 };
+        Progress::new(share(self.done), share(self.before), self.start.elapsed())
+    }
+}
