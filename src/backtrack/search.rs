@@ -13,6 +13,8 @@ const SWEEP: usize = 128;
 /// A buffer with fewer than `SWEEP` boards takes a sweep's children, and a vector store may run 16 past them.
 const ROOM: usize = 2 * SWEEP + 16;
 
+const LOOKAHEAD: usize = 3;
+
 const COLUMNS: usize = 0;
 const LEFT: usize = 1;
 const RIGHT: usize = 2;
@@ -80,7 +82,7 @@ impl<const FIELDS: usize> Search<FIELDS> {
             let ready = current.len >= SWEEP || (depth == top && current.len > 0);
             match below.first_mut() {
                 Some(next) if next.len >= SWEEP => depth += 1,
-                Some(next) if ready => sweep(simd, current, next, steps[depth + 1], depth),
+                Some(next) if ready => sweep(simd, current, next, &steps[depth + 1..], depth),
                 None if ready => {
                     harvest(current);
                     current.len = 0;
@@ -115,9 +117,15 @@ fn sweep<S: Simd, const FIELDS: usize>(
     simd: S,
     parents: &mut Buffer<FIELDS>,
     children: &mut Buffer<FIELDS>,
-    next: Step,
+    steps: &[Step],
     depth: usize,
 ) {
+    // Packing a board costs more than looking at the rows after the next, where it often has no square already.
+    let (next, mut distance) = (steps[0], 0);
+    let later: [Step; LOOKAHEAD] = std::array::from_fn(|ahead| {
+        distance += steps.get(ahead + 1).map_or(0, |step| step.distance);
+        Step { distance, ..steps[(ahead + 1).min(steps.len() - 1)] }
+    });
     let (width, none) = (S::u32s::LEN, S::u32s::splat(simd, 0));
     let (start, end) = (parents.len.saturating_sub(SWEEP), parents.len);
     none.store_slice(&mut parents.fields[CANDIDATES][end..end + width]);
@@ -138,7 +146,11 @@ fn sweep<S: Simd, const FIELDS: usize>(
             let column = (queen - 1).count_ones();
             if depth < ROWS_IN_FIRST_PATH { *first = *first << 5 | column } else { *rest = *rest << 5 | column }
         }
-        born += pack::<S, FIELDS>(child, child[CANDIDATES].simd_ne(0) & queen.simd_ne(0), children, born);
+        let mut fewest = child[CANDIDATES].min(queen);
+        for Step { allowed, distance } in later {
+            fewest = fewest.min(!(child[COLUMNS] | child[LEFT] >> distance | child[RIGHT] << distance) & allowed);
+        }
+        born += pack::<S, FIELDS>(child, fewest.simd_ne(0), children, born);
         kept += pack::<S, FIELDS>(parent, parent[CANDIDATES].simd_ne(0), parents, kept);
     }
     (parents.len, children.len) = (kept, born);

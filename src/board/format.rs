@@ -1,5 +1,7 @@
 //! Solutions as text.
 
+use super::grid::MAX_SIZE;
+
 /// The largest board that is written or read square by square.
 pub(super) const MAX_GRID: usize = 10_000;
 
@@ -62,10 +64,10 @@ fn append_rows(columns: &[u32], [before, between, after]: [&[u8]; 3], text: &mut
     text.extend_from_slice(after);
 }
 
-/// Each number below 100 with a space after it, and then the length of that.
-const SHORT_NUMBERS: [[u8; 4]; 100] = {
-    let (mut table, mut number) = ([[0; 4]; 100], 0u8);
-    while number < 100 {
+/// Each number below 64 with a space after it, and then the length of that.
+const SHORT_NUMBERS: [[u8; 4]; 64] = {
+    let (mut table, mut number) = ([[0; 4]; 64], 0u8);
+    while number < 64 {
         let (tens, ones) = (b'0' + number / 10, b'0' + number % 10);
         table[number as usize] = if number < 10 { [ones, b' ', 0, 2] } else { [tens, ones, b' ', 3] };
         number += 1;
@@ -74,16 +76,18 @@ const SHORT_NUMBERS: [[u8; 4]; 100] = {
 };
 
 fn append_numbers(columns: &[u32], base: u32, text: &mut Vec<u8>) {
-    if columns.len() < 100 {
+    if columns.len() <= MAX_SIZE {
         // Listings spend their time here. Copying all four bytes needs no branch on the number of digits.
-        let mut end = text.len();
-        text.resize(end + 3 * columns.len() + 1, 0);
+        let (start, mut end) = (text.len(), 0);
+        text.extend_from_slice(&[0; 132]);
+        let line = &mut text[start..start + 132];
         for &column in columns {
-            let entry = SHORT_NUMBERS[(column + base) as usize];
-            text[end..end + 4].copy_from_slice(&entry);
+            // The remainders change nothing, and spare the bounds checks.
+            let entry = &SHORT_NUMBERS[(column + base) as usize % 64];
+            line[end % 128..][..4].copy_from_slice(entry);
             end += usize::from(entry[3]);
         }
-        text.truncate(end);
+        text.truncate(start + end);
     } else {
         columns.iter().for_each(|column| text.extend((column + base).to_string().bytes().chain([b' '])));
     }

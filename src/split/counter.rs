@@ -79,22 +79,26 @@ impl Counter {
         }
     }
 
-    /// Sums the lanes by their `home`, into 16 counts a block. A group has at most 32 lanes, so each is below 2^29.
+    /// Fills each block of `counts` with the sum of as many neighbouring bits of the words as `copies` says.
+    /// A group has at most 32 lanes, so each count is below 2^29.
     #[inline(always)]
-    pub fn read<S: Simd>(&self, simd: S, home: &[u8; 32], counts: &mut [Block; 32], width: usize) {
+    pub fn read<S: Simd>(&self, simd: S, copies: &[u8], counts: &mut [Block; 32]) {
         let planes = if self.height > 0 { &self.total[..self.height] } else { &self.low[..] };
-        counts[..width].fill(Block::EMPTY);
+        let none = u32x16::splat(simd, 0);
         for (digit, planes) in planes.chunks(8).enumerate() {
-            let mut bytes = [u32x16::splat(simd, 0); 8];
+            let mut bytes = [none; 8];
             for (plane, row) in bytes.iter_mut().enumerate() {
                 *row = planes.get(plane).unwrap_or(&Block::EMPTY).load(simd);
             }
             transpose(&mut bytes);
-            for (byte, homes) in home.as_chunks::<8>().0.iter().enumerate() {
-                for (row, &home) in bytes.iter().zip(homes) {
-                    let sum = &mut counts[usize::from(home % 32)];
-                    sum.store(sum.load(simd) + ((*row >> (8 * byte as u32) & 0xff) << (8 * digit as u32)));
+            let mut bit = 0;
+            for (counts, &copies) in counts.iter_mut().zip(copies) {
+                let mut sum = none;
+                for _ in 0..copies {
+                    sum += bytes[bit % 8] >> (bit & 24) as u32 & 0xff;
+                    bit += 1;
                 }
+                counts.store(if digit == 0 { sum } else { counts.load(simd) + (sum << (8 * digit as u32)) });
             }
         }
     }
@@ -161,7 +165,7 @@ mod tests {
                 }
                 counter.set_low(&low);
                 counter.finish::<_, 4>(simd);
-                counter.read(simd, &std::array::from_fn(|bit| u8::from(bit > 0)), &mut counts, 2);
+                counter.read(simd, &[1, 31], &mut counts);
             });
             assert_eq!(counts[..2], [Block([3 * 70_001; 16]), Block([31 * 70_001; 16])], "{isa:?}");
         }

@@ -19,8 +19,8 @@ const LEAF_OVERHEAD: f32 = 7.0;
 
 pub struct Deck {
     pub leaves: Leaves,
-    /// Lane `16 * bit + word` belongs to group `16 * home[bit] + word`. Spare lanes go to the largest groups.
-    pub home: [u8; 32],
+    /// Each 16 groups have one word apiece, and this many neighbouring bits of it. Spare bits go to large groups.
+    pub copies: Vec<u8>,
 }
 
 impl Deck {
@@ -33,26 +33,25 @@ impl Deck {
         partner_group: f32,
         cancel: &Cancel,
     ) -> Result<Deck, Stopped> {
-        let home = share_lanes(groups);
+        let copies = share_lanes(groups);
         let overhead = LEAF_OVERHEAD / partner_group;
         let leaves =
-            with_simd!(isa, simd => Dealer::new(simd, n, groups, &home).deal(n, chance_free, overhead, cancel))?;
-        Ok(Deck { leaves, home })
+            with_simd!(isa, simd => Dealer::new(simd, n, groups, &copies).deal(n, chance_free, overhead, cancel))?;
+        Ok(Deck { leaves, copies })
     }
 }
 
-fn share_lanes(groups: &Groups) -> [u8; 32] {
+fn share_lanes(groups: &Groups) -> Vec<u8> {
     let sizes: Vec<usize> = groups.iter().map(<[_]>::len).collect();
     let largest: Vec<usize> = sizes.chunks(16).map(|sixteen| sixteen.iter().copied().max().unwrap_or(0)).collect();
-    let mut copies: Vec<usize> = vec![1; largest.len()];
-    std::array::from_fn(|bit| {
-        if bit < largest.len() {
-            return bit as u8;
-        }
-        let fullest = (0..largest.len()).max_by_key(|&i| largest[i].div_ceil(copies[i])).expect("a deck has a group");
+    let mut copies: Vec<u8> = vec![1; largest.len()];
+    for _ in largest.len()..32 {
+        let hand = |&index: &usize| largest[index].div_ceil(copies[index].into());
+        // A lane for each placement is enough, and more would only take time to read.
+        let Some(fullest) = (0..largest.len()).max_by_key(hand).filter(|index| hand(index) > 1) else { break };
         copies[fullest] += 1;
-        fullest as u8
-    })
+    }
+    copies
 }
 
 /// Lanes of one layer of the stock.
@@ -73,14 +72,13 @@ struct Dealer<S: Simd> {
 
 impl<S: Simd> Dealer<S> {
     #[inline(always)]
-    fn new(simd: S, n: usize, groups: &Groups, home: &[u8; 32]) -> Dealer<S> {
+    fn new(simd: S, n: usize, groups: &Groups, copies: &[u8]) -> Dealer<S> {
         let mut hands = Vec::with_capacity(LANES);
         let mut left = [Block::EMPTY; 32];
-        for (bit, &sixteen) in home.iter().enumerate() {
-            let copies = |homes: &[u8]| homes.iter().filter(|&&other| other == sixteen).count();
-            let (copy, copies) = (copies(&home[..bit]), copies(home));
-            for (word, group) in (16 * usize::from(sixteen)..groups.len()).take(16).enumerate() {
-                let hand = groups.get(group).iter().skip(copy).step_by(copies);
+        let bits = copies.iter().enumerate().flat_map(|(sixteen, &of)| (0..of).map(move |copy| (sixteen, copy, of)));
+        for (bit, (sixteen, copy, of)) in bits.enumerate() {
+            for (word, group) in (16 * sixteen..groups.len()).take(16).enumerate() {
+                let hand = groups.get(group).iter().skip(copy.into()).step_by(of.into());
                 left[bit].0[word] = hand.len() as u32;
                 hands.push((16 * bit + word, hand));
             }

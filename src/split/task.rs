@@ -98,7 +98,7 @@ impl Tile<'_> {
             let lines = self.count_light(chunk, position, scratch)?;
             let counters = scratch.dense.run(self.isa, &mut scratch.tables, deck, &stream, 0..lines, self.cancel)?;
             with_simd!(self.isa, simd => for (counter, light) in counters.iter().zip(scratch.light.chunks(self.width())) {
-                counter.read(simd, &deck.home, &mut counts, light.len());
+                counter.read(simd, &deck.copies, &mut counts);
                 total += dot(simd, light, &counts);
             });
         }
@@ -144,7 +144,7 @@ impl Tile<'_> {
         let (mut counts, weights) = ([Block::EMPTY; 32], level.weights(outer, chunk.inner));
         let lines = kept.zip(counters).zip(scratch.light.chunks_mut(self.width()));
         with_simd!(self.isa, simd => for ((streamed, counter), line) in lines {
-            counter.read(simd, &deck.home, &mut counts, line.len());
+            counter.read(simd, &deck.copies, &mut counts);
             weigh(simd, &counts, weights(streamed), self.band.lanes.start, line);
         });
         Ok(counters.len())
