@@ -15,7 +15,7 @@ use crate::{
 
 /// Multiples of the golden ratio spread evenly over 0..1, wherever they are cut off.
 const GOLDEN: f64 = 0.618_033_988_749_895;
-const INNER_SETS_A_DRAW: usize = 6;
+const PACKS_A_DRAW: u32 = 6;
 
 /// A prediction of what a [`Count`](crate::Count) will cost on this machine. It samples on the calling thread.
 ///
@@ -164,11 +164,10 @@ impl Sampler<'_> {
     fn band_seconds(&mut self, plan: &SplitPlan, band: usize, scratch: &mut Scratch) -> Result<f64, Stopped> {
         let (tile, start) = (self.fast.tile(plan, band, &self.cancel), Instant::now());
         let shared = tile.build()?;
-        let (mut seconds, inner) = (start.elapsed().as_secs_f64(), &tile.band.inner);
-        let stretch = inner.len() as f64 / INNER_SETS_A_DRAW as f64;
-        for part in 0..INNER_SETS_A_DRAW {
-            let drawn = (inner.start + (stretch * (part as f64 + self.rng.f64())) as usize).min(inner.end - 1);
-            seconds += stretch * tile.sample(&shared, drawn, self.rng.f64(), scratch)?;
+        let mut seconds = start.elapsed().as_secs_f64();
+        for stretch in 0..PACKS_A_DRAW {
+            let positions = [(f64::from(stretch) + self.rng.f64()) / f64::from(PACKS_A_DRAW), self.rng.f64()];
+            seconds += tile.sample(&shared, positions, scratch)? / f64::from(PACKS_A_DRAW);
         }
         Ok(seconds)
     }

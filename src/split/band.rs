@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{
+    block::LANES,
     deck::Deck,
     dense::{self, Stream},
     level::{Choice, Colour, Level, queens},
@@ -49,6 +50,7 @@ pub struct Shared {
 }
 
 pub enum Heavy {
+    /// One for each pack of outer sets.
     Decks(Vec<Deck>),
     Tree(Tree),
 }
@@ -66,11 +68,6 @@ pub struct Tile<'a> {
 impl Tile<'_> {
     pub(super) fn level(&self) -> &Level {
         &self.plan.levels[self.band.level]
-    }
-
-    /// Blocks of 16 cells along the lanes.
-    pub(super) fn width(&self) -> usize {
-        self.band.lanes.len().div_ceil(16)
     }
 
     fn group_size(&self, axis: &[Choice], colour: Colour) -> f64 {
@@ -100,7 +97,7 @@ impl Tile<'_> {
     pub fn worker_bytes(&self) -> u64 {
         let level = self.level();
         let chunk = (self.group_size(&level.inner, Colour::Heavy) * level.streamed.len() as f64).min(CHUNK_PLACEMENTS);
-        let deck = self.group_size(&level.inner, Colour::Light) * self.band.lanes.len() as f64;
+        let deck = self.group_size(&level.inner, Colour::Light) * LANES as f64;
         (250.0 * chunk + 120.0 * deck) as u64 + (4 << 20)
     }
 
@@ -121,8 +118,12 @@ impl Tile<'_> {
         quarter.placements(self.level().lanes[lanes].iter().map(|set| set.lines(colour)), self.cancel)
     }
 
-    pub(super) fn deck(&self, rows: &Choice, colour: Colour, chance_free: &[f32; KEYS]) -> Result<Deck, Stopped> {
-        let groups = self.lane_groups(rows, colour, self.band.lanes.clone())?;
+    /// Each of `pack` gets a whole number of blocks.
+    pub(super) fn deck(&self, pack: &[Choice], colour: Colour, chance_free: &[f32; KEYS]) -> Result<Deck, Stopped> {
+        let mut groups = Groups::new();
+        for rows in pack {
+            groups.append(self.lane_groups(rows, colour, self.band.lanes.clone())?, 16 * self.band.width());
+        }
         let partner_group = self.group_size(&self.level().streamed, colour) as f32;
         Deck::new(self.isa, self.plan.grid.size(), &groups, chance_free, partner_group, self.cancel)
     }
@@ -142,7 +143,7 @@ impl Tile<'_> {
         let heavy = if self.is_sparse() {
             Heavy::Tree(Tree::new(self.isa, self.plan.grid.size(), self.pool()?, &chance_free, self.cancel)?)
         } else {
-            let decks = outer.iter().map(|rows| self.deck(rows, Colour::Heavy, &chance_free));
+            let decks = outer.chunks(band.pack()).map(|pack| self.deck(pack, Colour::Heavy, &chance_free));
             Heavy::Decks(decks.collect::<Result<_, _>>()?)
         };
         let streamed = self.plan.streamed(band, band.inner.end - 1);
@@ -166,7 +167,7 @@ impl Tile<'_> {
             for lanes in even_parts(kept, self.groups_per_chunk(&level.outer)) {
                 let groups = self.lane_groups(&level.outer[outer], Colour::Heavy, lanes.clone())?;
                 for (lane, group) in lanes.zip(groups.iter()) {
-                    let cell = 16 * self.width() * position + lane - band.lanes.start;
+                    let cell = 16 * band.width() * position + lane - band.lanes.start;
                     let cell = u16::try_from(cell).expect("a band has at most 32 x 512 cells in a line");
                     pool.extend(group.iter().map(|placement| Pooled { diagonals: placement.diagonals, cell }));
                 }

@@ -31,6 +31,18 @@ pub struct Band {
     line_cost: u128,
 }
 
+impl Band {
+    /// Blocks of 16 cells along the lanes.
+    pub fn width(&self) -> usize {
+        self.lanes.len().div_ceil(16)
+    }
+
+    /// How many row sets fit side by side in one deck.
+    pub fn pack(&self) -> usize {
+        LANES / 16 / self.width()
+    }
+}
+
 #[derive(Debug)]
 pub struct SplitPlan {
     pub grid: Grid,
@@ -96,7 +108,8 @@ impl SplitPlan {
         let total: u128 = self.bands.iter().zip(&dearest).map(|(band, cost)| cost * band.inner.len() as u128).sum();
         let mut next = 0;
         for (band, cost) in self.bands.iter_mut().zip(dearest) {
-            band.inner_per_task = (total / MOST_TASKS).div_ceil(cost).clamp(1, band.inner.len() as u128) as usize;
+            let inner_sets = (total / MOST_TASKS).div_ceil(cost).clamp(1, band.inner.len() as u128) as usize;
+            band.inner_per_task = inner_sets.next_multiple_of(band.pack());
             band.tasks = next..next + band.inner.len().div_ceil(band.inner_per_task);
             next = band.tasks.end;
         }

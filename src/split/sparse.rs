@@ -45,7 +45,7 @@ impl SparseJoin {
         isa: Isa,
         tables: &mut Tables,
         tree: &Tree,
-        (quarter, groups): (&Quarter, &Groups),
+        (quarter, groups): &(Quarter, Groups),
         values: Values<'_>,
         cancel: &Cancel,
     ) -> Result<u128, Stopped> {
