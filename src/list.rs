@@ -31,9 +31,10 @@ const NEEDS: Needs = Needs { largest_group: 0, per_thread: 8 << 20 };
 pub fn solve_n_queens(n: usize) -> Result<Vec<Vec<String>>, Error> {
     let list = List::new(Board::new(n)?);
     list.board.grid()?;
-    // A count of n = 17 takes a moment. Larger boards have more solutions still, which no memory holds as strings.
-    let boards = crate::count::count(n.min(17))? as u64 * if n > 17 { 6u64.pow(n as u32 - 17) } else { 1 };
-    let needed = boards.saturating_mul(40 + n as u64 * (24 + (n as u64 + 8).next_multiple_of(16).max(32)));
+    // A count of n = 16 takes a moment, and each size after it has over six times as many solutions as the last.
+    let boards = crate::count::count(n.min(16))? * 6u128.pow(n.saturating_sub(16) as u32);
+    let bytes_a_board = 40 + n * (24 + (n + 8).next_multiple_of(16).max(32));
+    let needed = u64::try_from(boards * bytes_a_board as u128).unwrap_or(u64::MAX);
     let available = available_memory().unwrap_or(8 << 30);
     if needed > available {
         return Err(Error::Unsupported(format!(

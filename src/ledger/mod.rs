@@ -1,4 +1,4 @@
-//! The record of finished tasks. `docs/ledgers.md` is the specification of its format.
+//! The record of finished tasks. `docs/long-counts.md` is the specification of its format.
 
 mod format;
 mod records;

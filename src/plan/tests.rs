@@ -30,7 +30,8 @@ fn the_largest_plans_keep_within_their_bounds() {
     }
 }
 
-/// Ledgers hold task numbers and shards of this plan. If this fails, they would no longer resume: see docs/ledgers.md.
+/// Ledgers hold task numbers and shards of this plan. If this fails, they would no longer resume: see
+/// docs/how-it-works.md.
 #[test]
 fn plan_version_1_never_changes() {
     let mut digests = vec![];
@@ -54,7 +55,7 @@ fn plan_version_1_never_changes() {
         }
         digests.push(digest.finalize());
     }
-    assert_eq!(digests, [0, 0]);
+    assert_eq!(digests, [3_788_809_142, 412_213_487]);
 }
 
 #[test]

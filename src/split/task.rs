@@ -153,7 +153,8 @@ impl Tile<'_> {
             }
             for (partners, cells) in heavy.iter().zip(scratch.digits.chunks(stride * chunk.streamed.len())) {
                 let values = Values { cells, stride };
-                total += scratch.sparse.run(self.isa, &mut scratch.tables, tree, partners, values, self.cancel)? << shift;
+                total +=
+                    scratch.sparse.run(self.isa, &mut scratch.tables, tree, partners, values, self.cancel)? << shift;
             }
             if largest >> shift >> bits == 0 {
                 break;
@@ -175,7 +176,8 @@ impl Tile<'_> {
         let (stride, mut counts) = (width * outer.len(), [Block::EMPTY; 32]);
         scratch.light.resize(stride * streamed.len() * chunk.inner.len(), Block::EMPTY);
         for (slot, outer) in outer.enumerate() {
-            let (stream, first) = (&shared.light[outer - self.band.outer.start], streamed.start - shared.first_streamed);
+            let (stream, first) =
+                (&shared.light[outer - self.band.outer.start], streamed.start - shared.first_streamed);
             let groups = first..first + self.kept_lines(chunk, outer, &chunk.inner);
             let counters = scratch.dense.run(self.isa, &mut scratch.tables, deck, stream, groups, self.cancel)?;
             let weights: Vec<_> = chunk.inner.clone().map(|inner| self.level().weights(outer, inner)).collect();

@@ -114,7 +114,8 @@ impl Classifier<'_> {
     }
 
     fn fields<'a>(&self, fields: impl Iterator<Item = &'a str> + Clone) -> Result<Item, Error> {
-        let fail = |cause: String| syntax(self.line, cause);
+        let only = fields.clone().next().unwrap_or("");
+        let (fields, fail) = (fields.map(without_decimals), |cause: String| syntax(self.line, cause));
         let is_number = |field: &str| !field.is_empty() && field.bytes().all(|byte| byte.is_ascii_digit());
         let (count, first) = (fields.clone().take(MAX_BOARD + 1).count(), fields.clone().next().unwrap_or(""));
         let is_binary =
@@ -123,13 +124,13 @@ impl Classifier<'_> {
             Err(fail(format!("a board is larger than the limit of {MAX_BOARD}")))
         } else if count == 0 {
             Ok(Item::Nothing)
-        } else if ChessName::parse(first).is_some() {
+        } else if ChessName::parse(first).is_some() && !fields.clone().flat_map(str::chars).all(Cell::is_mark) {
             let name = |field: &str| {
                 ChessName::parse(field).ok_or_else(|| fail(format!("{} is no square name", quoted(field))))
             };
             Ok(Item::Squares(fields.map(name).collect::<Result<_, _>>()?))
         } else if count == 1 && !first.contains(char::is_whitespace) {
-            self.single(first).map_err(fail)
+            self.single(only).map_err(fail)
         } else if is_binary(1) && count <= MAX_GRID {
             let row = Row::new(fields.map(|field| self.cell(field))).map_err(fail)?;
             Ok(Item::Row(Row { digits: Digits::Separated, ..row }))
@@ -184,6 +185,14 @@ impl Classifier<'_> {
         }
         rows.map_or(Ok(Item::Nothing), |rows| rows.into_board().map(Item::Grid))
     }
+}
+
+/// Spreadsheets and NumPy write 1 as `1.0`, `1.` or `1.000e+00`.
+fn without_decimals(field: &str) -> &str {
+    let rest = field.trim_start_matches(|character: char| character.is_ascii_digit());
+    let (fraction, exponent) = rest.split_once(['e', 'E']).unwrap_or((rest, "+00"));
+    let is_zero = fraction.is_empty() || fraction.trim_end_matches('0') == ".";
+    if is_zero && exponent == "+00" && rest.len() < field.len() { &field[..field.len() - rest.len()] } else { field }
 }
 
 /// For a message, and never long.

@@ -72,6 +72,8 @@ pub struct BoardReader<R> {
     /// An item that was read too early, and its line.
     ahead: Option<(Item, u64)>,
     line: u64,
+    /// The line on which the latest grid ends.
+    grid_end: Option<u64>,
     failed: bool,
 }
 
@@ -83,7 +85,16 @@ impl<R: Read> BoardReader<R> {
     /// Reads the first bytes, to tell the encoding.
     pub fn new(input: R) -> Result<BoardReader<R>, Error> {
         let scanner = Scanner::new(input)?;
-        Ok(BoardReader { scanner, star: None, base: None, size: None, ahead: None, line: 0, failed: false })
+        Ok(BoardReader {
+            scanner,
+            star: None,
+            base: None,
+            size: None,
+            ahead: None,
+            line: 0,
+            grid_end: None,
+            failed: false,
+        })
     }
 
     /// Says what `*` stands for.
@@ -183,8 +194,17 @@ impl<R: Read> BoardReader<R> {
             }
         }
         self.line = rows.lines.0;
-        match rows.lone_columns() {
-            Some(columns) => self.columns(&columns).map(Some),
+        // Right below a grid, such a row is one too many for it.
+        let follows_grid = self.grid_end.replace(rows.lines.1).is_some_and(|end| end + 1 == self.line);
+        if rows.has_blank_row() && matches!(self.peek()?, Some(Item::Row(next)) if rows.may_go_on_with(next)) {
+            let cause = "the grid has more blank rows than it needs, so it is unclear which are empty lines";
+            return Err(syntax(rows.lines.1, cause.into()));
+        }
+        match rows.lone_columns().filter(|_| !follows_grid) {
+            Some(columns) => {
+                self.grid_end = None;
+                self.columns(&columns).map(Some)
+            }
             None if rows.is_blank() && !rows.is_complete() => Ok(None),
             None => rows.into_board().map(Some),
         }

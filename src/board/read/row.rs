@@ -119,6 +119,15 @@ impl Rows {
         Ok(())
     }
 
+    /// Whether `next` might be this grid's last row, and one of its own blank rows only an empty line.
+    pub fn may_go_on_with(&self, next: &Row) -> bool {
+        next.is_blank() && next.cells.len() == self.rows[0].cells.len()
+    }
+
+    pub fn has_blank_row(&self) -> bool {
+        self.rows.iter().any(Row::is_blank)
+    }
+
     /// One row of 0 and 1 by itself, read as a column list.
     pub fn lone_columns(&self) -> Option<Vec<u32>> {
         let [Row { cells, digits: Digits::Separated, .. }] = &self.rows[..] else { return None };

@@ -30,7 +30,8 @@ pub fn is_title(text: &str) -> bool {
     let is_label = text.trim_start().starts_with(is_letter) && text.contains(['=', ':']);
     let is_dimensions =
         text.split_once(['x', '×']).is_some_and(|(a, b)| a.trim() == b.trim() && a.trim().parse::<u32>().is_ok());
-    (words > 0 || is_label) && data <= words.max(2) || is_dimensions
+    let has_queen = tokens(text).any(|token| matches!(token, "Q" | "q" | "♛" | "♕"));
+    (words > usize::from(has_queen) || is_label) && data <= words.max(2) || is_dimensions
 }
 
 /// The 8 of `N = 8` or `n: 8`.

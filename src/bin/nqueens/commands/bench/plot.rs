@@ -55,7 +55,10 @@ impl Panel {
             .y_label_area_size(56)
             .build_cartesian_2d(1..most, 0.0..1.1 * top)?;
         let mut mesh = chart.configure_mesh();
-        mesh.max_light_lines(0).bold_line_style(BLACK.mix(0.1)).label_style((FONT, 16)).axis_desc_style((FONT, 18));
+        mesh.light_line_style(TRANSPARENT)
+            .bold_line_style(BLACK.mix(0.1))
+            .label_style((FONT, 16))
+            .axis_desc_style((FONT, 18));
         mesh.x_desc("threads")
             .y_desc(self.title)
             .y_label_formatter(&|value| format!("{value:.*}", usize::from(top < 10.0)))

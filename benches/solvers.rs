@@ -1,0 +1,56 @@
+//! Criterion benchmarks. Each asserts its answer, so a fast wrong result cannot pass.
+#![allow(missing_docs)]
+
+use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
+use nqueens::{Board, Count, Format, Kernel, List, Method, Options};
+
+fn empty(n: usize) -> Board {
+    Board::new(n).expect("the size is valid")
+}
+
+fn assert_count(board: &Board, method: Method, options: &Options, expected: u128) {
+    assert_eq!(Count::new(board.clone()).method(method).run(options).expect("it counts").total, Some(expected));
+}
+
+fn kernels(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("kernels");
+    for kernel in Kernel::available() {
+        let options = Options::new().threads(1).kernel(kernel);
+        for (method, n, expected) in [(Method::Split, 17, 95_815_104), (Method::Backtrack, 15, 2_279_184)] {
+            group.bench_function(BenchmarkId::new(format!("{method} {n}"), kernel), |bencher| {
+                bencher.iter(|| assert_count(&empty(n), method, &options, expected));
+            });
+        }
+        group.bench_function(BenchmarkId::new("list 14", kernel), |bencher| {
+            let write = || List::new(empty(14)).write(Format::Columns, std::io::sink(), &options).expect("it lists");
+            bencher.iter(|| assert_eq!(write(), 365_596));
+        });
+    }
+}
+
+fn threads(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("threads");
+    let processors = std::thread::available_parallelism().map_or(1, usize::from);
+    for threads in (0..).map(|power| 1 << power).take_while(|&threads| threads < processors).chain([processors]) {
+        group.bench_function(BenchmarkId::new("count 18", threads), |bencher| {
+            bencher.iter(|| assert_count(&empty(18), Method::Auto, &Options::new().threads(threads), 666_090_624));
+        });
+    }
+}
+
+fn puzzles(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("one queen");
+    let board = empty(18).with_queen("a1").expect("the square is on the board");
+    for method in [Method::Split, Method::Backtrack] {
+        group.bench_function(BenchmarkId::from_parameter(method), |bencher| {
+            bencher.iter(|| assert_count(&board, method, &Options::new().threads(1), 17_210_372));
+        });
+    }
+}
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default().sample_size(10);
+    targets = kernels, threads, puzzles
+}
+criterion_main!(benches);

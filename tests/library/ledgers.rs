@@ -1,0 +1,170 @@
+use std::{fs, path::Path, sync::LazyLock};
+
+use nqueens::{Audited, Board, Count, Error, Ledgers, Merged, Method, Options, Shard};
+use proptest::{prelude::*, sample::Index};
+
+const Q13: Option<u128> = Some(73_712);
+
+fn count(path: &Path) -> Count {
+    Count::new(Board::new(13).unwrap()).ledger(path)
+}
+
+fn merge(paths: &[&Path]) -> Result<Merged, Error> {
+    Ledgers::read(paths, &Options::new())?.merge(false, &Options::new())
+}
+
+fn audit(path: &Path) -> Audited {
+    Ledgers::read([path], &Options::new()).unwrap().audit(usize::MAX, 0, &Options::new()).unwrap()
+}
+
+static WHOLE: LazyLock<String> = LazyLock::new(|| {
+    let folder = tempfile::tempdir().unwrap();
+    count(&folder.path().join("l")).run(&Options::new()).unwrap();
+    fs::read_to_string(folder.path().join("l")).unwrap()
+});
+
+/// Adds `error` to the count on line `index`, with a checksum made as docs/long-counts.md specifies.
+fn forge(index: usize, error: u128) -> String {
+    let mut lines: Vec<String> = WHOLE.lines().map(String::from).collect();
+    let work = lines[0].split(' ').collect::<Vec<_>>()[2..7].join(" ");
+    let words: Vec<_> = lines[index].split(' ').collect();
+    let body = format!("task {} {} 0", words[1], words[2].parse::<u128>().unwrap() + error);
+    lines[index] = format!("{body} {:08x}", crc32fast::hash(format!("{work}{body}").as_bytes()));
+    lines.join("\n") + "\n"
+}
+
+#[test]
+fn ledgers_of_version_1_open_resume_and_audit() {
+    for (name, board, total) in [
+        ("v1-split", Board::new(16), 14_772_512),
+        ("v1-split-odd", Board::new(15), 2_279_184),
+        ("v1-backtrack", Board::new(10), 724),
+        ("v1-puzzle", Board::new(14).and_then(|board| board.with_queen("a1")?.with_block("c2")), 11416),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join(name);
+        fs::copy(format!("tests/fixtures/{name}.ledger"), &path).unwrap();
+        let Audited { records, sampled, checked, share, faults, .. } = audit(&path);
+        assert!(records > 3 && [sampled, checked] == [records; 2] && share < 1.0 && faults.is_empty(), "{name}");
+        assert_eq!(Count::new(board.unwrap()).ledger(&path).run(&Options::new()).unwrap().total, Some(total));
+    }
+    let folder = tempfile::tempdir().unwrap();
+    for index in [1, 3] {
+        let shard = Count::new(Board::new(16).unwrap()).shard(Shard::new(index, 3).unwrap());
+        shard.ledger(folder.path().join(index.to_string())).run(&Options::new()).unwrap();
+    }
+    assert_eq!(merge(&[folder.path(), Path::new("tests/fixtures/v1-shard.ledger")]).unwrap().total, Some(14_772_512));
+}
+
+#[test]
+fn a_wrong_record_is_caught_three_ways_and_can_be_redone() {
+    let folder = tempfile::tempdir().unwrap();
+    let (good, bad) = (folder.path().join("good"), folder.path().join("bad"));
+    fs::write(&good, &*WHOLE).unwrap();
+    fs::write(&bad, forge(3, 1 << 32)).unwrap();
+    assert!(matches!(merge(&[&bad]), Err(Error::Mismatch(why)) if why.contains("published")));
+    assert!(matches!(merge(&[&good, &bad]), Err(Error::Mismatch(why)) if why.contains("bad line 4")));
+    assert!(matches!(&audit(&bad).faults[..], [fault] if fault.contains("bad line 4")));
+    let text = fs::read_to_string(&bad).unwrap();
+    fs::write(&bad, text.replace(&format!("{}\n", text.lines().nth(3).unwrap()), "")).unwrap();
+    assert_eq!(count(&bad).run(&Options::new()).unwrap().total, Q13);
+    fs::write(&bad, forge(3, u128::MAX - 73_712)).unwrap();
+    assert!(matches!(merge(&[&bad]), Err(Error::Mismatch(_))));
+}
+
+#[test]
+fn damage_is_a_fault_until_it_is_redone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("l");
+    fs::write(&path, WHOLE.replacen("\ntask ", "\ntusk ", 1)).unwrap();
+    assert!(matches!(&audit(&path).faults[..], [fault] if fault.contains("line 2 is damaged")));
+    assert_eq!(count(&path).run(&Options::new()).unwrap().total, Q13);
+    // Even if other work is missing again, this damage stays redone.
+    let text = fs::read_to_string(&path).unwrap();
+    fs::write(&path, text.replace(&format!("{}\n", text.lines().nth(5).unwrap()), "")).unwrap();
+    assert!(audit(&path).faults.is_empty() && merge(&[&path]).unwrap().total.is_none());
+}
+
+#[test]
+fn shardings_merge_by_task_and_name_what_is_missing() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |index, of| {
+        let (shard, path) = (Shard::new(index, of).unwrap(), folder.path().join(format!("{index}-{of}")));
+        let counted = count(&path).shard(shard).run(&Options::new()).unwrap();
+        assert_eq!((counted.total, counted.shard), (None, Some(shard)));
+    };
+    [(1, 4), (2, 4)].into_iter().for_each(|(index, of)| run(index, of));
+    let Merged { n, total, done, shards, missing, .. } = merge(&[folder.path()]).unwrap();
+    assert!((n, total, shards, missing) == (13, None, Some(4), vec![3, 4]) && 0.3 < done && done < 0.8);
+    run(2, 2);
+    assert_eq!(merge(&[folder.path()]).unwrap().total, Q13);
+    count(&folder.path().join("other")).method(Method::Split).run(&Options::new()).unwrap();
+    assert!(
+        matches!(merge(&[folder.path()]), Err(Error::Ledger { cause, path, .. }) if cause.contains("method") && path.ends_with("other"))
+    );
+}
+
+#[derive(Clone, Debug)]
+enum Harm {
+    Truncate(Index),
+    Flip(Index, u8),
+    Zeros(Index, usize),
+    Duplicate(Index, Index),
+    Swap(Index, Index),
+    Delete(Index),
+}
+
+fn harm() -> impl Strategy<Value = Harm> {
+    prop_oneof![
+        any::<Index>().prop_map(Harm::Truncate),
+        (any::<Index>(), 1..=255u8).prop_map(|(at, bits)| Harm::Flip(at, bits)),
+        (any::<Index>(), 1..1500usize).prop_map(|(at, len)| Harm::Zeros(at, len)),
+        any::<(Index, Index)>().prop_map(|(from, to)| Harm::Duplicate(from, to)),
+        any::<(Index, Index)>().prop_map(|(a, b)| Harm::Swap(a, b)),
+        any::<Index>().prop_map(Harm::Delete),
+    ]
+}
+
+fn inflict(harm: &Harm, bytes: &mut Vec<u8>) {
+    let mut lines: Vec<Vec<u8>> = bytes.split_inclusive(|&byte| byte == b'\n').map(<[u8]>::to_vec).collect();
+    let (len, count) = (bytes.len(), lines.len());
+    match harm {
+        _ if len == 0 => return,
+        Harm::Truncate(at) => return bytes.truncate(at.index(len)),
+        Harm::Flip(at, bits) => return bytes[at.index(len)] ^= bits,
+        Harm::Zeros(at, zeros) => return drop(bytes.splice(at.index(len)..at.index(len), vec![0; *zeros])),
+        Harm::Duplicate(from, to) => lines.insert(to.index(count), lines[from.index(count)].clone()),
+        Harm::Swap(a, b) => lines.swap(a.index(count), b.index(count)),
+        Harm::Delete(at) => drop(lines.remove(at.index(count))),
+    }
+    *bytes = lines.concat();
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(150))]
+
+    #[test]
+    fn no_harm_to_the_records_yields_a_wrong_total(harms in prop::collection::vec(harm(), 1..5)) {
+        let (header, records) = WHOLE.split_at(WHOLE.find('\n').unwrap() + 1);
+        let mut records = records.as_bytes().to_vec();
+        harms.iter().for_each(|harm| inflict(harm, &mut records));
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("l");
+        fs::write(&path, [header.as_bytes(), &records].concat()).unwrap();
+        prop_assert!([None, Q13].contains(&merge(&[&path])?.total));
+        prop_assert_eq!(count(&path).run(&Options::new())?.total, Q13);
+        prop_assert_eq!(merge(&[&path])?.total, Q13);
+        prop_assert!(Ledgers::read([&path], &Options::new())?.audit(1, 0, &Options::new())?.faults.is_empty());
+    }
+
+    #[test]
+    fn a_harmed_header_is_refused_and_left_alone(at in any::<Index>(), bit in 0..8) {
+        let mut bytes = WHOLE.clone().into_bytes();
+        bytes[at.index(WHOLE.find('\n').unwrap())] ^= 1u8 << bit;
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("l");
+        fs::write(&path, &bytes).unwrap();
+        let refused = matches!(count(&path).run(&Options::new()), Err(Error::Ledger { .. }));
+        prop_assert!(refused && fs::read(&path)? == bytes);
+    }
+}

@@ -1,0 +1,78 @@
+use nqueens::Kernel;
+
+use crate::shell::run;
+
+#[test]
+fn one_size_prints_the_bare_number_and_nothing_else() {
+    for (line, count) in
+        [("8", "92"), ("count 0", "0"), ("count 3", "0"), ("count 16", "14772512"), ("-q 12 --unique", "1787")]
+    {
+        assert_eq!(run(&format!("nqueens {line}")).prints(&format!("{count}\n")).err, "");
+    }
+    run("nqueens count 12 --progress").prints("14200\n").says("100.0% done");
+    assert!(run("nqueens --version").out.contains(&Kernel::available()[0].to_string()));
+}
+
+#[test]
+fn bad_usage_names_its_cause() {
+    let absent = if cfg!(target_arch = "aarch64") { "avx2" } else { "neon" };
+    for (line, cause) in [
+        ("count -1", "negative"),
+        ("count eight", "\"eight\" is not a whole number"),
+        ("count 33", "too large"),
+        ("count 99999999999999999999999", "too large"),
+        ("count", "size is missing"),
+        ("count 8 --threads 0", "1 to 4096"),
+        ("count 8 --threads 1000000", "too large"),
+        (&format!("count 8 --kernel {absent}"), "cannot run"),
+        ("count 4 12..9", "reversed"),
+        ("count 4 30..33", "\"33\""),
+        ("count 8 --shard 1/2", "--ledger"),
+        ("count 8 --shard 0/2 --ledger l", "I runs from 1"),
+        ("count 8 --time-limit soon", "90s"),
+        ("list 33", "too large"),
+        ("estimate -4", "negative"),
+    ] {
+        run(&format!("nqueens {line}")).fails(2, cause);
+    }
+    run("RAYON_NUM_THREADS=many nqueens count 8").fails(2, "RAYON_NUM_THREADS");
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "limits are read from /proc")]
+fn too_little_memory_or_room_for_threads_is_refused_at_the_start() {
+    run("ulimit -v 300000; nqueens count 28").fails(2, "MiB of memory");
+    run("ulimit -v 900000; nqueens count 8 --threads 800").fails(2, "cannot start 800");
+}
+
+#[test]
+fn batches() {
+    run("nqueens count 4..6 8 1-2").prints("4\t2\n5\t10\n6\t4\n8\t92\n1\t1\n2\t0\n");
+    run("nqueens count 8..8").prints("8\t92\n");
+    run(r"printf '\xef\xbb\xbf# sizes\r\n\r\n4, 5 # two\r\n7..8' | nqueens count -")
+        .prints("4\t2\n5\t10\n7\t40\n8\t92\n");
+    run(r"printf '\xff\xfe8\0\r\0\n\0' | nqueens count -").prints("8\t92\n");
+    run(r"printf '4\n\nfive\n' | nqueens count -").fails(2, "line 3: \"five\"");
+    run("nqueens count 4..5 --ledger batch >/dev/null && ls batch").prints("n4.ledger\nn5.ledger\n");
+}
+
+#[test]
+fn formats_for_scripts() {
+    let json = run("RAYON_NUM_THREADS=3 nqueens count 8 --format json --kernel scalar").json();
+    let expected = r#"[{"n":8,"count":"92","seconds":0,"threads":3,"method":"backtrack","kernel":"scalar"}]"#;
+    assert_eq!(json.to_string().replace(&json[0]["seconds"].to_string(), "0"), expected);
+    run("nqueens count 4 5 --format jsonl | cut -d, -f1,2")
+        .prints("{\"n\":4,\"count\":\"2\"\n{\"n\":5,\"count\":\"10\"\n");
+    let csv = run("nqueens count 4 5 --format csv --threads 1 --method split | cut -d, -f1,2,4,5");
+    csv.prints("n,count,threads,method\n4,2,1,split\n5,10,1,split\n");
+    let cut_short = run("nqueens count 4 26 --format json --time-limit 1").exits(3).says("time limit");
+    assert_eq!(cut_short.json().as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn an_estimate_has_its_fields() {
+    let json = run("nqueens estimate 15 --format json --threads 64").exits(0).json();
+    let fields = "n cpu_seconds cpu_seconds_low cpu_seconds_high wall_seconds threads memory_bytes tasks samples";
+    assert!(fields.split(' ').all(|field| json[field].is_number()) && json["method"] == "split", "{json}");
+    run("for n in 0 1 2 3; do nqueens estimate $n --method split | grep -c 'CPU time'; done").prints("1\n1\n1\n1\n");
+}

@@ -1,0 +1,57 @@
+use sha2::{Digest, Sha256};
+
+use crate::shell::{Shell, run};
+
+pub fn digest(text: &str) -> String {
+    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[test]
+fn formats() {
+    run("nqueens list 4").prints(".Q..\n...Q\nQ...\n..Q.\n\n..Q.\nQ...\n...Q\n.Q..\n");
+    run("nqueens list 4 --format json")
+        .prints("[[\".Q..\",\"...Q\",\"Q...\",\"..Q.\"],[\"..Q.\",\"Q...\",\"...Q\",\".Q..\"]]\n");
+    run("nqueens list 4 --format columns --base 1").prints("2 4 1 3\n3 1 4 2\n");
+    run("nqueens list 1 --format jsonl").prints("[\"Q\"]\n");
+    run("nqueens list 0; nqueens list 3 --format json; nqueens list 8 --limit 0").prints("[]\n");
+    assert_eq!(run("nqueens list 13 --limit 5000 --format json").json().as_array().unwrap().len(), 5000);
+}
+
+/// The digest is of two independent textbook solvers.
+#[test]
+fn the_bytes_are_the_same_for_all_threads_and_kernels() {
+    for kernel in nqueens::Kernel::available() {
+        for threads in [1, 2, 37] {
+            let listed = run(&format!("nqueens list 12 --format columns --threads {threads} --kernel {kernel}"));
+            assert_eq!(digest(&listed.out), "b95c95db961ac29d401fe850a3fb4de6b73263f3f98d404cf68c46b2fa4de576");
+        }
+    }
+}
+
+#[test]
+fn a_large_list_streams_and_ends_with_its_reader() {
+    let first = "0 2 4 1 3 12 14 11 17 19 16 8 15 18 7 9 6 13 5 10\n";
+    assert_eq!(run("nqueens list 20 --format columns | head -n 1").prints(first).err, "");
+    assert_eq!(run("nqueens count 26 | true").prints("").err, "");
+    run("nqueens list 31 --limit 1 | nqueens check").prints("ok: the board is a solution\n");
+}
+
+#[test]
+fn a_file_appears_whole_or_not_at_all() {
+    let shell = Shell::new();
+    shell.run("nqueens list 4 --format columns --output kept && ln -s kept link").prints("");
+    shell.run("ulimit -f 8; nqueens list 12 --output link").fails(2, "cannot write link");
+    shell.signal("list 30 --output kept --progress 2>log", "INT", || !shell.read("log").is_empty()).exits(130);
+    shell.run("cat kept; ls -A").prints("1 3 0 2\n2 0 3 1\nkept\nlink\nlog\n");
+    shell.run("nqueens list 1 --output link && test -L link && cat kept").prints("Q\n");
+    shell.run("mkfifo pipe; cat pipe & nqueens list 1 --output pipe; wait; test -p pipe").prints("Q\n");
+    shell.run("nqueens list 4 --output nowhere/file").fails(2, "cannot write nowhere/file");
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "there is no /dev/full")]
+fn a_full_disk_is_an_error() {
+    for line in ["list 8 >", "list 8 --output", "count 8 >", "find 8 >"] {
+        run(&format!("nqueens {line} /dev/full")).fails(2, "No space left");
+    }
+}

@@ -1,0 +1,11 @@
+//! The program, end to end, through a shell.
+#![cfg(unix)]
+
+mod bench;
+mod boards;
+mod count;
+mod docs;
+mod ledgers;
+mod list;
+mod shared_data;
+mod shell;

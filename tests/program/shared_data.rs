@@ -1,0 +1,81 @@
+//! Checks against expected results that are kept outside the project. `NQUEENS_DATA` names their folder.
+
+use std::{fs, path::PathBuf};
+
+use crate::{
+    list::digest,
+    shell::{Shell, run},
+};
+
+fn data() -> PathBuf {
+    fs::canonicalize(std::env::var("NQUEENS_DATA").expect("NQUEENS_DATA names the folder")).unwrap()
+}
+
+fn table(name: &str) -> Vec<Vec<String>> {
+    let text = fs::read_to_string(data().join(name)).unwrap();
+    let rows: Vec<Vec<String>> =
+        text.lines().skip(1).map(|line| line.split('\t').map(String::from).collect()).collect();
+    assert!(rows.len() > 10);
+    rows
+}
+
+#[test]
+#[ignore = "needs NQUEENS_DATA"]
+fn counts_and_listings() {
+    for row in &table("counts.tsv")[..19] {
+        run(&format!("nqueens count {0}; nqueens count {0} --unique", row[0]))
+            .prints(&format!("{}\n{}\n", row[1], row[2]));
+    }
+    for row in table("list-digests.tsv") {
+        assert_eq!(digest(&run(&format!("nqueens list {} --format columns", row[0])).exits(0).out), row[1]);
+    }
+}
+
+/// These reach n = 28, where no whole count can be run.
+#[test]
+#[ignore = "needs NQUEENS_DATA"]
+fn row_sets() {
+    let shell = Shell::new();
+    for row in table("row-sets.tsv") {
+        let (n, black_rows): (usize, _) = (row[0].parse().unwrap(), u32::from_str_radix(&row[1], 16).unwrap());
+        let square =
+            |row: usize, column: usize| if (row + column) % 2 != (black_rows as usize >> row & 1) { '.' } else { 'x' };
+        let board: Vec<String> = (0..n).map(|row| (0..n).map(|column| square(row, column)).collect()).collect();
+        fs::write(shell.path("board"), board.join("\n")).unwrap();
+        for kernel in nqueens::Kernel::available() {
+            shell.run(&format!("nqueens count --board board --kernel {kernel}")).prints(&format!("{}\n", row[2]));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs NQUEENS_DATA"]
+fn hard_puzzles() {
+    let shell = Shell::new();
+    for row in table("excluded-diagonals.tsv").into_iter().chain(table("blocked.tsv")) {
+        let board = row[2].replace('/', "\n") + "\n";
+        fs::write(shell.path("board"), &board).unwrap();
+        let found = shell.run("nqueens find --board board").exits(i32::from(row[1] == "0")).out;
+        assert!(found.chars().zip(board.chars()).all(|pair| pair != ('Q', 'x')), "{}", row[0]);
+        if row[1] == "1" {
+            shell.run(&format!("echo '{found}' | nqueens check")).exits(0);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs NQUEENS_DATA"]
+fn boards_as_people_write_them() {
+    let folder = data().join("boards");
+    for (kind, status) in [("valid", 0), ("invalid", 1), ("refused", 2)] {
+        let statuses = run(&format!(
+            "for f in '{}'/{kind}-*; do nqueens check \"$f\" >&2; echo $?; done | sort -u",
+            folder.display()
+        ));
+        statuses.prints(&format!("{status}\n"));
+    }
+    let count = |rest: &str| run(&format!("nqueens count --board '{}'/{rest}", folder.display()));
+    count("puzzle-nauck.txt").prints("2\n");
+    count("puzzle-star.txt").fails(2, "--star");
+    count("puzzle-star.txt --star blocked").prints("6\n");
+}
