@@ -1,0 +1,25 @@
+//! No input makes the board reader panic, and what it takes for a solution is one.
+#![no_main]
+
+use nqueens::{Board, BoardReader, Gallery, Square, Star};
+
+fn is_solution(board: &Board) -> bool {
+    let attack = |a: &Square, b: &Square| {
+        a.row == b.row || a.column == b.column || a.row.abs_diff(b.row) == a.column.abs_diff(b.column)
+    };
+    let queens = board.queens();
+    queens.len() == board.size()
+        && (0..queens.len()).all(|i| !queens[..i].iter().any(|other| attack(other, &queens[i])))
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Ok(reader) = BoardReader::new(bytes) else { return };
+    let reader = if bytes.len().is_multiple_of(2) { reader.star(Star::Blocked) } else { reader };
+    for board in reader.flatten() {
+        let on_board = |square: &Square| (square.row.max(square.column) as usize) < board.size();
+        assert!(board.size() > 0 && board.queens().iter().chain(board.blocked()).all(on_board));
+        assert_eq!(board.flaw().map(|flaw| flaw.to_string()).is_none(), is_solution(&board));
+        let mut gallery = Gallery::new();
+        assert!(board.size() > 12 || gallery.add(&board).is_ok() && gallery.to_string().ends_with("</svg>\n"));
+    }
+});
