@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
+
 use crate::{
     board::Board,
     cancel::{Cancel, Stopped},
@@ -162,7 +164,7 @@ impl Sampler<'_> {
 
     /// A band is built once, as in a real run, and some of its inner sets stand for the rest.
     fn band_seconds(&mut self, plan: &SplitPlan, band: usize, scratch: &mut Scratch) -> Result<f64, Stopped> {
-        let (tile, start) = (self.fast.tile(plan, band, &self.cancel), Instant::now());
+        let (tile, start) = (self.fast.tile(plan, band, &self.cancel), ThreadTime::now());
         let shared = tile.build()?;
         let mut seconds = start.elapsed().as_secs_f64();
         for stretch in 0..PACKS_A_DRAW {

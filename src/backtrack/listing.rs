@@ -1,6 +1,6 @@
 //! The subtrees of a listing, in order, and their boards.
 
-use super::search::{ListingSearch, ROWS_IN_FIRST_PATH, Step};
+use super::search::{ListingSearch, ROWS_IN_FIRST_PATH, SWEEP, Step};
 use crate::{
     board::{Grid, MAX_SIZE},
     cancel::{Cancel, Stopped},
@@ -47,7 +47,7 @@ impl Batches {
 
     pub fn next(&mut self, cancel: &Cancel) -> Result<Option<Batch>, Stopped> {
         // The deeper the prefix, the more it attacks, and the smaller its subtree.
-        let most = 1 << (self.depth - self.depth.min(2)).min(7);
+        let most = 1 << (self.depth.saturating_sub(2).min(7) + self.depth.saturating_sub(12) / 2);
         let (mut prefixes, mut turns, position) = (Vec::new(), 0u16, self.position());
         while let Some((prefix, candidates)) = self.stack.pop() {
             let row = self.stack.len();
@@ -94,7 +94,18 @@ impl Batch {
         cancel: &Cancel,
         mut visit: impl FnMut(&[u32]),
     ) -> Result<(), Stopped> {
-        let (mut paths, roots) = (Vec::new(), self.prefixes.iter().map(|prefix| prefix.attacks));
+        self.prefixes.chunks(SWEEP).try_for_each(|prefixes| self.solve_below(prefixes, isa, search, cancel, &mut visit))
+    }
+
+    fn solve_below(
+        &self,
+        prefixes: &[Prefix],
+        isa: Isa,
+        search: &mut ListingSearch,
+        cancel: &Cancel,
+        visit: &mut impl FnMut(&[u32]),
+    ) -> Result<(), Stopped> {
+        let (mut paths, roots) = (Vec::new(), prefixes.iter().map(|prefix| prefix.attacks));
         with_simd!(isa, simd => search.run(simd, &self.steps, roots, cancel, |boards| paths.extend(boards.paths())))?;
         paths.sort_unstable();
         // The last row is on no path: its queen takes the column that is left.
@@ -111,7 +122,7 @@ impl Batch {
                 half as usize
             };
             unpack(path as u32, &mut board[middle..last]);
-            let prefix = &self.prefixes[unpack((path >> 32) as u32, &mut board[self.depth..middle])];
+            let prefix = &prefixes[unpack((path >> 32) as u32, &mut board[self.depth..middle])];
             board.iter_mut().zip(&prefix.queens[..self.depth]).for_each(|(column, &queen)| *column = queen.into());
             board[last] = (self.all_columns ^ prefix.attacks[0] ^ taken).trailing_zeros();
             visit(&board[..=last]);

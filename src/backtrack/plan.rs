@@ -2,7 +2,7 @@
 //!
 //! Ledgers store their numbers for good. Whatever changes them is a new plan version, and the old one must stay.
 
-use std::time::Instant;
+use cpu_time::ThreadTime;
 
 use super::search::{CountingSearch, Step};
 use crate::{
@@ -100,7 +100,7 @@ impl SubtreePlan {
         while !grid.is_dead() && open_rows(&grid).len() > 16 {
             parts *= descend(&mut grid, rng);
         }
-        let (mut search, start) = (CountingSearch::default(), Instant::now());
+        let (mut search, start) = (CountingSearch::default(), ThreadTime::now());
         std::hint::black_box(count(isa, &grid, &mut search, cancel)?);
         Ok(parts * start.elapsed().as_secs_f64())
     }

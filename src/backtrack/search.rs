@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use crate::cancel::{Cancel, Stopped};
 
 /// Boards in a sweep.
-const SWEEP: usize = 128;
+pub const SWEEP: usize = 128;
 /// A buffer with fewer than `SWEEP` boards takes a sweep's children, and a vector store may run 16 past them.
 const ROOM: usize = 2 * SWEEP + 16;
 
@@ -59,7 +59,7 @@ pub struct Search<const FIELDS: usize> {
 }
 
 impl<const FIELDS: usize> Search<FIELDS> {
-    /// Fills `steps` below each of up to 128 `roots`, given as columns, left and right. A root's path starts with its
+    /// Fills `steps` below each of up to `SWEEP` `roots`, given as columns, left and right. A root's path starts with its
     /// position. `harvest` gets the boards whose last row has a square, in no particular order.
     #[inline(always)]
     pub fn run<S: Simd>(

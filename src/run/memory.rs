@@ -61,7 +61,10 @@ pub fn available_memory() -> Option<u64> {
         text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
     };
     let free = number_after("/proc/meminfo", "MemAvailable:").map(|kibibytes| kibibytes << 10);
-    let limits = ["Max address space", "Max data size"].map(|label| number_after("/proc/self/limits", label));
+    // These count address space, of which the allocators reserve much more than they fill.
+    let usable = |limit: u64| limit.saturating_sub(192 << 20).max(limit / 4);
+    let limits =
+        ["Max address space", "Max data size"].map(|label| number_after("/proc/self/limits", label).map(usable));
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     limits.into_iter().chain([free, container_limit(Path::new("/sys/fs/cgroup"), &groups)]).flatten().min()
 }

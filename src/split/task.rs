@@ -1,6 +1,8 @@
 //! A task: builds the quarters of its inner sets, joins them with its band's, and sums the products.
 
-use std::{ops::Range, time::Instant};
+use std::ops::Range;
+
+use cpu_time::ThreadTime;
 
 use super::{
     band::{Heavy, Shared, Tile},
@@ -64,11 +66,11 @@ impl Tile<'_> {
         };
         let packs = even_parts(self.band.inner.clone(), self.band.pack()).collect();
         let Some((inner, packs)) = choose(packs, pack) else { return Ok(0.0) };
-        let start = Instant::now();
+        let start = ThreadTime::now();
         let deck = &self.light_deck(shared, &inner)?;
         let mut seconds = start.elapsed().as_secs_f64();
         if let Some((streamed, chunks)) = choose(self.chunks(&inner).collect(), chunk) {
-            let start = Instant::now();
+            let start = ThreadTime::now();
             std::hint::black_box(self.join(&Chunk { shared, inner, deck, streamed }, scratch)?);
             seconds += chunks * start.elapsed().as_secs_f64();
         }

@@ -5,7 +5,7 @@ use crate::shell::run;
 #[test]
 fn one_size_prints_the_bare_number_and_nothing_else() {
     for (line, count) in
-        [("8", "92"), ("count 0", "0"), ("count 3", "0"), ("count 16", "14772512"), ("-q 12 --unique", "1787")]
+        [("8", "92"), ("count 0", "0"), ("count 3", "0"), ("count 16", "14772512"), ("--threads 1 12 --unique", "1787")]
     {
         assert_eq!(run(&format!("nqueens {line}")).prints(&format!("{count}\n")).err, "");
     }
@@ -42,7 +42,7 @@ fn bad_usage_names_its_cause() {
 #[cfg_attr(not(target_os = "linux"), ignore = "limits are read from /proc")]
 fn too_little_memory_or_room_for_threads_is_refused_at_the_start() {
     run("ulimit -v 300000; nqueens count 28").fails(2, "MiB of memory");
-    run("ulimit -v 900000; nqueens count 8 --threads 800").fails(2, "cannot start 800");
+    run("ulimit -v 900000; nqueens count 8 --threads 600").fails(2, "cannot start 600");
 }
 
 #[test]

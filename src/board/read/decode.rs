@@ -42,6 +42,13 @@ impl<R: Read> Characters<R> {
         Ok(next)
     }
 
+    /// Moves to `text` those characters, already decoded, that cannot end a line or matter to a scanner.
+    pub fn take_plain(&mut self, text: &mut String) {
+        let is_plain = |next: &&char| next.is_ascii_alphanumeric() || matches!(next, '.' | ' ' | ',');
+        let kept = self.ahead.len() - self.ahead.iter().rev().take_while(is_plain).count();
+        text.extend(self.ahead.drain(kept..).rev());
+    }
+
     pub fn skip_while(&mut self, skip: impl Fn(char) -> bool) -> io::Result<()> {
         while self.peek()?.is_some_and(&skip) {
             self.next()?;

@@ -53,6 +53,10 @@ impl Classifier<'_> {
     }
 
     pub fn line(&self, text: &str) -> Result<Item, Error> {
+        // Listings have millions of these.
+        if !text.is_empty() && text.bytes().all(|byte| matches!(byte, b'.' | b'Q')) {
+            return self.single(text).map_err(|cause| syntax(self.line, cause));
+        }
         let text = text.split_once("//").map_or(text, |(before, _)| before);
         if is_decoration(text) {
             return Ok(Item::Nothing);

@@ -67,6 +67,9 @@ impl<R: Read> Scanner<R> {
                     may_open = matches!(character, ':' | '=')
                         || may_open && (character.is_whitespace() || is_quote(character));
                     self.push(&mut text, character)?;
+                    if !may_open {
+                        self.characters.take_plain(&mut text);
+                    }
                 }
             }
         }

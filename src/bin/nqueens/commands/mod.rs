@@ -59,9 +59,10 @@ fn version() -> String {
 pub fn parse() -> Cli {
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
     // A size in place of a command means `count`.
-    let mut words = arguments.iter().skip(1).map(|argument| argument.to_string_lossy());
-    let first = words.find(|word| !matches!(word.as_ref(), "-q" | "--quiet" | "--progress"));
-    if first.is_some_and(|word| word == "-" || word.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit())) {
+    let words: Vec<String> = arguments.iter().skip(1).map(|argument| argument.to_string_lossy().into()).collect();
+    let is_size = |word: &String| word == "-" || word.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
+    let has_command = words.iter().any(|word| word == "help" || Command::has_subcommand(word));
+    if !has_command && words.iter().any(is_size) && (is_size(&words[0]) || words[0].starts_with('-')) {
         arguments.insert(1, "count".into());
     }
     Cli::parse_from(arguments)
