@@ -72,15 +72,15 @@ impl Costs {
         starts.partition_point(|&start| start as f64 <= position * *total as f64) - 1
     }
 
-    /// A shard is one stretch of each section. Neighbouring tasks share their set-up, and the model need only be
-    /// right within a section.
+    /// A shard is two stretches of each section, as far from its start as from its end. Neighbouring tasks share
+    /// their set-up, and the model's errors cancel, both between sections and where they drift along one.
     pub fn tasks(&self, shard: Option<Shard>) -> impl Iterator<Item = usize> {
         let (index, of) = shard.map_or((1, 1), |shard| (u128::from(shard.index), u128::from(shard.of)));
         self.sections.iter().flat_map(move |section| {
             let (start, cost) = (self.before[section.start], self.before[section.end] - self.before[section.start]);
             let starts = &self.before[section.clone()];
-            let cut = |part: u128| section.start + starts.partition_point(|&at| (at - start) * of < cost * part);
-            cut(index - 1)..cut(index)
+            let cut = |part: u128| section.start + starts.partition_point(|&at| (at - start) * 2 * of < cost * part);
+            (cut(index - 1)..cut(index)).chain(cut(2 * of - index)..cut(2 * of - index + 1))
         })
     }
 }
