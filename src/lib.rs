@@ -62,3 +62,7 @@ pub use merge::{Audited, Ledgers, Merged};
 pub use options::{Options, Progress};
 pub use plan::{Method, Shard};
 pub use scaling::{Scaling, Sweep, Timing, Workload};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExample;
