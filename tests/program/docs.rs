@@ -46,7 +46,8 @@ fn every_help_has_examples_that_work() {
     for command in ["", "count", "list", "find", "check", "estimate", "merge", "audit", "bench", "completions", "man"] {
         let (help, shell) = (run(&format!("nqueens {command} --help")).exits(0).out, Shell::new());
         let examples = help.split_once("Examples:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
-        assert!(examples.map(|example| shell.run(example).exits(0)).count() > 0);
+        assert!(examples.clone().count() > 0);
+        examples.for_each(|example| drop(shell.run(example).exits(0)));
         assert!(man.contains(&format!("NQUEENS {}", command.to_uppercase())) && completions.contains(command));
     }
 }
