@@ -163,7 +163,7 @@ impl Ledgers {
         let (sampled, mut checked, mut meter) = (tasks.len(), Vec::new(), Meter::new(&self.costs, &[], &tasks));
         let threads = fit_threads(options, self.plan.recount_needs())?;
         let work = |task: usize, cancel: &Cancel| self.plan.recount(task, cancel);
-        let outcome = run_tasks(&work, Group::sharing_nothing(tasks), (threads, 0), options, |counts| {
+        let outcome = run_tasks(&work, Group::sharing_nothing(&tasks), (threads, 0), options, |counts| {
             for &(task, count) in counts {
                 if let Some(recorded) = self.records.count(task).filter(|&recorded| recorded != count) {
                     let place = self.records.place(task);

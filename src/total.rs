@@ -57,7 +57,7 @@ fn verify(n: usize, what: &str, computed: u128, published: Option<u128>, options
 }
 
 fn count_turned(turn: Turn, n: usize, options: &Options) -> Result<u128, Error> {
-    let (groups, mut total) = (Group::sharing_nothing((0..Turn::tasks(n)).collect()), 0);
+    let (groups, mut total) = (Group::sharing_nothing(&Vec::from_iter(0..Turn::tasks(n))), 0);
     let work = |task: usize, cancel: &Cancel| turn.count(n, task, cancel);
     run_tasks(&work, groups, (fit_threads(options, Needs::SMALL)?, 0), options, |counts| {
         total += counts.iter().map(|&(_, count)| count).sum::<u128>();

@@ -21,7 +21,7 @@ impl Fast<'_> {
 
     /// Groups ascending `tasks` by what they share, and says how much memory they need.
     pub fn groups(&self, tasks: &[usize]) -> (Vec<Group>, Needs) {
-        let Plan::Split(plan) = self.plan else { return (Group::sharing_nothing(tasks.to_vec()), Needs::SMALL) };
+        let Plan::Split(plan) = self.plan else { return (Group::sharing_nothing(tasks), Needs::SMALL) };
         let (mut groups, mut needs, mut rest, cancel) = (Vec::new(), Needs::SMALL, tasks, Cancel::new());
         while let Some(&first) = rest.first() {
             let id = plan.band_of(first);

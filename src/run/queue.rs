@@ -16,8 +16,9 @@ pub struct Group {
 }
 
 impl Group {
-    pub fn sharing_nothing(tasks: Vec<usize>) -> Vec<Group> {
-        if tasks.is_empty() { Vec::new() } else { vec![Group { id: 0, tasks, bytes: 0 }] }
+    /// Short groups, so that a ledger can tell from them how far a run had come.
+    pub fn sharing_nothing(tasks: &[usize]) -> Vec<Group> {
+        tasks.chunks(64).enumerate().map(|(id, tasks)| Group { id, tasks: tasks.to_vec(), bytes: 0 }).collect()
     }
 }
 

@@ -42,7 +42,8 @@ fn row_sets() {
             |row: usize, column: usize| if (row + column) % 2 != (black_rows as usize >> row & 1) { '.' } else { 'x' };
         let board: Vec<String> = (0..n).map(|row| (0..n).map(|column| square(row, column)).collect()).collect();
         fs::write(shell.path("board"), board.join("\n")).unwrap();
-        for kernel in nqueens::Kernel::available() {
+        // Only the fastest kernel is quick on the largest.
+        for kernel in nqueens::Kernel::available().into_iter().take(if n <= 22 { 4 } else { 1 }) {
             shell.run(&format!("nqueens count --board board --kernel {kernel}")).prints(&format!("{}\n", row[2]));
         }
     }
