@@ -28,6 +28,7 @@ mod published;
 mod cancel;
 mod kernel;
 mod options;
+mod vector;
 
 mod board;
 

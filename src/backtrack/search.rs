@@ -6,7 +6,10 @@
 
 use fearless_simd::prelude::*;
 
-use crate::cancel::{Cancel, Stopped};
+use crate::{
+    cancel::{Cancel, Stopped},
+    vector::{Selection, lowest_positions},
+};
 
 /// Boards in a sweep.
 pub const SWEEP: usize = 128;
@@ -127,6 +130,8 @@ fn sweep<S: Simd, const FIELDS: usize>(
         Step { distance, ..steps[(ahead + 1).min(steps.len() - 1)] }
     });
     let (width, none) = (S::u32s::LEN, S::u32s::splat(simd, 0));
+    // The last look pays only on AVX-512, where it takes fewer instructions.
+    let later = &later[..if width == 16 { LOOKAHEAD } else { LOOKAHEAD - 1 }];
     let (start, end) = (parents.len.saturating_sub(SWEEP), parents.len);
     none.store_slice(&mut parents.fields[CANDIDATES][end..end + width]);
     let (mut kept, mut born) = (start, children.len);
@@ -135,23 +140,24 @@ fn sweep<S: Simd, const FIELDS: usize>(
         for (vector, field) in parent.iter_mut().zip(&parents.fields) {
             *vector = S::u32s::from_slice(simd, &field[at..at + width]);
         }
-        let queen = parent[CANDIDATES] & (none - parent[CANDIDATES]);
+        let candidates = parent[CANDIDATES];
+        let queen = candidates & (none - candidates);
         parent[CANDIDATES] ^= queen;
+        kept += pack::<S, FIELDS>(parent, Selection::new(simd, parent[CANDIDATES].simd_ne(0)), parents, kept);
         let mut child = parent;
         child[COLUMNS] |= queen;
         child[LEFT] = (parent[LEFT] | queen) >> next.distance;
         child[RIGHT] = (parent[RIGHT] | queen) << next.distance;
         child[CANDIDATES] = !(child[COLUMNS] | child[LEFT] | child[RIGHT]) & next.allowed;
         if let [first, rest] = &mut child[PATH..] {
-            let column = (queen - 1).count_ones();
+            let column = lowest_positions(simd, candidates);
             if depth < ROWS_IN_FIRST_PATH { *first = *first << 5 | column } else { *rest = *rest << 5 | column }
         }
         let mut fewest = child[CANDIDATES].min(queen);
-        for Step { allowed, distance } in later {
+        for &Step { allowed, distance } in later {
             fewest = fewest.min(!(child[COLUMNS] | child[LEFT] >> distance | child[RIGHT] << distance) & allowed);
         }
-        born += pack::<S, FIELDS>(child, fewest.simd_ne(0), children, born);
-        kept += pack::<S, FIELDS>(parent, parent[CANDIDATES].simd_ne(0), parents, kept);
+        born += pack::<S, FIELDS>(child, Selection::new(simd, fewest.simd_ne(0)), children, born);
     }
     (parents.len, children.len) = (kept, born);
 }
@@ -159,12 +165,12 @@ fn sweep<S: Simd, const FIELDS: usize>(
 #[inline(always)]
 fn pack<S: Simd, const FIELDS: usize>(
     boards: [S::u32s; FIELDS],
-    alive: S::mask32s,
+    alive: Selection<S>,
     buffer: &mut Buffer<FIELDS>,
     at: usize,
 ) -> usize {
     for (vector, field) in boards.into_iter().zip(&mut buffer.fields) {
-        vector.compress(alive).store_slice(&mut field[at..at + S::u32s::LEN]);
+        alive.pack(vector, field, at);
     }
-    alive.to_bitmask().count_ones() as usize
+    alive.len()
 }

@@ -16,6 +16,7 @@ use crate::{
     bits::members,
     cancel::{Cancel, Stopped},
     kernel::{Isa, with_simd},
+    vector::{Selection, lowest_positions},
 };
 
 /// Partners tested before their survivors are tallied: one a bit of a `u64`.
@@ -152,12 +153,12 @@ impl Partners {
         let mut lists = [&mut self.keys[..len], &mut self.fronts[..len], &mut self.backs[..len]];
         let mut end = start;
         for from in list.step_by(width) {
-            let free = (S::u32s::from_slice(simd, &lists[0][from..from + width]) & key).simd_eq(0);
+            let free =
+                Selection::new(simd, (S::u32s::from_slice(simd, &lists[0][from..from + width]) & key).simd_eq(0));
             for list in &mut lists {
-                let kept = S::u32s::from_slice(simd, &list[from..from + width]).compress(free);
-                kept.store_slice(&mut list[end..end + width]);
+                free.pack(S::u32s::from_slice(simd, &list[from..from + width]), list, end);
             }
-            end += free.to_bitmask().count_ones() as usize;
+            end += free.len();
         }
         start..end
     }
@@ -224,9 +225,9 @@ impl Queue {
                 for (part, words) in survivors.0.chunks_exact(width).enumerate() {
                     let words = S::u32s::from_slice(simd, words);
                     let tags = word_tags + (line * line_tag + (32 * width * part) as u32);
-                    let (tags, alive) = (tags + (!words & (words - 1)).count_ones(), words.simd_ne(0));
-                    tags.compress(alive).store_slice(&mut self.found[found..found + width]);
-                    found += alive.to_bitmask().count_ones() as usize;
+                    let alive = Selection::new(simd, words.simd_ne(0));
+                    alive.pack(tags + lowest_positions(simd, words), &mut self.found, found);
+                    found += alive.len();
                 }
                 let rest = survivors.load(simd) & (survivors.load(simd) - 1);
                 self.put(kept, rest, line);
