@@ -2,6 +2,7 @@
 
 use super::search::{ListingSearch, ROWS_IN_FIRST_PATH, SWEEP, Step};
 use crate::{
+    bits::members,
     board::{Grid, MAX_SIZE},
     cancel::{Cancel, Stopped},
     kernel::{Isa, with_simd},
@@ -108,24 +109,28 @@ impl Batch {
         let (mut paths, roots) = (Vec::new(), prefixes.iter().map(|prefix| prefix.attacks));
         with_simd!(isa, simd => search.run(simd, &self.steps, roots, cancel, |boards| paths.extend(boards.paths())))?;
         paths.sort_unstable();
-        // The last row is on no path: its queen takes the column that is left.
         let last = self.depth + self.steps.len() - 1;
-        let middle = last.min(self.depth + ROWS_IN_FIRST_PATH);
-        let mut board = [0u32; MAX_SIZE];
-        for path in paths {
-            let mut taken: u32 = 0;
-            let mut unpack = |mut half: u32, rows: &mut [u32]| {
-                for column in rows.iter_mut().rev() {
-                    (*column, half) = (half % 32, half / 32);
-                    taken |= 1 << *column;
+        let in_first = (last - self.depth).min(ROWS_IN_FIRST_PATH);
+        let in_rest = last - self.depth - in_first;
+        let root = |path: &u64| (path >> (32 + 5 * in_first)) as usize;
+        let mut board = [0u32; MAX_SIZE + MOST_ROWS];
+        for paths in paths.chunk_by(|a, b| root(a) == root(b)) {
+            let prefix = &prefixes[root(&paths[0])];
+            board.iter_mut().zip(prefix.queens).for_each(|(column, queen)| *column = queen.into());
+            let open_sum = members(self.all_columns ^ prefix.attacks[0]).sum::<usize>() as u32;
+            for &path in paths {
+                // Short paths are padded with zeros, so that the loop has a fixed length.
+                let first = (path >> 32) << (5 * (MOST_ROWS - 1 - in_first));
+                let path = first | u64::from(path as u32) << (5 * (MOST_ROWS - 1 - in_first - in_rest));
+                let mut sum = 0;
+                for (row, column) in board[self.depth..][..MOST_ROWS - 1].iter_mut().rev().enumerate() {
+                    *column = (path >> (5 * row)) as u32 % 32;
+                    sum += *column;
                 }
-                half as usize
-            };
-            unpack(path as u32, &mut board[middle..last]);
-            let prefix = &prefixes[unpack((path >> 32) as u32, &mut board[self.depth..middle])];
-            board.iter_mut().zip(&prefix.queens[..self.depth]).for_each(|(column, &queen)| *column = queen.into());
-            board[last] = (self.all_columns ^ prefix.attacks[0] ^ taken).trailing_zeros();
-            visit(&board[..=last]);
+                // The last row is on no path: its queen takes the column that is left.
+                board[last] = open_sum - sum;
+                visit(&board[..=last]);
+            }
         }
         Ok(())
     }

@@ -39,6 +39,7 @@ impl Format {
     }
 
     /// Appends the separator and then a board. All solutions of one size take the same number of bytes.
+    #[inline]
     pub(crate) fn append(self, columns: &[u32], text: &mut Vec<u8>) {
         match self {
             Format::Columns => append_numbers(columns, 0, text),
@@ -64,30 +65,42 @@ fn append_rows(columns: &[u32], [before, between, after]: [&[u8]; 3], text: &mut
     text.extend_from_slice(after);
 }
 
-/// Each number below 64 with a space after it, and then the length of that.
-const SHORT_NUMBERS: [[u8; 4]; 64] = {
-    let (mut table, mut number) = ([[0; 4]; 64], 0u8);
-    while number < 64 {
-        let (tens, ones) = (b'0' + number / 10, b'0' + number % 10);
-        table[number as usize] = if number < 10 { [ones, b' ', 0, 2] } else { [tens, ones, b' ', 3] };
-        number += 1;
+/// Each two numbers below 64 with a space after both, and in the last byte the length of that.
+static NUMBER_PAIRS: [[u8; 8]; 64 * 64] = {
+    let (mut table, mut pair) = ([[0; 8]; 64 * 64], 0);
+    while pair < table.len() {
+        let len = write_number(&mut table[pair], 0, (pair / 64) as u8);
+        table[pair][7] = write_number(&mut table[pair], len, (pair % 64) as u8) as u8;
+        pair += 1;
     }
     table
 };
 
+/// Writes a number below 100 and a space, and returns their end.
+const fn write_number(text: &mut [u8; 8], at: usize, number: u8) -> usize {
+    text[at] = b'0' + number / 10;
+    let ones = if number < 10 { at } else { at + 1 };
+    (text[ones], text[ones + 1]) = (b'0' + number % 10, b' ');
+    ones + 2
+}
+
 fn append_numbers(columns: &[u32], base: u32, text: &mut Vec<u8>) {
     if columns.len() <= MAX_SIZE {
-        // Listings spend their time here. Copying all four bytes needs no branch on the number of digits.
+        // Listings spend their time here. Copying whole entries needs no branch on the number of digits.
         let (start, mut end) = (text.len(), 0);
-        text.extend_from_slice(&[0; 132]);
-        let line = &mut text[start..start + 132];
-        for &column in columns {
+        text.extend_from_slice(&[0; 136]);
+        let line = &mut text[start..start + 136];
+        let mut write = |first: u32, second: u32| {
             // The remainders change nothing, and spare the bounds checks.
-            let entry = &SHORT_NUMBERS[(column + base) as usize % 64];
-            line[end % 128..][..4].copy_from_slice(entry);
-            end += usize::from(entry[3]);
-        }
-        text.truncate(start + end);
+            let entry = &NUMBER_PAIRS[(64 * first + second + 65 * base) as usize % (64 * 64)];
+            line[end % 128..][..8].copy_from_slice(entry);
+            end += usize::from(entry[7]);
+        };
+        let (pairs, odd) = columns.as_chunks::<2>();
+        pairs.iter().for_each(|&[first, second]| write(first, second));
+        // An odd one out gets a partner of one digit, which is cut off again.
+        odd.iter().for_each(|&last| write(last, 0));
+        text.truncate(start + end - 2 * odd.len());
     } else {
         columns.iter().for_each(|column| text.extend((column + base).to_string().bytes().chain([b' '])));
     }
