@@ -50,13 +50,22 @@ fn every_task_of_a_puzzle_agrees_with_the_plain_search() {
     }
 }
 
-/// Large boards have up to 12 queens in a quarter, and use all 64 diagonals. A few squares around a known solution
-/// reach that in moments.
 #[test]
 fn lopsided_quarters_of_large_boards_agree_with_the_reference() {
+    check_lopsided(&[(20, 14), (27, 14), (28, 16), (29, 17), (30, 18)], &[4, 5]);
+}
+
+#[test]
+fn quarters_with_sixteen_columns_agree_with_the_reference() {
+    check_lopsided(&[(31, 20), (32, 16), (32, 20), (32, 22)], &[4, 5, 6]);
+}
+
+/// Large boards have up to 12 queens in a quarter, and use all 64 diagonals. A few squares around a known solution
+/// reach that in moments.
+fn check_lopsided(sizes_and_heavy_queens: &[(usize, usize)], pairs_reached: &[usize]) {
     let (mut rng, isas) = (fastrand::Rng::with_seed(2), Isa::all());
     let mut seen = std::collections::BTreeSet::new();
-    for (n, heavy) in [(20, 14), (27, 14), (28, 16), (29, 17), (31, 20), (32, 16), (32, 20), (32, 22)] {
+    for &(n, heavy) in sizes_and_heavy_queens {
         let grid = reference::grid_with_colours(&mut rng, n, heavy);
         let (plan, expected) = (SplitPlan::new(grid.clone()), reference::solutions(&grid).len() as u128);
         assert!(expected > 0);
@@ -67,7 +76,7 @@ fn lopsided_quarters_of_large_boards_agree_with_the_reference() {
             }
         }
     }
-    assert!(seen.is_superset(&[4, 5, 6].into()), "pairs of queens seen: {seen:?}");
+    assert!(pairs_reached.iter().all(|pairs| seen.contains(pairs)), "pairs of queens seen: {seen:?}");
 }
 
 #[test]
