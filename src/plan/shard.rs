@@ -6,6 +6,8 @@ use super::Plan;
 use crate::error::Error;
 
 const MOST_SHARDS: u32 = 10_000_000;
+/// Each stretch of a shard needs its own set-up, so a second pair must leave them this many tasks on average.
+const SHORTEST_STRETCH: u128 = 8;
 
 /// The `I`th of `K` parts of a count, with `I` from 1. It is written and parsed as `I/K`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,15 +74,21 @@ impl Costs {
         starts.partition_point(|&start| start as f64 <= position * *total as f64) - 1
     }
 
-    /// A shard is two stretches of each section, as far from its start as from its end. Neighbouring tasks share
-    /// their set-up, and the model's errors cancel, both between sections and where they drift along one.
+    /// Each section is dealt out to the shards in stretches, forth and back, and twice so if it is long. Neighbouring
+    /// tasks share their set-up, and the model's errors cancel, both between sections and where they drift along one.
     pub fn tasks(&self, shard: Option<Shard>) -> impl Iterator<Item = usize> {
         let (index, of) = shard.map_or((1, 1), |shard| (u128::from(shard.index), u128::from(shard.of)));
         self.sections.iter().flat_map(move |section| {
             let (start, cost) = (self.before[section.start], self.before[section.end] - self.before[section.start]);
             let starts = &self.before[section.clone()];
-            let cut = |part: u128| section.start + starts.partition_point(|&at| (at - start) * 2 * of < cost * part);
-            (cut(index - 1)..cut(index)).chain(cut(2 * of - index)..cut(2 * of - index + 1))
+            let passes = if section.len() as u128 >= 4 * of * SHORTEST_STRETCH { 4 } else { 2 };
+            let cut = move |part: u128| {
+                section.start + starts.partition_point(|&at| (at - start) * passes * of < cost * part)
+            };
+            (0..passes).flat_map(move |pass| {
+                let part = pass * of + if pass % 2 == 0 { index - 1 } else { of - index };
+                cut(part)..cut(part + 1)
+            })
         })
     }
 }

@@ -52,10 +52,14 @@ fn plan_version_1_never_changes() {
             }
             add(&(0..plan.tasks()).step_by(97).map(|task| plan.cost(task) as u64).collect::<Vec<_>>());
             add(&plan.sections().iter().map(|section| section.end as u64).collect::<Vec<_>>());
+            let costs = Costs::new(&plan);
+            for of in [8, 1000] {
+                add(&costs.tasks(Some(Shard { index: 3, of })).map(|task| task as u64).collect::<Vec<_>>());
+            }
         }
         digests.push(digest.finalize());
     }
-    assert_eq!(digests, [3_788_809_142, 412_213_487]);
+    assert_eq!(digests, [2_067_135_356, 617_710_158]);
 }
 
 #[test]
