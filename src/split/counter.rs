@@ -79,27 +79,44 @@ impl Counter {
         }
     }
 
-    /// Fills each block of `counts` with the sum of as many neighbouring bits of the words as `copies` says.
+    /// Sums each bit of the words into the block of `counts` that owns it.
     /// A group has at most 32 lanes, so each count is below 2^29.
     #[inline(always)]
-    pub fn read<S: Simd>(&self, simd: S, copies: &[u8], counts: &mut [Block; 32]) {
+    pub fn read<S: Simd>(&self, simd: S, owners: &Owners, counts: &mut [Block; 32]) {
         let planes = if self.height > 0 { &self.total[..self.height] } else { &self.low[..] };
-        let none = u32x16::splat(simd, 0);
-        for (digit, planes) in planes.chunks(8).enumerate() {
-            let mut bytes = [none; 8];
-            for (plane, row) in bytes.iter_mut().enumerate() {
-                *row = planes.get(plane).unwrap_or(&Block::EMPTY).load(simd);
-            }
-            transpose(&mut bytes);
-            let mut bit = 0;
-            for (counts, &copies) in counts.iter_mut().zip(copies) {
-                let mut sum = none;
-                for _ in 0..copies {
-                    sum += bytes[bit % 8] >> (bit & 24) as u32 & 0xff;
-                    bit += 1;
-                }
-                counts.store(if digit == 0 { sum } else { counts.load(simd) + (sum << (8 * digit as u32)) });
-            }
+        let (lowest, higher) = planes.split_at(planes.len().min(8));
+        add_digit(simd, lowest, 0, owners, counts);
+        for (planes, shift) in higher.chunks(8).zip((8..).step_by(8)) {
+            add_digit(simd, planes, shift, owners, counts);
+        }
+    }
+}
+
+/// For each bit of the words: the block of counts that it adds to, and whether it is the first to do so.
+/// A list of fixed length lets `read` be unrolled.
+pub struct Owners([(u8, bool); 32]);
+
+impl Owners {
+    /// Each block gets as many neighbouring bits as `copies` says. Any bits after them must count nothing.
+    pub fn new(copies: &[u8]) -> Owners {
+        let mut bits = copies.iter().zip(0..).flat_map(|(&of, block)| (0..of).map(move |copy| (block, copy == 0)));
+        Owners(std::array::from_fn(|_| bits.next().unwrap_or((0, false))))
+    }
+}
+
+/// Adds up to eight planes, from bit `shift` up, to `counts`. The lowest digit starts them afresh.
+#[inline(always)]
+fn add_digit<S: Simd>(simd: S, planes: &[Block], shift: u32, owners: &Owners, counts: &mut [Block; 32]) {
+    let mut rows = [u32x16::splat(simd, 0); 8];
+    for (plane, row) in rows.iter_mut().enumerate() {
+        *row = planes.get(plane).unwrap_or(&Block::EMPTY).load(simd);
+    }
+    // This leaves the digit of bit `b` in byte `b / 8` of row `b % 8`.
+    transpose(&mut rows);
+    for (byte, owners) in owners.0.as_chunks::<8>().0.iter().enumerate() {
+        for (&row, &(block, is_first)) in rows.iter().zip(owners) {
+            let (digit, sum) = (row >> (8 * byte as u32) & 0xff, &mut counts[usize::from(block % 32)]);
+            sum.store(if is_first && shift == 0 { digit } else { sum.load(simd) + (digit << shift) });
         }
     }
 }
@@ -165,7 +182,7 @@ mod tests {
                 }
                 counter.set_low(&low);
                 counter.finish::<_, 4>(simd);
-                counter.read(simd, &[1, 31], &mut counts);
+                counter.read(simd, &Owners::new(&[1, 31]), &mut counts);
             });
             assert_eq!(counts[..2], [Block([3 * 70_001; 16]), Block([31 * 70_001; 16])], "{isa:?}");
         }

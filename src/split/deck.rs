@@ -7,6 +7,7 @@ use fearless_simd::{prelude::*, u32x16};
 
 use super::{
     block::{Block, LANES, Leaves, Unsliced, any},
+    counter::Owners,
     quarter::{Groups, KEYS},
 };
 use crate::{
@@ -19,8 +20,8 @@ const LEAF_OVERHEAD: f32 = 7.0;
 
 pub struct Deck {
     pub leaves: Leaves,
-    /// Each 16 groups have one word apiece, and this many neighbouring bits of it. Spare bits go to large groups.
-    pub copies: Vec<u8>,
+    /// Each 16 groups have one word apiece, and some neighbouring bits of it. Spare bits go to large groups.
+    pub owners: Owners,
 }
 
 impl Deck {
@@ -37,7 +38,7 @@ impl Deck {
         let overhead = LEAF_OVERHEAD / partner_group;
         let leaves =
             with_simd!(isa, simd => Dealer::new(simd, n, groups, &copies).deal(n, chance_free, overhead, cancel))?;
-        Ok(Deck { leaves, copies })
+        Ok(Deck { leaves, owners: Owners::new(&copies) })
     }
 }
 

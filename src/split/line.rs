@@ -6,11 +6,17 @@ use fearless_simd::{prelude::*, u32x16, u64x8};
 
 use super::{block::Block, level::LaneWeights};
 
-/// A count is below 2^29 and a weight at most 8, so the product fits.
+/// A count is below 2^29 and a weight at most 8, so the product fits. Cells past the end of `lanes` count nothing.
 #[inline(always)]
-pub fn weigh<S: Simd>(simd: S, counts: &[Block], weights: LaneWeights, first_lane: usize, line: &mut [Block]) {
+pub fn weigh<S: Simd>(simd: S, counts: &[Block], weights: LaneWeights, lanes: &Range<usize>, line: &mut [Block]) {
     let (none, scale) = (u32x16::splat(simd, 0), u32x16::splat(simd, weights.scale));
-    let mut lanes = u32x16::from_fn(simd, |word| word as u32) + first_lane as u32;
+    if weights.doubled <= lanes.start && lanes.end <= weights.live {
+        for (counts, weighted) in counts.iter().zip(line) {
+            weighted.store(counts.load(simd) * scale);
+        }
+        return;
+    }
+    let mut lanes = u32x16::from_fn(simd, |word| word as u32) + lanes.start as u32;
     for (counts, weighted) in counts.iter().zip(line) {
         let live = lanes.simd_lt(weights.live as u32).select(scale, none);
         weighted.store(counts.load(simd) * lanes.simd_lt(weights.doubled as u32).select(scale + scale, live));

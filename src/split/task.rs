@@ -123,7 +123,7 @@ impl Tile<'_> {
                 let lines = 0..self.kept_lines(chunk, outer.end - 1, &(inner..inner + 1));
                 let counters = scratch.dense.run(self.isa, &mut scratch.tables, deck, stream, lines, self.cancel)?;
                 with_simd!(self.isa, simd => for (counter, light) in counters.iter().zip(light.chunks(width)) {
-                    counter.read(simd, &deck.copies, &mut counts);
+                    counter.read(simd, &deck.owners, &mut counts);
                     total += dot(simd, light, &counts);
                 });
             }
@@ -186,11 +186,11 @@ impl Tile<'_> {
             with_simd!(self.isa, simd => for (line, set) in streamed.clone().enumerate() {
                 // Lines past the counters have weight 0, whatever `counts` still holds.
                 if let Some(counter) = counters.get(line) {
-                    counter.read(simd, &deck.copies, &mut counts);
+                    counter.read(simd, &deck.owners, &mut counts);
                 }
                 for (inner, (weights, counts)) in weights.iter().zip(counts.chunks(width)).enumerate() {
                     let light = &mut scratch.light[(inner * streamed.len() + line) * stride + slot * width..][..width];
-                    weigh(simd, counts, weights(set), self.band.lanes.start, light);
+                    weigh(simd, counts, weights(set), &self.band.lanes, light);
                 }
             });
         }
