@@ -43,7 +43,12 @@ fn plan_version_1_never_changes() {
             grid.rows[7] &= !0b110;
             grid
         });
-        for grid in (0..=32).map(Grid::empty).chain(puzzles) {
+        let reflected = [(18, 17, 0), (18, 9, 9), (19, 4, 14), (20, 2, 7)].map(|(n, row, column)| {
+            let mut grid = Grid::empty(n);
+            grid.place(row, column);
+            grid
+        });
+        for grid in (0..=32).map(Grid::empty).chain(puzzles).chain(reflected) {
             let plan = Plan::new(&grid, method);
             let mut add = |numbers: &[u64]| numbers.iter().for_each(|number| digest.update(&number.to_le_bytes()));
             match &plan {
@@ -59,7 +64,7 @@ fn plan_version_1_never_changes() {
         }
         digests.push(digest.finalize());
     }
-    assert_eq!(digests, [2_067_135_356, 617_710_158]);
+    assert_eq!(digests, [960_414_332, 4_138_597_528]);
 }
 
 #[test]

@@ -17,7 +17,7 @@ use crate::{
 };
 
 const EVEN: u32 = 0x5555_5555;
-const ODD: u32 = 0xaaaa_aaaa;
+pub const ODD: u32 = 0xaaaa_aaaa;
 
 /// The lines of one parity that hold the heavy colour's queens.
 #[derive(Clone, Copy, Debug)]
@@ -56,9 +56,12 @@ pub fn queens(axis: &[Choice], colour: Colour) -> usize {
 enum Symmetry {
     None,
     EvenBoard,
-    /// The even rows are the outer axis when white is heavy, and the inner axis when black is.
-    OddBoard {
+    /// The grid is its own transpose, which swaps the even rows with the even columns.
+    Diagonal {
+        /// The even rows are the outer axis when white is heavy, and the inner axis when black is.
         outer_is_even: bool,
+        /// On an odd empty board the two mirrors also reverse each of them.
+        mirrors: bool,
     },
 }
 
@@ -98,10 +101,10 @@ impl Level {
         let white_is_heavy = 2 * black <= n;
         let queens = if white_is_heavy { n - black } else { black };
         let (on_even, on_odd) = (queens.div_ceil(2), queens / 2);
-        let symmetry = match (grid.is_symmetric(), n % 2) {
-            (false, _) => Symmetry::None,
-            (true, 0) => Symmetry::EvenBoard,
-            (true, _) => Symmetry::OddBoard { outer_is_even: white_is_heavy },
+        let symmetry = match grid.is_symmetric() {
+            true if n.is_multiple_of(2) => Symmetry::EvenBoard,
+            mirrors if grid.is_own_transpose() => Symmetry::Diagonal { outer_is_even: white_is_heavy, mirrors },
+            _ => Symmetry::None,
         };
         // Where the colours are equal, the mirror pairs each outer set with its complement, so they share a rank.
         let halved = symmetry == Symmetry::EvenBoard && 2 * queens == n;
@@ -152,7 +155,7 @@ impl Level {
 
     fn even_rows(&self, outer: usize, inner: usize) -> &Choice {
         match self.symmetry {
-            Symmetry::OddBoard { outer_is_even: false } => &self.inner[inner],
+            Symmetry::Diagonal { outer_is_even: false, .. } => &self.inner[inner],
             _ => &self.outer[outer],
         }
     }
@@ -172,7 +175,7 @@ impl Level {
             let columns = &self.streamed[streamed];
             let (scale, doubled) = match (self.symmetry, order(columns.rank)) {
                 (Symmetry::None, _) => (1, 0),
-                (Symmetry::OddBoard { .. }, order) => (rows.weight * columns.weight * order, 0),
+                (Symmetry::Diagonal { .. }, order) => (rows.weight * columns.weight * order, 0),
                 (Symmetry::EvenBoard, 0) => (0, 0),
                 (Symmetry::EvenBoard, 1) => (2 * order(self.inner[inner].rank), 0),
                 (Symmetry::EvenBoard, _) => (2 * order(self.inner[inner].rank), below),
@@ -199,6 +202,7 @@ fn usable_lines(grid: &Grid, heavy_colour: usize) -> [[u32; 2]; 2] {
 fn choices(n: usize, lines: u32, size: usize, usable: [u32; 2], symmetry: Symmetry, halved: bool) -> Vec<Choice> {
     let subsets = std::iter::successors(Some(lines), |&set| Some(set.checked_sub(1)? & lines));
     let has_odd_lines = lines & ODD != 0;
+    let is_reversible = matches!(symmetry, Symmetry::Diagonal { mirrors: true, .. }) && !has_odd_lines;
     let mut choices: Vec<Choice> = subsets
         .filter(|heavy| heavy.count_ones() as usize == size && heavy & !usable[0] == 0)
         .filter(|heavy| (lines ^ heavy) & !usable[1] == 0)
@@ -211,7 +215,7 @@ fn choices(n: usize, lines: u32, size: usize, usable: [u32; 2], symmetry: Symmet
                 true => u64::from(as_even(heavy).min(as_even(light))),
                 false => u64::from(spread) << 32 | u64::from(as_even(heavy)),
             };
-            let stands_for_mirror = matches!(symmetry, Symmetry::OddBoard { .. }) && !has_odd_lines && mirror != heavy;
+            let stands_for_mirror = is_reversible && mirror != heavy;
             let weight = 1 + u32::from(stands_for_mirror);
             (!stands_for_mirror || heavy < mirror).then_some(Choice { heavy, light, rank, spread, weight })
         })

@@ -12,6 +12,7 @@ mod dense;
 mod level;
 mod line;
 mod model;
+mod orient;
 mod plain;
 mod plan;
 mod quarter;

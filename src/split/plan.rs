@@ -1,7 +1,7 @@
 //! The plan: levels are cut into bands, and bands into numbered tasks.
 //!
-//! Ledgers store task numbers for good. Whatever changes which cells a number stands for, here, in `level.rs` or in
-//! `model.rs`, is a new plan version, and the old one must stay.
+//! Ledgers store task numbers for good. Whatever changes which cells a number stands for, here, in `level.rs`,
+//! `model.rs` or `orient.rs`, is a new plan version, and the old one must stay.
 
 use std::ops::Range;
 
@@ -9,6 +9,7 @@ use super::{
     block::LANES,
     level::{Choice, Colour, Level, queens},
     model::{cell_time, group_size},
+    orient::orient,
 };
 use crate::board::Grid;
 
@@ -45,6 +46,7 @@ impl Band {
 
 #[derive(Debug)]
 pub struct SplitPlan {
+    /// The puzzle, or a reflection of it.
     pub grid: Grid,
     pub levels: Vec<Level>,
     pub bands: Vec<Band>,
@@ -59,6 +61,7 @@ impl SplitPlan {
     }
 
     pub fn with_limits(grid: Grid, most_outer: usize, most_lanes: usize) -> SplitPlan {
+        let grid = orient(grid);
         let levels = if grid.is_dead() { Vec::new() } else { Level::all(&grid) };
         let mut plan = SplitPlan { levels, grid, bands: Vec::new() };
         for level in 0..plan.levels.len() {

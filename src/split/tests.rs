@@ -51,6 +51,39 @@ fn every_task_of_a_puzzle_agrees_with_the_plain_search() {
 }
 
 #[test]
+fn puzzles_with_a_diagonal_symmetry_agree_with_the_reference() {
+    let (mut rng, isas, mut solvable) = (fastrand::Rng::with_seed(3), Isa::all(), 0);
+    for round in 0..120 {
+        let mut grid = Grid::empty(rng.usize(6..=11));
+        let n = grid.size();
+        for _ in 0..rng.usize(1..n) {
+            let (row, column) = (rng.usize(0..n), rng.usize(0..n));
+            grid.rows[row] &= !(1 << column);
+            grid.rows[column] &= !(1 << row);
+        }
+        if round % 3 == 0 {
+            let square = rng.usize(0..n);
+            grid.place(square, square);
+        }
+        if round % 2 == 0 {
+            grid.rows.reverse();
+        }
+        let plan = SplitPlan::with_limits(grid.clone(), rng.usize(1..9), rng.usize(3..40));
+        assert!(plan.grid.is_own_transpose(), "{grid:?}");
+        let plain: Vec<_> = (0..plan.tasks()).map(|task| recount(&plan, task, &Cancel::new()).unwrap()).collect();
+        let expected = reference::solutions(&grid).len() as u128;
+        assert_eq!(plain.iter().sum::<u128>(), expected, "{grid:?}");
+        solvable += usize::from(expected > 0);
+        for &isa in &isas {
+            for tuning in TUNINGS {
+                assert_eq!(task_counts(&plan, isa, tuning), plain, "{grid:?} {isa:?} {tuning:?}");
+            }
+        }
+    }
+    assert!(solvable > 80, "{solvable}");
+}
+
+#[test]
 fn lopsided_quarters_of_large_boards_agree_with_the_reference() {
     check_lopsided(&[(20, 14), (27, 14), (28, 16), (29, 17), (30, 18)], &[4, 5]);
 }
