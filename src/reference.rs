@@ -37,6 +37,12 @@ pub fn random_grid(rng: &mut fastrand::Rng, largest: usize) -> Grid {
     grid
 }
 
+pub fn grid_with_queen(n: usize, (row, column): (usize, usize)) -> Grid {
+    let mut grid = Grid::empty(n);
+    grid.place(row, column);
+    grid
+}
+
 /// A solvable puzzle in which each line has squares of one colour only, and `heavy` rows are white.
 pub fn grid_with_colours(rng: &mut fastrand::Rng, n: usize, heavy: usize) -> Grid {
     let is_white = |row: usize, column: usize| (row + column) % 2 == 1;

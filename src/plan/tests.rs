@@ -43,11 +43,8 @@ fn plan_version_1_never_changes() {
             grid.rows[7] &= !0b110;
             grid
         });
-        let reflected = [(18, 17, 0), (18, 9, 9), (19, 4, 14), (20, 2, 7)].map(|(n, row, column)| {
-            let mut grid = Grid::empty(n);
-            grid.place(row, column);
-            grid
-        });
+        let reflected = [(18, (17, 0)), (18, (9, 9)), (19, (4, 14)), (20, (2, 7))]
+            .map(|(n, queen)| reference::grid_with_queen(n, queen));
         for grid in (0..=32).map(Grid::empty).chain(puzzles).chain(reflected) {
             let plan = Plan::new(&grid, method);
             let mut add = |numbers: &[u64]| numbers.iter().for_each(|number| digest.update(&number.to_le_bytes()));

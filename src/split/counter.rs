@@ -92,14 +92,19 @@ impl Counter {
     }
 }
 
+/// Each of up to 32 blocks gets as many neighbouring bits as `copies` says. Yields each bit's block and copy.
+pub fn bit_layout(copies: &[u8]) -> impl Iterator<Item = (usize, u8)> {
+    copies.iter().enumerate().flat_map(|(block, &of)| (0..of).map(move |copy| (block, copy)))
+}
+
 /// For each bit of the words: the block of counts that it adds to, and whether it is the first to do so.
 /// A list of fixed length lets `read` be unrolled.
 pub struct Owners([(u8, bool); 32]);
 
 impl Owners {
-    /// Each block gets as many neighbouring bits as `copies` says. Any bits after them must count nothing.
+    /// Any bits past those of `copies` must count nothing.
     pub fn new(copies: &[u8]) -> Owners {
-        let mut bits = copies.iter().zip(0..).flat_map(|(&of, block)| (0..of).map(move |copy| (block, copy == 0)));
+        let mut bits = bit_layout(copies).map(|(block, copy)| (block as u8, copy == 0));
         Owners(std::array::from_fn(|_| bits.next().unwrap_or((0, false))))
     }
 }

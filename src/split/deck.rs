@@ -7,7 +7,7 @@ use fearless_simd::{prelude::*, u32x16};
 
 use super::{
     block::{Block, LANES, Leaves, Unsliced, any},
-    counter::Owners,
+    counter::{Owners, bit_layout},
     quarter::{Groups, KEYS},
 };
 use crate::{
@@ -76,10 +76,9 @@ impl<S: Simd> Dealer<S> {
     fn new(simd: S, n: usize, groups: &Groups, copies: &[u8]) -> Dealer<S> {
         let mut hands = Vec::with_capacity(LANES);
         let mut left = [Block::EMPTY; 32];
-        let bits = copies.iter().enumerate().flat_map(|(sixteen, &of)| (0..of).map(move |copy| (sixteen, copy, of)));
-        for (bit, (sixteen, copy, of)) in bits.enumerate() {
+        for (bit, (sixteen, copy)) in bit_layout(copies).enumerate() {
             for (word, group) in (16 * sixteen..groups.len()).take(16).enumerate() {
-                let hand = groups.get(group).iter().skip(copy.into()).step_by(of.into());
+                let hand = groups.get(group).iter().skip(copy.into()).step_by(copies[sixteen].into());
                 left[bit].0[word] = hand.len() as u32;
                 hands.push((16 * bit + word, hand));
             }

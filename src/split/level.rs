@@ -186,7 +186,7 @@ impl Level {
 }
 
 /// For rows and then columns: the lines that have a square of the heavy colour, and those with one of the light.
-fn usable_lines(grid: &Grid, heavy_colour: usize) -> [[u32; 2]; 2] {
+pub fn usable_lines(grid: &Grid, heavy_colour: usize) -> [[u32; 2]; 2] {
     let mut usable = [[0; 2]; 2];
     for (row, &allowed) in grid.rows.iter().enumerate() {
         for column in members(allowed) {

@@ -1,6 +1,6 @@
 //! Reflects a puzzle into the position in which the split counts it fastest. Its count stays the same.
 
-use super::level::ODD;
+use super::level::{ODD, usable_lines};
 use crate::{bits::mirrored, board::Grid};
 
 /// Levels know only the main diagonal's symmetry, so that comes first. Then come long lanes, which fill decks better.
@@ -14,23 +14,19 @@ pub fn orient(grid: Grid) -> Grid {
 
 /// How many odd columns either colour may take.
 fn shared_odd_columns(grid: &Grid) -> u32 {
-    let columns = |parity: usize| grid.rows.iter().skip(parity).step_by(2).fold(0, |all, row| all | row);
-    (columns(0) & columns(1) & ODD).count_ones()
+    let [_, [black, white]] = usable_lines(grid, 0);
+    (black & white & ODD).count_ones()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::reference::grid_with_queen;
 
     #[test]
     fn a_fixed_queen_goes_to_the_main_diagonal_or_an_even_column() {
-        let with_queen = |n, (row, column)| {
-            let mut grid = Grid::empty(n);
-            grid.place(row, column);
-            grid
-        };
         for (n, from, to) in [(8, (1, 4), (1, 4)), (8, (1, 3), (1, 4)), (8, (5, 5), (2, 2)), (9, (2, 6), (2, 2))] {
-            assert_eq!(orient(with_queen(n, from)), with_queen(n, to), "n={n} {from:?}");
+            assert_eq!(orient(grid_with_queen(n, from)), grid_with_queen(n, to), "n={n} {from:?}");
         }
     }
 }

@@ -20,6 +20,19 @@ fn task_counts(plan: &SplitPlan, isa: Isa, tuning: Tuning) -> Vec<u128> {
     counts
 }
 
+/// Checks the joins against the plain search, and that against the reference. Returns the count.
+fn check_every_task(grid: &Grid, plan: &SplitPlan, isas: &[Isa]) -> u128 {
+    let plain: Vec<_> = (0..plan.tasks()).map(|task| recount(plan, task, &Cancel::new()).unwrap()).collect();
+    let expected = reference::solutions(grid).len() as u128;
+    assert_eq!(plain.iter().sum::<u128>(), expected, "{grid:?}");
+    for &isa in isas {
+        for tuning in TUNINGS {
+            assert_eq!(task_counts(plan, isa, tuning), plain, "{grid:?} {isa:?} {tuning:?}");
+        }
+    }
+    expected
+}
+
 #[test]
 fn every_join_and_cut_gives_the_published_counts() {
     for isa in Isa::all() {
@@ -40,13 +53,7 @@ fn every_task_of_a_puzzle_agrees_with_the_plain_search() {
     for round in 0..120 {
         let grid = if round < 13 { Grid::empty(round + 1) } else { reference::random_grid(&mut rng, 11) };
         let plan = SplitPlan::with_limits(grid.clone(), rng.usize(1..9), rng.usize(3..40));
-        let plain: Vec<_> = (0..plan.tasks()).map(|task| recount(&plan, task, &Cancel::new()).unwrap()).collect();
-        assert_eq!(plain.iter().sum::<u128>(), reference::solutions(&grid).len() as u128, "{grid:?}");
-        for &isa in &isas {
-            for tuning in TUNINGS {
-                assert_eq!(task_counts(&plan, isa, tuning), plain, "{grid:?} {isa:?} {tuning:?}");
-            }
-        }
+        check_every_task(&grid, &plan, &isas);
     }
 }
 
@@ -70,15 +77,7 @@ fn puzzles_with_a_diagonal_symmetry_agree_with_the_reference() {
         }
         let plan = SplitPlan::with_limits(grid.clone(), rng.usize(1..9), rng.usize(3..40));
         assert!(plan.grid.is_own_transpose(), "{grid:?}");
-        let plain: Vec<_> = (0..plan.tasks()).map(|task| recount(&plan, task, &Cancel::new()).unwrap()).collect();
-        let expected = reference::solutions(&grid).len() as u128;
-        assert_eq!(plain.iter().sum::<u128>(), expected, "{grid:?}");
-        solvable += usize::from(expected > 0);
-        for &isa in &isas {
-            for tuning in TUNINGS {
-                assert_eq!(task_counts(&plan, isa, tuning), plain, "{grid:?} {isa:?} {tuning:?}");
-            }
-        }
+        solvable += usize::from(check_every_task(&grid, &plan, &isas) > 0);
     }
     assert!(solvable > 80, "{solvable}");
 }
