@@ -2,22 +2,23 @@
 
 use std::time::{Duration, Instant};
 
-use cpu_time::ThreadTime;
-
 use crate::{
     board::Board,
     cancel::{Cancel, Stopped},
+    coverage::{Clock, Coverage, thread_seconds},
     error::Error,
     kernel::Kernel,
     options::{Options, Progress},
-    plan::{Costs, Fast, Method, Plan},
-    run::fit_threads,
-    split::{Scratch, SplitPlan},
+    plan::{Choice, Costs, Method, Plan},
+    run::{
+        engine::{self, Engine, Worker},
+        fit_threads,
+    },
 };
 
 /// Multiples of the golden ratio spread evenly over 0..1, wherever they are cut off.
 const GOLDEN: f64 = 0.618_033_988_749_895;
-const PACKS_A_DRAW: u32 = 6;
+const TASKS_A_DRAW: u32 = 6;
 
 /// A prediction of what a [`Count`](crate::Count) will cost on this machine. It samples on the calling thread.
 ///
@@ -34,6 +35,7 @@ const PACKS_A_DRAW: u32 = 6;
 pub struct Estimate {
     board: Board,
     method: Method,
+    plan: Option<u32>,
     seed: u64,
     samples: Option<usize>,
 }
@@ -60,17 +62,24 @@ pub struct Estimated {
     pub method: Method,
     /// Never [`Kernel::Auto`].
     pub kernel: Kernel,
+    /// The version of the plan.
+    pub plan: u32,
 }
 
 impl Estimate {
     /// Estimates the count of `board`.
     pub fn new(board: Board) -> Estimate {
-        Estimate { board, method: Method::Auto, seed: 0, samples: None }
+        Estimate { board, method: Method::Auto, plan: None, seed: 0, samples: None }
     }
 
     /// Chooses the method.
     pub fn method(self, method: Method) -> Estimate {
         Estimate { method, ..self }
+    }
+
+    /// Chooses the version of the plan, as [`Count::plan`](crate::Count::plan) does.
+    pub fn plan(self, version: u32) -> Estimate {
+        Estimate { plan: Some(version), ..self }
     }
 
     /// Chooses the sample. The default is 0.
@@ -86,91 +95,138 @@ impl Estimate {
 
     /// Runs the sample. When it is cancelled, it reports on the draws so far, if there are two.
     pub fn run(&self, options: &Options) -> Result<Estimated, Error> {
-        let (start, grid, threads) = (Instant::now(), self.board.grid()?, options.wanted_threads()?);
+        self.run_by(thread_seconds, options)
+    }
+
+    fn run_by(&self, clock: Clock, options: &Options) -> Result<Estimated, Error> {
+        let start = Instant::now();
+        let grid = self.board.grid()?;
+        let threads = options.wanted_threads()?;
+        let isa = options.kernel.isa()?;
         if self.samples.is_some_and(|samples| samples < 2) {
             return Err(Error::Invalid("an estimate needs at least 2 samples".into()));
         }
         self.board.note_contradiction(options);
-        let plan = Plan::new(&grid, self.method);
-        let (fast, costs) = (Fast { plan: &plan, isa: options.kernel.isa()? }, Costs::new(&plan));
-        let (groups, needs) = fast.groups(&costs.tasks(None).collect::<Vec<usize>>());
-        let planning = start.elapsed().as_secs_f64();
+
+        let before_planning = clock();
+        let plan = Plan::new(&grid.rows, Choice::new(self.method, self.plan)?);
+        let engine = engine::fast(plan.tasks(), isa);
+        let (bundles, needs) = engine::bundles(&*engine, &plan.tasks_of(None).collect::<Vec<usize>>());
+        let planning = clock() - before_planning;
         fit_threads(&options.clone().threads(1), needs)?;
 
-        let wanted =
-            self.samples.unwrap_or(if plan.method() == Method::Split { (3 * groups.len()).min(96) } else { 400 });
-        let patience = Duration::from_secs(if grid.size() <= 24 { 45 } else { 240 });
-        let cancel =
-            if self.samples.is_some() { options.cancel.child() } else { options.cancel.child().after(patience) };
-        let mut sampler = Sampler { fast: &fast, costs: &costs, rng: fastrand::Rng::with_seed(self.seed), cancel };
-        let (offset, mut draws, mut scratch) = (sampler.rng.f64(), Vec::new(), Scratch::default());
-        while draws.len() < wanted && plan.tasks() > 0 {
-            match sampler.draw((offset + GOLDEN * draws.len() as f64).fract(), &mut scratch) {
-                Ok(seconds) => draws.push(seconds),
-                Err(Stopped) if draws.len() >= 2 => break,
-                Err(Stopped) if options.cancel.is_cancelled() => return Err(Error::Cancelled),
-                // Two draws are needed, however slow the machine.
-                Err(Stopped) => sampler.cancel = options.cancel.child(),
+        let mut sampler =
+            Sampler { engine: &*engine, costs: plan.costs(), rng: fastrand::Rng::with_seed(self.seed), clock };
+        let draws = match self.samples {
+            _ if bundles.is_empty() => Vec::new(),
+            Some(wanted) => sampler.draws(wanted, Duration::MAX, start, options)?,
+            None => {
+                let patience = Duration::from_secs(if grid.size() <= 24 { 45 } else { 240 });
+                sampler.draws((3 * bundles.len()).min(96), patience, start, options)?
             }
-            let by_time =
-                if self.samples.is_some() { 0.0 } else { start.elapsed().div_duration_f64(patience).min(1.0) };
-            options.report(&Progress::new(by_time.max(draws.len() as f64 / wanted as f64), 0.0, start.elapsed()));
-            if by_time >= 1.0 && draws.len() >= 2 {
-                break;
-            }
-        }
-        let samples = draws.len().max(1) as f64;
-        let mean = draws.iter().sum::<f64>() / samples;
-        let variance = draws.iter().map(|draw| (draw - mean).powi(2)).sum::<f64>() / (samples - 1.0).max(1.0);
-        let margin = 2.0 * (variance / samples).sqrt();
+        };
+        let (mean, margin) = mean_and_margin(&draws);
+        let tasks = plan.len().max(1);
         // At the end, on average half a task is still running.
-        let tail = if threads > 1 { mean / plan.tasks().max(1) as f64 / 2.0 } else { 0.0 };
+        let tail = if threads > 1 { mean / tasks as f64 / 2.0 } else { 0.0 };
         Ok(Estimated {
             cpu_seconds: planning + mean,
             cpu_seconds_range: (planning + (mean - margin).max(0.0), planning + mean + margin),
-            wall_seconds: planning + mean / threads.min(plan.tasks().max(1)) as f64 + tail,
+            wall_seconds: planning + mean / threads.min(tasks) as f64 + tail,
             threads,
             memory_bytes: needs.total(threads),
-            tasks: plan.tasks(),
+            tasks: plan.len(),
             samples: draws.len(),
-            method: plan.method(),
-            kernel: fast.isa.kernel(),
+            method: plan.method,
+            kernel: isa.kernel(),
+            plan: plan.version as u32,
         })
     }
 }
 
+/// The margin is two standard errors.
+fn mean_and_margin(draws: &[f64]) -> (f64, f64) {
+    let samples = draws.len().max(1) as f64;
+    let mean = draws.iter().sum::<f64>() / samples;
+    let variance = draws.iter().map(|draw| (draw - mean).powi(2)).sum::<f64>() / (samples - 1.0).max(1.0);
+    (mean, 2.0 * (variance / samples).sqrt())
+}
+
 struct Sampler<'a> {
-    fast: &'a Fast<'a>,
+    engine: &'a dyn Engine,
     costs: &'a Costs,
     rng: fastrand::Rng,
-    cancel: Cancel,
+    clock: Clock,
 }
 
 impl Sampler<'_> {
-    /// One unbiased estimate of the whole time, from the work that lies `position` of the way through the plan.
-    fn draw(&mut self, position: f64, scratch: &mut Scratch) -> Result<f64, Stopped> {
-        let task = self.costs.task_at(position);
-        self.cancel.check()?;
-        match self.fast.plan {
-            Plan::Backtrack(plan) => {
-                Ok(plan.sample(self.fast.isa, task, &mut self.rng, &self.cancel)? * plan.tasks() as f64)
+    /// As many as `wanted`, or as there is `patience` for since `start`; but two, however slow the machine.
+    fn draws(
+        &mut self,
+        wanted: usize,
+        patience: Duration,
+        start: Instant,
+        options: &Options,
+    ) -> Result<Vec<f64>, Error> {
+        let impatient = options.cancel.child().after(patience.saturating_sub(start.elapsed()));
+        let mut worker = Worker::new(&options.cancel);
+        let offset = self.rng.f64();
+        let mut draws = Vec::new();
+        while draws.len() < wanted {
+            worker.cancel = if draws.len() < 2 { &options.cancel } else { &impatient };
+            match self.draw((offset + GOLDEN * draws.len() as f64).fract(), &mut worker) {
+                Ok(seconds) => draws.push(seconds),
+                Err(Stopped) if draws.len() >= 2 => break,
+                Err(Stopped) => return Err(Error::Cancelled),
             }
-            Plan::Split(plan) => {
-                let band = plan.band_of(task);
-                Ok(self.band_seconds(plan, band, scratch)? / self.costs.share(plan.bands[band].tasks.clone()))
-            }
+            let by_time = start.elapsed().div_duration_f64(patience).min(1.0);
+            options.report(&Progress::new(by_time.max(draws.len() as f64 / wanted as f64), 0.0, start.elapsed()));
         }
+        Ok(draws)
     }
 
-    /// A band is built once, as in a real run, and some of its inner sets stand for the rest.
-    fn band_seconds(&mut self, plan: &SplitPlan, band: usize, scratch: &mut Scratch) -> Result<f64, Stopped> {
-        let (tile, start) = (self.fast.tile(plan, band, &self.cancel), ThreadTime::now());
-        let shared = tile.build()?;
-        let mut seconds = start.elapsed().as_secs_f64();
-        for stretch in 0..PACKS_A_DRAW {
-            let positions = [(f64::from(stretch) + self.rng.f64()) / f64::from(PACKS_A_DRAW), self.rng.f64()];
-            seconds += tile.sample(&shared, positions, scratch)? / f64::from(PACKS_A_DRAW);
+    /// One unbiased estimate of the whole time, from the bundle that lies `position` of the way through the work. It is
+    /// set up once, as in a real run, and parts of a few of its tasks stand for the rest.
+    fn draw(&mut self, position: f64, worker: &mut Worker<'_>) -> Result<f64, Stopped> {
+        let cancel: &Cancel = worker.cancel;
+        cancel.check()?;
+        let all = 0..self.costs.tasks();
+        let siblings = self.engine.siblings(self.costs.task_at(all.clone(), position));
+        let bundle = siblings.start..siblings.end.min(all.end);
+        let whole_cost = self.costs.of_all(all) as f64;
+
+        let before = (self.clock)();
+        let counter = self.engine.prepare(bundle.start, cancel)?;
+        let mut seconds = ((self.clock)() - before) * whole_cost / self.costs.of_all(bundle.clone()) as f64;
+        for stretch in 0..TASKS_A_DRAW {
+            let position = (f64::from(stretch) + self.rng.f64()) / f64::from(TASKS_A_DRAW);
+            let task = self.costs.task_at(bundle.clone(), position);
+            let sampled = Coverage::sample_seconds(self.rng.fork(), self.clock, |part| counter(task, worker, part))?;
+            seconds += sampled * whole_cost / self.costs.of(task) as f64 / f64::from(TASKS_A_DRAW);
         }
         Ok(seconds)
+    }
+}
+
+/// With steps of work in place of seconds, the estimate and the whole are both exact, so they can be compared.
+#[cfg(test)]
+#[test]
+fn a_sample_predicts_the_work_of_the_whole_count() {
+    use strum::VariantArray;
+
+    use crate::{board::Grid, plan::Version, reference, work};
+
+    let steps: Clock = || work::so_far().iter().sum::<u128>() as f64;
+    let mut cases = vec![(13, Method::Backtrack, 1)];
+    cases.extend(Version::VARIANTS.iter().flat_map(|&plan| [16, 17].map(|n| (n, Method::Split, plan as u32))));
+    for (n, method, version) in cases {
+        let plan = reference::plan(&Grid::empty(n), method, version);
+        let before = steps();
+        reference::task_counts(&*engine::fast(plan.tasks(), Kernel::Auto.isa().unwrap()), plan.len());
+        let whole = steps() - before;
+        let samples = if method == Method::Split { 12 } else { 96 };
+        let estimate = Estimate::new(Board::new(n).unwrap()).method(method).plan(version).samples(samples);
+        let predicted = estimate.run_by(steps, &Options::new()).unwrap().cpu_seconds;
+        assert!((0.8..1.25).contains(&(predicted / whole)), "n={n} plan {version}: {predicted} for {whole}");
     }
 }

@@ -1,13 +1,15 @@
 //! The choice of instruction set. Each algorithm is written once, over `fearless_simd`, and compiled for every kernel.
 
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
 use fearless_simd::Level;
+use strum::VariantArray;
 
 use crate::error::{Error, parse_name};
 
 /// The instruction set that the inner loops use. All kernels give the same answers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Kernel {
     /// The fastest that this processor has.
@@ -78,24 +80,17 @@ impl Isa {
         }
     }
 
-    /// Every kernel that runs here. The others are named as skipped.
+    /// Every kernel that runs here. The others are named once as skipped, past the test runner's capture.
     #[cfg(test)]
     pub(crate) fn all() -> Vec<Isa> {
-        let (present, absent): (Vec<_>, Vec<_>) = Kernel::FASTEST_FIRST.iter().partition(|k| k.detect().is_some());
-        absent.iter().for_each(|kernel: &Kernel| eprintln!("skipped: this processor lacks {kernel}"));
-        present.into_iter().filter_map(Kernel::detect).collect()
-    }
-}
-
-impl fmt::Display for Kernel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Kernel::Auto => "auto",
-            Kernel::Scalar => "scalar",
-            Kernel::Avx2 => "avx2",
-            Kernel::Avx512 => "avx512",
-            Kernel::Neon => "neon",
-        })
+        use std::io::Write;
+        static NAMED: std::sync::Once = std::sync::Once::new();
+        NAMED.call_once(|| {
+            for kernel in Kernel::FASTEST_FIRST.iter().filter(|kernel| kernel.detect().is_none()) {
+                writeln!(std::io::stderr(), "skipped: this processor lacks {kernel}; see scripts/test-kernel").unwrap();
+            }
+        });
+        Kernel::FASTEST_FIRST.into_iter().filter_map(Kernel::detect).collect()
     }
 }
 
@@ -103,7 +98,7 @@ impl FromStr for Kernel {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Kernel, Error> {
-        parse_name("kernel", name, &[Kernel::Auto, Kernel::Scalar, Kernel::Avx2, Kernel::Avx512, Kernel::Neon])
+        parse_name("kernel", name, Kernel::VARIANTS)
     }
 }
 

@@ -24,19 +24,23 @@
 mod bits;
 mod error;
 mod published;
+mod task;
+mod work;
 
 mod cancel;
+mod coverage;
 mod kernel;
 mod options;
 mod vector;
 
 mod board;
 
+mod plan;
+
 mod backtrack;
-mod run;
 mod split;
 
-mod plan;
+mod run;
 
 mod ledger;
 mod total;

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// Three batches of boards as text for each worker.
-const NEEDS: Needs = Needs { largest_group: 0, per_thread: 8 << 20 };
+const NEEDS: Needs = Needs { largest_bundle: 0, per_thread: 8 << 20 };
 
 /// Every solution for `n`, in order, as rows of `Q` and `.`. `n = 0` has none.
 ///

@@ -2,17 +2,16 @@
 
 use std::{
     collections::BTreeMap,
-    fs::{self, File},
+    fs::File,
     path::{Path, PathBuf},
 };
 
 use crate::{
-    cancel::Cancel,
     error::{Error, at},
-    ledger::{Damage, Header, LedgerFile, Records},
+    ledger::{Damage, Header, LedgerFile, Records, files_in},
     options::Options,
-    plan::{Costs, Meter, Plan, Shard},
-    run::{Group, fit_threads, run_tasks},
+    plan::{Method, Plan, Shard},
+    run::{Finished, Meter, Schedule, engine},
     total,
 };
 
@@ -34,7 +33,6 @@ use crate::{
 pub struct Ledgers {
     header: Header,
     plan: Plan,
-    costs: Costs,
     records: Records,
     files: Vec<Member>,
 }
@@ -51,6 +49,10 @@ struct Member {
 pub struct Merged {
     /// The size of the board.
     pub n: usize,
+    /// Never [`Method::Auto`].
+    pub method: Method,
+    /// The version of the plan.
+    pub plan: u32,
     /// The number of solutions, if every task is present.
     pub total: Option<u128>,
     /// The share of the work that is present, from 0 to 1.
@@ -83,7 +85,8 @@ impl Ledgers {
     pub fn read(paths: impl IntoIterator<Item = impl AsRef<Path>>, options: &Options) -> Result<Ledgers, Error> {
         let mut ledgers: Option<Ledgers> = None;
         for named in paths {
-            let (named, is_folder) = (named.as_ref(), named.as_ref().is_dir());
+            let named = named.as_ref();
+            let is_folder = named.is_dir();
             for path in if is_folder { files_in(named)? } else { vec![named.to_owned()] } {
                 options.cancel.check()?;
                 let file = File::open(&path).map_err(at(&path))?;
@@ -91,13 +94,13 @@ impl Ledgers {
                     (None, _) if is_folder => options.note(&format!("{}: skipped, it is no ledger", path.display())),
                     (None, _) => return Err(LedgerFile::not_one(&path)),
                     (Some(ledger), Some(ledgers)) => ledgers.add(&path, ledger)?,
-                    (Some(ledger), None) => ledgers.insert(Ledgers::like(&ledger)?).add(&path, ledger)?,
+                    (Some(ledger), None) => ledgers.insert(Ledgers::like(&ledger)).add(&path, ledger)?,
                 }
             }
         }
         let mut ledgers = ledgers.ok_or_else(|| Error::Invalid("no ledger was found".into()))?;
         for file in ledgers.files.iter_mut().filter(|file| !file.damage.is_empty()) {
-            let whole = ledgers.costs.tasks(file.shard).all(|task| ledgers.records.count(task).is_some());
+            let whole = ledgers.plan.tasks_of(file.shard).all(|task| ledgers.records.count(task).is_some());
             for damage in &mut file.damage {
                 damage.redone |= whole;
                 options.note(&damage.describe(&file.path));
@@ -106,14 +109,14 @@ impl Ledgers {
         Ok(ledgers)
     }
 
-    fn like(first: &LedgerFile<'_>) -> Result<Ledgers, Error> {
-        let plan = first.plan()?;
-        let (costs, records) = (Costs::new(&plan), Records::new(&plan));
-        Ok(Ledgers { header: first.header.clone(), plan, costs, records, files: Vec::new() })
+    fn like(first: &LedgerFile<'_>) -> Ledgers {
+        let plan = first.plan();
+        Ledgers { header: first.header.clone(), records: Records::new(&plan), plan, files: Vec::new() }
     }
 
     fn add(&mut self, path: &Path, ledger: LedgerFile<'_>) -> Result<(), Error> {
-        let (theirs, ours, shard) = (ledger.header.work(), self.header.work(), ledger.header.shard);
+        let (theirs, ours) = (ledger.header.work(), self.header.work());
+        let shard = ledger.header.shard;
         if theirs != ours {
             let cause = format!("it is of other work ({theirs}) than {} ({ours})", self.files[0].path.display());
             return Err(Error::Ledger { path: path.to_owned(), cause });
@@ -124,7 +127,7 @@ impl Ledgers {
     }
 
     fn present(&self) -> impl Iterator<Item = usize> {
-        (0..self.plan.tasks()).filter(|&task| self.records.count(task).is_some())
+        (0..self.plan.len()).filter(|&task| self.records.count(task).is_some())
     }
 
     /// The total, of all solutions or of the `unique` ones, if no task is missing; else what is missing.
@@ -137,16 +140,27 @@ impl Ledgers {
             *shardings.entry(shard.of).or_default() += 1;
         }
         let shards = shardings.into_iter().max_by_key(|&(_, ledgers)| ledgers).map(|(of, _)| of);
-        if self.present().count() == self.plan.tasks() {
+        let Plan { method, version, .. } = self.plan;
+        let mut merged = Merged {
+            n: grid.size(),
+            method,
+            plan: version as u32,
+            total: None,
+            done: 1.0,
+            shards,
+            missing: Vec::new(),
+        };
+        if self.present().count() == self.plan.len() {
             let all = total::sum(self.present().filter_map(|task| self.records.count(task)))?;
-            let total = Some(total::conclude(grid, all, unique, options)?);
-            return Ok(Merged { n: grid.size(), total, done: 1.0, shards, missing: Vec::new() });
+            merged.total = Some(total::conclude(grid, all, unique, options)?);
+            return Ok(merged);
         }
         let of = shards.unwrap_or(0);
         let lacks_work =
-            |&index: &u32| self.costs.tasks(Some(Shard { index, of })).any(|t| self.records.count(t).is_none());
-        let missing = (1..=of).filter(lacks_work).collect();
-        Ok(Merged { n: grid.size(), total: None, done: self.costs.share(self.present()), shards, missing })
+            |&index: &u32| self.plan.tasks_of(Some(Shard { index, of })).any(|t| self.records.count(t).is_none());
+        merged.missing = (1..=of).filter(lacks_work).collect();
+        merged.done = self.plan.costs().share(self.present());
+        Ok(merged)
     }
 
     /// Recomputes `sample` random records by a plain scalar search that shares no kernel code with the count.
@@ -160,11 +174,12 @@ impl Ledgers {
         for file in &self.files {
             faults.extend(file.damage.iter().filter(|damage| !damage.redone).map(|damage| damage.describe(&file.path)));
         }
-        let (sampled, mut checked, mut meter) = (tasks.len(), Vec::new(), Meter::new(&self.costs, &[], &tasks));
-        let threads = fit_threads(options, self.plan.recount_needs())?;
-        let work = |task: usize, cancel: &Cancel| self.plan.recount(task, cancel);
-        let outcome = run_tasks(&work, Group::sharing_nothing(&tasks), (threads, 0), options, |counts| {
-            for &(task, count) in counts {
+        let sampled = tasks.len();
+        let mut checked = Vec::new();
+        let mut meter = Meter::new(self.plan.costs(), &[], &tasks);
+        let engine = engine::plain(self.plan.tasks());
+        let outcome = Schedule::new(&*engine, &tasks, options)?.run(options, |counts| {
+            for &Finished { task, count } in counts {
                 if let Some(recorded) = self.records.count(task).filter(|&recorded| recorded != count) {
                     let place = self.records.place(task);
                     faults.push(format!("{place}: task {task} is recorded as {recorded}, but counts {count}"));
@@ -176,23 +191,10 @@ impl Ledgers {
         });
         match outcome {
             Ok(_) | Err(Error::Cancelled) => {
-                let share = self.costs.share(checked.iter().copied());
+                let share = self.plan.costs().share(checked.iter().copied());
                 Ok(Audited { records, sampled, checked: checked.len(), share, faults })
             }
             Err(error) => Err(error),
         }
     }
-}
-
-/// Hidden files are left out: a ledger is drafted as one.
-fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder).map_err(at(folder))? {
-        let entry = entry.map_err(at(folder))?;
-        if entry.path().is_file() && !entry.file_name().as_encoded_bytes().starts_with(b".") {
-            files.push(entry.path());
-        }
-    }
-    files.sort();
-    Ok(files)
 }

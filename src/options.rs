@@ -100,16 +100,21 @@ impl Options {
     }
 
     pub(crate) fn wanted_threads(&self) -> Result<usize, Error> {
+        Ok(self.chosen_threads()?.unwrap_or_else(|| processors().min(MOST_THREADS)))
+    }
+
+    /// What the caller or the environment asks for, if anything.
+    pub(crate) fn chosen_threads(&self) -> Result<Option<usize>, Error> {
         let variable = std::env::var("RAYON_NUM_THREADS").unwrap_or_default();
         let threads = match (self.threads, variable.trim()) {
             (Some(threads), _) => threads,
-            (None, "" | "0") => return Ok(processors().min(MOST_THREADS)),
+            (None, "" | "0") => return Ok(None),
             (None, text) => text
                 .parse()
                 .map_err(|_| Error::Invalid(format!("RAYON_NUM_THREADS is {text:?}, which is no number of threads")))?,
         };
         match threads {
-            1..=MOST_THREADS => Ok(threads),
+            1..=MOST_THREADS => Ok(Some(threads)),
             _ => Err(Error::Invalid(format!("cannot use {threads} threads; give 1 to {MOST_THREADS}"))),
         }
     }

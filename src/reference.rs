@@ -1,6 +1,29 @@
-//! The naive solver that tests trust, and puzzles to try it on.
+//! For tests: the naive solver that they trust, puzzles to try it on, and a way to run a plan without threads.
 
-use crate::board::Grid;
+use crate::{
+    Cancel, Method,
+    board::Grid,
+    coverage::Coverage,
+    plan::{Choice, Plan, Version},
+    run::engine::{Engine, Worker},
+};
+
+pub fn plan(grid: &Grid, method: Method, version: u32) -> Plan {
+    Plan::new(&grid.rows, Choice { method, version: Some(Version::new(version).unwrap()) })
+}
+
+/// The count of each of the first `tasks`, on this thread.
+pub fn task_counts(engine: &dyn Engine, tasks: usize) -> Vec<u128> {
+    let cancel = Cancel::new();
+    let mut worker = Worker::new(&cancel);
+    let mut counts = vec![];
+    while counts.len() < tasks {
+        let counter = engine.prepare(counts.len(), &cancel).unwrap();
+        let bundle = counts.len()..engine.siblings(counts.len()).end.min(tasks);
+        counts.extend(bundle.map(|task| counter(task, &mut worker, &mut Coverage::Whole).unwrap()));
+    }
+    counts
+}
 
 /// Every solution, in order, by comparing each new queen with each earlier one.
 pub fn solutions(grid: &Grid) -> Vec<Vec<u32>> {

@@ -1,10 +1,11 @@
 //! Measures how the work scales with threads.
 
 use std::{
-    fmt,
     str::FromStr,
     time::{Duration, Instant},
 };
+
+use strum::VariantArray;
 
 use crate::{
     board::{Board, Format},
@@ -13,12 +14,13 @@ use crate::{
     kernel::Kernel,
     list::List,
     options::{Options, Progress, processors},
-    plan::{Method, Plan},
+    plan::{Choice, Method, Plan},
     published,
 };
 
 /// What a [`Sweep`] times.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Workload {
     /// Counting the solutions.
@@ -28,20 +30,11 @@ pub enum Workload {
     List,
 }
 
-impl fmt::Display for Workload {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Workload::Count => "count",
-            Workload::List => "list",
-        })
-    }
-}
-
 impl FromStr for Workload {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Workload, Error> {
-        parse_name("workload", name, &[Workload::Count, Workload::List])
+        parse_name("workload", name, Workload::VARIANTS)
     }
 }
 
@@ -204,14 +197,14 @@ impl Sweep {
                 Err(Error::Invalid("the split method counts, and cannot list".into()))
             }
             (_, Workload::List, _) => Ok(Method::Backtrack),
-            (_, Workload::Count, method) => Ok(Plan::new(&grid, method).method()),
+            (_, Workload::Count, method) => Ok(Plan::new(&grid.rows, Choice { method, version: None }).method),
         }
     }
 
     fn run_once(&self, board: &Board, options: &Options) -> Result<(u128, Vec<Duration>), Error> {
         match self.workload {
             Workload::Count => {
-                let counted = Count::new(board.clone()).method(self.method).run(options)?;
+                let counted = Count::new(board.clone()).method(self.method).run_as_tasks(options)?;
                 Ok((counted.total.expect("only a shard has no total"), counted.busy))
             }
             Workload::List => {

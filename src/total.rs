@@ -3,11 +3,10 @@
 use crate::{
     backtrack::Turn,
     board::Grid,
-    cancel::Cancel,
     error::Error,
     options::Options,
     published,
-    run::{Group, Needs, fit_threads, run_tasks},
+    run::{Schedule, engine::TurnEngine},
 };
 
 /// The sum of task counts. Real ones add up to at most 32! < 2^118, but a ledger may hold any number.
@@ -57,10 +56,10 @@ fn verify(n: usize, what: &str, computed: u128, published: Option<u128>, options
 }
 
 fn count_turned(turn: Turn, n: usize, options: &Options) -> Result<u128, Error> {
-    let (groups, mut total) = (Group::sharing_nothing(&Vec::from_iter(0..Turn::tasks(n))), 0);
-    let work = |task: usize, cancel: &Cancel| turn.count(n, task, cancel);
-    run_tasks(&work, groups, (fit_threads(options, Needs::SMALL)?, 0), options, |counts| {
-        total += counts.iter().map(|&(_, count)| count).sum::<u128>();
+    let tasks: Vec<usize> = (0..Turn::tasks(n)).collect();
+    let mut total = 0;
+    Schedule::new(&TurnEngine { turn, n }, &tasks, options)?.run(options, |finished| {
+        total += finished.iter().map(|finished| finished.count).sum::<u128>();
         Ok(())
     })?;
     Ok(total)

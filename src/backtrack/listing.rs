@@ -49,7 +49,9 @@ impl Batches {
     pub fn next(&mut self, cancel: &Cancel) -> Result<Option<Batch>, Stopped> {
         // The deeper the prefix, the more it attacks, and the smaller its subtree.
         let most = 1 << (self.depth.saturating_sub(2).min(7) + self.depth.saturating_sub(12) / 2);
-        let (mut prefixes, mut turns, position) = (Vec::new(), 0u16, self.position());
+        let position = self.position();
+        let mut prefixes = Vec::new();
+        let mut turns: u16 = 0;
         while let Some((prefix, candidates)) = self.stack.pop() {
             let row = self.stack.len();
             turns = turns.wrapping_add(1);
@@ -57,7 +59,8 @@ impl Batches {
                 prefixes.push(prefix);
             } else if candidates != 0 {
                 let queen = candidates & candidates.wrapping_neg();
-                let ([columns, left, right], mut child) = (prefix.attacks, prefix);
+                let [columns, left, right] = prefix.attacks;
+                let mut child = prefix;
                 child.queens[row] = queen.trailing_zeros() as u8;
                 child.attacks = [columns | queen, (left | queen) >> 1, (right | queen) << 1];
                 let free = child.attacks.iter().fold(self.grid.rows[row + 1], |free, attacked| free & !attacked);
@@ -106,7 +109,8 @@ impl Batch {
         cancel: &Cancel,
         visit: &mut impl FnMut(&[u32]),
     ) -> Result<(), Stopped> {
-        let (mut paths, roots) = (Vec::new(), prefixes.iter().map(|prefix| prefix.attacks));
+        let roots = prefixes.iter().map(|prefix| prefix.attacks);
+        let mut paths = Vec::new();
         with_simd!(isa, simd => search.run(simd, &self.steps, roots, cancel, |boards| paths.extend(boards.paths())))?;
         paths.sort_unstable();
         let last = self.depth + self.steps.len() - 1;

@@ -1,21 +1,21 @@
 //! Bitboard backtracking: the board is split into independent subtrees, and each is searched a vector at a time.
 
+mod count;
 mod listing;
 mod plain;
-mod plan;
 mod search;
 mod turns;
 
+pub(crate) use count::Backtracker;
 pub(crate) use listing::{Batch, Batches};
 pub(crate) use plain::recount;
-pub(crate) use plan::{SubtreePlan, estimate_nodes};
 pub(crate) use search::{CountingSearch, ListingSearch};
 pub(crate) use turns::Turn;
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Cancel, board::Grid, kernel::Isa, published, reference};
+    use crate::{Cancel, Method, board::Grid, kernel::Isa, published, reference, run::engine};
 
     fn grids() -> Vec<Grid> {
         let mut rng = fastrand::Rng::with_seed(3);
@@ -25,17 +25,16 @@ mod tests {
         grids
     }
 
-    fn count(plan: &SubtreePlan, isa: Isa) -> Vec<u128> {
-        let mut search = CountingSearch::default();
-        (0..plan.tasks()).map(|task| plan.run(isa, task, &mut search, &Cancel::new()).unwrap()).collect()
+    fn count(plan: &crate::plan::Plan, isa: Isa) -> Vec<u128> {
+        reference::task_counts(&*engine::fast(plan.tasks(), isa), plan.len())
     }
 
     #[test]
     fn every_subtree_agrees_with_the_plain_search() {
         let isas = Isa::all();
         for grid in grids() {
-            let plan = SubtreePlan::new(grid.clone());
-            let plain: Vec<_> = (0..plan.tasks()).map(|task| recount(&plan, task, &Cancel::new()).unwrap()).collect();
+            let plan = reference::plan(&grid, Method::Backtrack, 1);
+            let plain = reference::task_counts(&*engine::plain(plan.tasks()), plan.len());
             assert_eq!(plain.iter().sum::<u128>(), reference::solutions(&grid).len() as u128, "{grid:?}");
             isas.iter().for_each(|&isa| assert_eq!(count(&plan, isa), plain, "{grid:?} {isa:?}"));
         }
@@ -45,7 +44,7 @@ mod tests {
     fn empty_boards_have_the_published_counts() {
         for isa in Isa::all() {
             for n in 1..=14 {
-                let total = count(&SubtreePlan::new(Grid::empty(n)), isa).iter().sum();
+                let total = count(&reference::plan(&Grid::empty(n), Method::Backtrack, 1), isa).iter().sum();
                 assert_eq!(Some(total), published::all(n), "n={n} {isa:?}");
             }
         }

@@ -1,17 +1,17 @@
 //! Recounts a subtree by textbook recursion. It shares the plan with the vector search, and no other code.
 
-use super::plan::SubtreePlan;
 use crate::{
     bits::members,
+    board::Grid,
     cancel::{Cancel, Stopped},
+    task::Subtree,
 };
 
-pub fn recount(plan: &SubtreePlan, task: usize, cancel: &Cancel) -> Result<u128, Stopped> {
-    let (grid, queens, weight) = plan.parts(task);
-    let mut grid = grid.clone();
-    queens.iter().for_each(|&(row, column)| grid.place(row.into(), column.into()));
+pub fn recount(subtree: Subtree<'_>, cancel: &Cancel) -> Result<u128, Stopped> {
+    let mut grid = Grid { rows: subtree.rows.to_vec() };
+    subtree.queens.iter().for_each(|&(row, column)| grid.place(row.into(), column.into()));
     grid.propagate();
-    Ok(weight * count(&grid.rows, 0, 0, 0, cancel)?)
+    Ok(u128::from(subtree.weight) * count(&grid.rows, 0, 0, 0, cancel)?)
 }
 
 fn count(rows: &[u32], columns: u32, left: u32, right: u32, cancel: &Cancel) -> Result<u128, Stopped> {

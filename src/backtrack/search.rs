@@ -9,6 +9,7 @@ use fearless_simd::prelude::*;
 use crate::{
     cancel::{Cancel, Stopped},
     vector::{Selection, lowest_positions},
+    work,
 };
 
 /// Boards in a sweep.
@@ -75,7 +76,9 @@ impl<const FIELDS: usize> Search<FIELDS> {
     ) -> Result<(), Stopped> {
         let buffers = self.start(steps, roots);
         // Every buffer above `top` is empty for good.
-        let (mut top, mut depth, mut turns) = (0, 0, 0u16);
+        let mut top = 0;
+        let mut depth = 0;
+        let mut turns: u16 = 0;
         while top < steps.len() {
             turns = turns.wrapping_add(1);
             if turns == 0 {
@@ -124,15 +127,18 @@ fn sweep<S: Simd, const FIELDS: usize>(
     depth: usize,
 ) {
     // Packing a board costs more than looking at the rows after the next, where it often has no square already.
-    let (next, mut distance) = (steps[0], 0);
+    let next = steps[0];
+    let mut distance = 0;
     let later: [Step; LOOKAHEAD] = std::array::from_fn(|ahead| {
         distance += steps.get(ahead + 1).map_or(0, |step| step.distance);
         Step { distance, ..steps[(ahead + 1).min(steps.len() - 1)] }
     });
-    let (width, none) = (S::u32s::LEN, S::u32s::splat(simd, 0));
+    let width = S::u32s::LEN;
+    let none = S::u32s::splat(simd, 0);
     // The last look pays only on AVX-512, where it takes fewer instructions.
     let later = &later[..if width == 16 { LOOKAHEAD } else { LOOKAHEAD - 1 }];
     let (start, end) = (parents.len.saturating_sub(SWEEP), parents.len);
+    work::add(work::Step::Queen, || end - start);
     none.store_slice(&mut parents.fields[CANDIDATES][end..end + width]);
     let (mut kept, mut born) = (start, children.len);
     for at in (start..end).step_by(width) {

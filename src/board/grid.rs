@@ -30,10 +30,7 @@ impl Grid {
         self.rows.iter().all(|&row| row == self.lines())
     }
 
-    pub fn is_own_transpose(&self) -> bool {
-        (0..self.size()).all(|row| (0..row).all(|column| self.allows(row, column) == self.allows(column, row)))
-    }
-
+    #[cfg(test)]
     pub fn allows(&self, row: usize, column: usize) -> bool {
         self.rows[row] >> column & 1 == 1
     }

@@ -1,17 +1,19 @@
-//! The lines of a ledger, version 1. Each ends in a space and a checksum.
+//! The lines of a ledger, in formats 1 and 2. Each ends in a space and a checksum.
 
 use crate::{
     board::{Grid, MAX_SIZE},
-    plan::{Method, PLAN_VERSION, Plan, Shard},
+    plan::{Choice, Fingerprint, Method, Plan, Shard, Version},
 };
 
 pub const MAGIC: &str = "nqueens-ledger ";
-const FORMAT_VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Header {
     pub grid: Grid,
     pub method: Method,
+    pub version: Version,
+    /// Format 1 has none.
+    pub fingerprint: Option<Fingerprint>,
     pub tasks: usize,
     pub shard: Option<Shard>,
 }
@@ -26,54 +28,63 @@ pub enum Entry {
 
 impl Header {
     pub fn new(grid: &Grid, plan: &Plan, shard: Option<Shard>) -> Header {
-        Header { grid: grid.clone(), method: plan.method(), tasks: plan.tasks(), shard }
+        let fingerprint = Some(plan.fingerprint());
+        Header { grid: grid.clone(), method: plan.method, version: plan.version, fingerprint, tasks: plan.len(), shard }
     }
 
-    /// What ledgers must have in common to be added up.
+    pub fn choice(&self) -> Choice {
+        Choice { method: self.method, version: Some(self.version) }
+    }
+
+    /// What ledgers must have in common to be added up, in whichever format.
     pub fn work(&self) -> String {
-        let rows: Vec<String> = self.grid.rows.iter().map(|row| format!("{row:x}")).collect();
-        let puzzle = if self.grid.is_symmetric() { "empty".into() } else { rows.join(",") };
-        format!(
-            "n={} puzzle={puzzle} method={} plan={PLAN_VERSION} tasks={}",
-            self.grid.size(),
-            self.method,
-            self.tasks
-        )
+        let Header { grid, method, version, tasks, .. } = self;
+        let rows: Vec<String> = grid.rows.iter().map(|row| format!("{row:x}")).collect();
+        let puzzle = if grid.is_symmetric() { "empty".into() } else { rows.join(",") };
+        format!("n={} puzzle={puzzle} method={method} plan={version} tasks={tasks}", grid.size())
     }
 
-    /// Starts the checksum of every entry, so that one from other work is not taken for one of this.
+    /// Starts the checksum of every entry, so that one from other work is not taken for one of this. It is the same in
+    /// both formats, so that their files can be joined.
     pub fn seed(&self) -> u32 {
         crc32fast::hash(self.work().as_bytes())
     }
 
     pub fn line(&self) -> String {
+        let work = self.work();
         let shard = self.shard.map_or("all".into(), |shard| shard.to_string());
-        seal(0, format!("{MAGIC}{FORMAT_VERSION} {} shard={shard}", self.work()))
+        match self.fingerprint {
+            None => seal(0, format!("{MAGIC}1 {work} shard={shard}")),
+            Some(Fingerprint(hash)) => seal(0, format!("{MAGIC}2 {work} shard={shard} fingerprint={hash:016x}")),
+        }
     }
 
     /// Reads a line that starts with [`MAGIC`], or says why not.
     pub fn parse(line: &[u8]) -> Result<Header, String> {
         let damaged = || "its header, line 1, is damaged".to_owned();
-        let mut words = unseal(0, line).ok_or_else(damaged)?.split(' ').skip(1);
         let newer = |what: &str, version: &str| format!("it has {what} version {version}, which needs a newer nqueens");
-        if let Some(version) = words.next().filter(|&version| version != FORMAT_VERSION.to_string()) {
-            return Err(newer("format", version));
-        }
-        let mut field = |name: &str| words.next().and_then(|word| word.strip_prefix(name)).ok_or_else(damaged);
-        let (n, puzzle, method, plan) = (field("n=")?, field("puzzle=")?, field("method=")?, field("plan=")?);
-        if plan != PLAN_VERSION.to_string() {
-            return Err(newer("plan", plan));
-        }
-        let (tasks, shard) = (field("tasks=")?, field("shard=")?);
-        let fields = || {
-            Some(Header {
-                grid: parse_grid(n.parse().ok().filter(|&n| n <= MAX_SIZE)?, puzzle)?,
-                method: method.parse().ok().filter(|&method| method != Method::Auto)?,
-                tasks: tasks.parse().ok()?,
-                shard: if shard == "all" { None } else { Some(shard.parse().ok()?) },
-            })
+        let mut words = unseal(0, line).ok_or_else(damaged)?.split(' ').skip(1);
+        let has_fingerprint = match words.next().ok_or_else(damaged)? {
+            "1" => false,
+            "2" => true,
+            format => return Err(newer("format", format)),
         };
-        fields().ok_or_else(damaged)
+        let mut field = |name: &str| words.next().and_then(|word| word.strip_prefix(name)).ok_or_else(damaged);
+        let n = field("n=")?.parse().ok().filter(|&n| n <= MAX_SIZE).ok_or_else(damaged)?;
+        let grid = parse_grid(n, field("puzzle=")?).ok_or_else(damaged)?;
+        let method = field("method=")?.parse().ok().filter(|&method| method != Method::Auto).ok_or_else(damaged)?;
+        let plan = field("plan=")?;
+        let version = plan.parse().ok().and_then(Version::from_repr).ok_or_else(|| newer("plan", plan))?;
+        let tasks = field("tasks=")?.parse().map_err(|_| damaged())?;
+        let shard = match field("shard=")? {
+            "all" => None,
+            shard => Some(shard.parse().map_err(|_| damaged())?),
+        };
+        let fingerprint = match has_fingerprint {
+            true => Some(Fingerprint(u64::from_str_radix(field("fingerprint=")?, 16).map_err(|_| damaged())?)),
+            false => None,
+        };
+        Ok(Header { grid, method, version, fingerprint, tasks, shard })
     }
 }
 

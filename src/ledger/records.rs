@@ -9,7 +9,7 @@ use std::{
 use super::format::{Entry, Header, MAGIC};
 use crate::{
     error::{Error, at},
-    plan::Plan,
+    plan::{Fingerprint, Plan},
 };
 
 /// No line that we write is longer. The rest of a longer one is skipped, not held.
@@ -52,7 +52,8 @@ impl Damage {
 impl<'a> LedgerFile<'a> {
     /// `None` if the file does not even start like a ledger.
     pub fn open(path: &'a Path, file: &'a File) -> Result<Option<LedgerFile<'a>>, Error> {
-        let (mut reader, mut line) = (BufReader::new(file), Vec::new());
+        let mut reader = BufReader::new(file);
+        let mut line = Vec::new();
         let length = (&mut reader).take(LONGEST_LINE).read_until(b'\n', &mut line).map_err(at(path))? as u64;
         let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
         if !text.starts_with(MAGIC.as_bytes()) {
@@ -66,20 +67,15 @@ impl<'a> LedgerFile<'a> {
         refusal(path, format!("this is no ledger: it does not start with {:?}", MAGIC.trim()))
     }
 
-    pub fn plan(&self) -> Result<Plan, Error> {
-        let plan = Plan::new(&self.header.grid, self.header.method);
-        if plan.tasks() != self.header.tasks {
-            return Err(refusal(
-                self.path,
-                format!("it has {} tasks, and its plan {}", self.header.tasks, plan.tasks()),
-            ));
-        }
-        Ok(plan)
+    /// The plan that the header names, as this program builds it.
+    pub fn plan(&self) -> Plan {
+        Plan::new(&self.header.grid.rows, self.header.choice())
     }
 
     /// Returns the line's length, and whether a newline ended it.
     fn read_line(&mut self, line: &mut Vec<u8>) -> io::Result<(u64, bool)> {
-        let (mut length, mut kept) = (0, None);
+        let mut length = 0;
+        let mut kept = None;
         line.clear();
         loop {
             let read = (&mut self.reader).take(LONGEST_LINE).read_until(b'\n', line)? as u64;
@@ -106,13 +102,15 @@ struct Record {
 
 /// The count of each task that some ledger has.
 pub struct Records {
+    /// Of the plan that this program built.
+    fingerprint: Fingerprint,
     tasks: Vec<Option<Record>>,
     paths: Vec<PathBuf>,
 }
 
 impl Records {
     pub fn new(plan: &Plan) -> Records {
-        Records { tasks: vec![None; plan.tasks()], paths: Vec::new() }
+        Records { fingerprint: plan.fingerprint(), tasks: vec![None; plan.len()], paths: Vec::new() }
     }
 
     pub fn count(&self, task: usize) -> Option<u128> {
@@ -127,8 +125,11 @@ impl Records {
 
     /// Adds a ledger of the same plan. Two records of one task must agree.
     pub fn absorb(&mut self, mut ledger: LedgerFile<'_>) -> Result<Contents, Error> {
+        self.check_plan(ledger.path, &ledger.header)?;
         self.paths.push(ledger.path.to_owned());
-        let (seed, mut line, mut redone) = (ledger.header.seed(), Vec::new(), Vec::new());
+        let seed = ledger.header.seed();
+        let mut line = Vec::new();
+        let mut redone = Vec::new();
         let mut contents =
             Contents { length: ledger.length, ends_in_newline: ledger.ends_in_newline, ..Contents::default() };
         for number in 2.. {
@@ -145,14 +146,35 @@ impl Records {
                 }
                 Some(Entry::Redone { damage }) => redone.push(damage),
                 _ if !ended => break,
-                _ if text.is_empty() || Header::parse(text).is_ok_and(|header| header.seed() == seed) => {}
-                _ => contents.damage.push(Damage { line: number, checksum: crc32fast::hash(text), redone: false }),
+                _ if text.is_empty() => {}
+                _ => match Header::parse(text) {
+                    Ok(header) if header.seed() == seed => self.check_plan(ledger.path, &header)?,
+                    _ => contents.damage.push(Damage { line: number, checksum: crc32fast::hash(text), redone: false }),
+                },
             }
-            (contents.length, contents.ends_in_newline) = (contents.length + length, ended);
+            contents.length += length;
+            contents.ends_in_newline = ended;
         }
         redone.sort_unstable();
         contents.damage.iter_mut().for_each(|damage| damage.redone = redone.binary_search(&damage.checksum).is_ok());
         Ok(contents)
+    }
+
+    /// Task numbers that stand for other work would add up to a wrong total, with every checksum right.
+    fn check_plan(&self, path: &Path, header: &Header) -> Result<(), Error> {
+        let difference = match header.fingerprint {
+            _ if header.tasks != self.tasks.len() => format!("{} tasks, not {}", header.tasks, self.tasks.len()),
+            Some(theirs) if theirs != self.fingerprint => {
+                format!("the fingerprint {:016x}, not {:016x}", theirs.0, self.fingerprint.0)
+            }
+            _ => return Ok(()),
+        };
+        let cause = format!(
+            "its plan {} is not the one that this program builds: it has {difference}\n\
+             use the nqueens that wrote it",
+            header.version
+        );
+        Err(refusal(path, cause))
     }
 
     fn insert(&mut self, task: usize, new: Record) -> Result<(), Error> {

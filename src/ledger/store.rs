@@ -9,43 +9,20 @@ use std::{
 };
 
 use super::{
+    folder::folder_of,
     format::{Entry, Header},
     records::{Contents, LedgerFile, Records, refusal},
+    request::Request,
 };
 use crate::{
-    board::Grid,
     error::{Error, at},
     options::Options,
-    plan::{Method, Plan, Shard},
-    run::Group,
+    plan::{Plan, Shard},
+    run::{Bundle, Finished},
 };
 
 /// With the runner's tick and the write itself, a finished task is on disk within a second.
 const SAVE_EVERY: Duration = Duration::from_millis(700);
-
-/// The work that a run asks for. The header fills in what is left open.
-pub struct Request<'a> {
-    pub grid: &'a Grid,
-    pub method: Method,
-    pub shard: Option<Shard>,
-}
-
-impl Request<'_> {
-    fn conflict(&self, header: &Header) -> Option<String> {
-        let (theirs, ours) = (header.grid.size(), self.grid.size());
-        if theirs != ours {
-            Some(format!("it is for n={theirs}, not n={ours}"))
-        } else if header.grid != *self.grid {
-            Some("it is for another puzzle of this size".into())
-        } else if self.method != Method::Auto && self.method != header.method {
-            Some(format!("it was started with the {} method, not {}", header.method, self.method))
-        } else {
-            let asked = self.shard.filter(|&shard| Some(shard) != header.shard)?;
-            let held = header.shard.map_or("the whole count".into(), |shard| format!("shard {shard}"));
-            Some(format!("it holds {held}, not shard {asked}"))
-        }
-    }
-}
 
 pub struct Ledger {
     path: PathBuf,
@@ -75,7 +52,8 @@ impl Ledger {
         if let Some(conflict) = request.conflict(&reader.header) {
             return Err(refusal(path, conflict));
         }
-        let (plan, header) = (reader.plan()?, reader.header.clone());
+        let plan = reader.plan();
+        let header = reader.header.clone();
         let mut records = Records::new(&plan);
         let contents = records.absorb(reader)?;
         contents.damage.iter().for_each(|damage| options.note(&damage.describe(path)));
@@ -84,8 +62,8 @@ impl Ledger {
 
     /// The file appears with its whole header or not at all, and never replaces another.
     pub fn create(path: &Path, header: Header, options: &Options) -> Result<Ledger, Error> {
-        let (line, folder) = (header.line(), path.parent().filter(|parent| *parent != Path::new("")));
-        let folder = folder.unwrap_or(Path::new("."));
+        let line = header.line();
+        let folder = folder_of(path);
         let draft = folder.join(format!(".nqueens-{:016x}", fastrand::u64(..)));
         let publish = || -> io::Result<()> {
             let mut file = File::create_new(&draft)?;
@@ -114,7 +92,8 @@ impl Ledger {
     }
 
     fn new(path: &Path, file: File, header: Header, records: Option<Records>, contents: Contents) -> Ledger {
-        let (suspects, unsaved) = Default::default();
+        let suspects = BTreeSet::new();
+        let unsaved = String::new();
         Ledger { path: path.to_owned(), file, header, records, contents, suspects, unsaved, saved_at: Instant::now() }
     }
 
@@ -132,19 +111,20 @@ impl Ledger {
         self.records.as_ref()?.count(task)
     }
 
-    /// Announces the tasks to come. Groups run in order, so lost records are of tasks in a group up to the last one
+    /// Announces the tasks to come. Bundles run in order, so lost records are of tasks in a bundle up to the last one
     /// recorded, or just past it.
-    pub fn expect(&mut self, groups: &[Group]) {
+    pub fn expect(&mut self, bundles: &[Bundle]) {
         if self.contents.damage.iter().any(|damage| !damage.redone) {
             let last = (0..self.header.tasks).rfind(|&task| self.recorded(task).is_some()).unwrap_or(0);
-            let reached = groups.iter().take_while(|group| group.tasks.iter().any(|&task| task <= last)).count();
-            self.suspects = groups.iter().take(reached + 1).flat_map(|group| &group.tasks).copied().collect();
+            let reached = bundles.iter().take_while(|bundle| bundle.first <= last).count();
+            self.suspects = bundles.iter().take(reached + 1).flat_map(|bundle| &bundle.tasks).copied().collect();
         }
     }
 
-    pub fn record(&mut self, counts: &[(usize, u128)], elapsed: Duration) -> Result<(), Error> {
-        let (seed, milliseconds) = (self.header.seed(), elapsed.as_millis().try_into().unwrap_or(u64::MAX));
-        for &(task, count) in counts {
+    pub fn record(&mut self, finished: &[Finished], elapsed: Duration) -> Result<(), Error> {
+        let seed = self.header.seed();
+        let milliseconds = elapsed.as_millis().try_into().unwrap_or(u64::MAX);
+        for &Finished { task, count } in finished {
             self.unsaved += &Entry::Task { task, count, milliseconds }.line(seed);
             self.suspects.remove(&task);
         }

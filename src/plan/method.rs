@@ -1,11 +1,14 @@
 //! The two ways to count.
 
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
+
+use strum::VariantArray;
 
 use crate::error::{Error, parse_name};
 
 /// How to count. Both methods give the same answer, and each checks the other.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
     /// Whichever should be faster, judged from the puzzle alone.
@@ -17,20 +20,10 @@ pub enum Method {
     Split,
 }
 
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Method::Auto => "auto",
-            Method::Backtrack => "backtrack",
-            Method::Split => "split",
-        })
-    }
-}
-
 impl FromStr for Method {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Method, Error> {
-        parse_name("method", name, &[Method::Auto, Method::Backtrack, Method::Split])
+        parse_name("method", name, Method::VARIANTS)
     }
 }

@@ -1,91 +1,119 @@
-//! A count as numbered tasks, whichever the method. The numbers depend on the puzzle and the method alone.
+//! A count as numbered tasks. The numbers depend on the puzzle, the method and the plan's version alone.
+//!
+//! Ledgers store task numbers and shards for good, so **a released plan never changes**: a better one gets the next
+//! version. For the same reason nothing here calls code that is free to improve. A plan has its own propagation, cost
+//! models and random numbers, and hands the engines only the descriptions of `task/`.
 
-mod meter;
 mod method;
+mod outline;
 mod shard;
 #[cfg(test)]
 mod tests;
-mod work;
+mod v1;
 
 use std::ops::Range;
 
-pub(crate) use meter::Meter;
 pub use method::Method;
-pub(crate) use shard::Costs;
+use outline::Outline;
+pub(crate) use outline::{Costs, Fingerprint, Section};
 pub use shard::Shard;
-pub(crate) use work::Fast;
 
-use crate::{
-    backtrack::{SubtreePlan, estimate_nodes},
-    board::Grid,
-    split::SplitPlan,
-};
+use crate::{error::Error, task::Tasks};
 
-/// Stored in every ledger. A change to what a task number or a shard means needs the next one.
-pub(crate) const PLAN_VERSION: u32 = 1;
+/// A plan that this program has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::FromRepr, strum::VariantArray)]
+#[repr(u32)]
+pub(crate) enum Version {
+    One = 1,
+}
 
-/// What a board costs the vector search, on the scale of the split's model.
-const NANOSECONDS_A_NODE: f64 = 0.5;
+impl Version {
+    pub fn new(number: u32) -> Result<Version, Error> {
+        Version::from_repr(number).ok_or_else(|| {
+            let known: Vec<String> =
+                <Version as strum::VariantArray>::VARIANTS.iter().map(Version::to_string).collect();
+            Error::Invalid(format!("there is no plan {number}; this program has {}", known.join(" and ")))
+        })
+    }
+}
 
-#[derive(Debug)]
-pub(crate) enum Plan {
-    Backtrack(SubtreePlan),
-    Split(SplitPlan),
+impl std::fmt::Display for Version {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        (*self as u32).fmt(f)
+    }
+}
+
+/// What a caller asks for. [`Method::Auto`] and `None` leave the choice to [`Plan::new`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Choice {
+    pub method: Method,
+    pub version: Option<Version>,
+}
+
+impl Choice {
+    pub fn new(method: Method, version: Option<u32>) -> Result<Choice, Error> {
+        Ok(Choice { method, version: version.map(Version::new).transpose()? })
+    }
+}
+
+pub(crate) struct Plan {
+    /// Never [`Method::Auto`].
+    pub method: Method,
+    pub version: Version,
+    outline: Outline,
 }
 
 impl Plan {
-    pub fn new(grid: &Grid, method: Method) -> Plan {
-        let mut grid = grid.clone();
-        grid.propagate();
-        match method {
-            Method::Backtrack => Plan::Backtrack(SubtreePlan::new(grid)),
-            Method::Split => Plan::Split(SplitPlan::new(grid)),
-            Method::Auto => Plan::faster(grid),
-        }
+    /// `rows` has, for each row of the puzzle, the columns that its queen may take.
+    pub fn new(rows: &[u32], choice: Choice) -> Plan {
+        let method = if choice.method == Method::Auto { v1::faster_method(rows) } else { choice.method };
+        let version = choice.version.unwrap_or(Version::One);
+        let outline = match version {
+            Version::One => v1::outline(rows, method),
+        };
+        Plan { method, version, outline }
     }
 
-    fn faster(grid: Grid) -> Plan {
-        if grid.is_symmetric() {
-            return Plan::new(&grid, if grid.size() < 14 { Method::Backtrack } else { Method::Split });
-        }
-        let backtracking = estimate_nodes(&grid) * NANOSECONDS_A_NODE;
-        // Below a few milliseconds it is not worth planning the split.
-        let split = (backtracking > 5e6).then(|| SplitPlan::new(grid.clone()));
-        match split {
-            Some(split) if split.nanoseconds() < backtracking => Plan::Split(split),
-            _ => Plan::Backtrack(SubtreePlan::new(grid)),
-        }
+    /// Plan 1 of the split with bands of at most so many sets, so that a small board has many.
+    #[cfg(test)]
+    pub fn in_small_bands(rows: &[u32], most_outer: usize, most_left: usize) -> Plan {
+        let limits = v1::Limits { most_outer, most_left, most_tasks: 1 << 21 };
+        let outline = v1::outline_of_bands(v1::BandPlan::new(v1::Grid::propagated(rows), limits));
+        Plan { method: Method::Split, version: Version::One, outline }
     }
 
-    pub fn method(&self) -> Method {
-        match self {
-            Plan::Backtrack(_) => Method::Backtrack,
-            Plan::Split(_) => Method::Split,
-        }
+    pub fn tasks(&self) -> &Tasks {
+        &self.outline.tasks
     }
 
-    pub fn tasks(&self) -> usize {
-        match self {
-            Plan::Backtrack(plan) => plan.tasks(),
-            Plan::Split(plan) => plan.tasks(),
-        }
+    pub fn len(&self) -> usize {
+        self.outline.costs.tasks()
     }
 
-    /// Never 0. Subtrees are scattered, so they all count alike.
-    fn cost(&self, task: usize) -> u128 {
-        match self {
-            Plan::Backtrack(_) => 1,
-            Plan::Split(plan) => plan.cost(&plan.bands[plan.band_of(task)], task),
-        }
+    pub fn costs(&self) -> &Costs {
+        &self.outline.costs
     }
 
-    /// Stretches of tasks of one kind.
-    fn sections(&self) -> Vec<Range<usize>> {
-        match self {
-            Plan::Backtrack(plan) => std::iter::once(0..plan.tasks()).collect(),
-            Plan::Split(plan) => (plan.bands.chunk_by(|a, b| a.level == b.level))
-                .map(|level| level[0].tasks.start..level[level.len() - 1].tasks.end)
-                .collect(),
+    pub fn sections(&self) -> &[Section] {
+        &self.outline.sections
+    }
+
+    /// The tasks of a shard, or all of them, ascending.
+    pub fn tasks_of(&self, shard: Option<Shard>) -> impl Iterator<Item = usize> {
+        self.stretches(shard.unwrap_or(Shard::WHOLE)).flatten()
+    }
+
+    fn stretches(&self, shard: Shard) -> impl Iterator<Item = Range<usize>> {
+        self.sections().iter().flat_map(move |section| (self.outline.deal)(self.costs(), section.tasks.clone(), shard))
+    }
+
+    /// Differs, but for a chance of 2^-64, where the tasks or the shards of two plans stand for different work.
+    pub fn fingerprint(&self) -> Fingerprint {
+        let mut fingerprint = self.outline.fingerprint;
+        fingerprint.add((0..self.len()).map(|task| self.costs().of(task) as u64));
+        for of in [3, 1000] {
+            fingerprint.add_sizes(self.stretches(Shard { index: 2, of }).flat_map(|tasks| [tasks.start, tasks.end]));
         }
+        fingerprint
     }
 }

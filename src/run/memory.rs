@@ -4,24 +4,24 @@ use std::{fs, path::Path};
 
 use crate::{error::Error, options::Options};
 
-/// What the shared data of all groups in use may take, unless a single group needs more.
+/// What the shared data of all bundles in use may take, unless a single bundle needs more.
 const MOST_SHARED: u64 = 1792 << 20;
 const PROGRAM: u64 = 16 << 20;
 
 /// Upper estimates, in bytes.
 #[derive(Clone, Copy, Debug)]
 pub struct Needs {
-    pub largest_group: u64,
+    pub largest_bundle: u64,
     pub per_thread: u64,
 }
 
 impl Needs {
-    pub const SMALL: Needs = Needs { largest_group: 0, per_thread: 1 << 20 };
+    pub const SMALL: Needs = Needs { largest_bundle: 0, per_thread: 1 << 20 };
 
-    /// The budget for shared data. Each thread may be in a group of its own, while the next is built.
+    /// The budget for shared data. Each thread may be in a bundle of its own, while the next is built.
     pub fn shared(self, threads: usize) -> u64 {
-        let groups = if threads == 1 { 1 } else { threads as u64 + 1 };
-        (self.largest_group * groups).min(MOST_SHARED).max(self.largest_group)
+        let bundles = if threads == 1 { 1 } else { threads as u64 + 1 };
+        (self.largest_bundle * bundles).min(MOST_SHARED).max(self.largest_bundle)
     }
 
     pub fn total(self, threads: usize) -> u64 {
@@ -89,7 +89,7 @@ mod tests {
 
     #[test]
     fn the_default_shrinks_and_a_chosen_number_is_refused() {
-        let needs = Needs { largest_group: 100 << 20, per_thread: 50 << 20 };
+        let needs = Needs { largest_bundle: 100 << 20, per_thread: 50 << 20 };
         assert_eq!(fit_into(170 << 20, &Options::new(), needs).unwrap(), 1);
         let refusal = fit_into(170 << 20, &Options::new().threads(2), needs).unwrap_err().to_string();
         assert!(refusal.contains("needs 416 MiB") && refusal.contains("fewer threads"), "{refusal}");

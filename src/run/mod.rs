@@ -1,14 +1,17 @@
-//! Threads: the rayon pool, numbered tasks that share data, and ordered delivery.
+//! Running work: engines, the rayon pool, numbered tasks that share data, and ordered delivery.
 
+pub(crate) mod engine;
+#[cfg(test)]
+mod measure;
 mod memory;
+mod meter;
 mod ordered;
 mod pool;
 mod queue;
 mod tasks;
 
 pub(crate) use memory::{Needs, available_memory, fit_threads, mebibytes};
+pub(crate) use meter::Meter;
 pub(crate) use ordered::Ordered;
-pub(crate) use queue::Group;
-#[cfg(test)]
-pub(crate) use queue::{Queue, Step};
-pub(crate) use tasks::{Work, run_tasks};
+pub(crate) use queue::Bundle;
+pub(crate) use tasks::{Finished, Schedule};

@@ -2,28 +2,69 @@
 //!
 //! Backtracking visits every solution, and there are 2 * 10^14 at n = 24. A diagonal has one colour, so the colours
 //! meet only through rows and columns: once those are shared out, their counts just multiply.
-//! `docs/how-it-works.md` walks through it.
+//!
+//! Read `reference.rs` first, which is the whole idea in plain code, and then `task/band.rs` for the words. The rest
+//! counts one colour faster: `quarter` lists placements, `dense/` and `sparse/` join them in pairs, and `by_cell/` takes
+//! the joins through a task. All of it is free to tune, since it changes no task's count.
 
-mod band;
-mod block;
-mod counter;
-mod deck;
+mod by_cell;
+mod context;
 mod dense;
-mod level;
-mod line;
-mod model;
-mod orient;
+mod leaf;
 mod plain;
-mod plan;
 mod quarter;
+#[cfg(test)]
+mod reference;
 mod sparse;
 mod tables;
-mod task;
 #[cfg(test)]
 mod tests;
-mod tree;
 
-pub(crate) use band::{Shared, Tile, Tuning};
+pub(crate) use context::{Context, Tuning};
 pub(crate) use plain::recount;
-pub(crate) use plan::SplitPlan;
-pub(crate) use task::Scratch;
+
+use self::{dense::DenseJoin, sparse::SparseJoin, tables::Tables};
+use crate::{cancel::Stopped, coverage::Coverage, task::Block};
+
+/// Upper estimates of the memory that a band needs.
+pub(crate) struct Bytes {
+    pub shared: u64,
+    pub per_thread: u64,
+}
+
+/// What the tasks of a band share: all that stands on its outer rows.
+pub(crate) struct Shared(by_cell::Shared);
+
+/// A worker's memory, kept from task to task.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    joins: Joins,
+    by_cell: by_cell::Scratch,
+}
+
+#[derive(Default)]
+struct Joins {
+    tables: Box<Tables>,
+    dense: DenseJoin,
+    sparse: SparseJoin,
+}
+
+impl Shared {
+    pub fn bytes(context: Context<'_>) -> Bytes {
+        by_cell::bytes(context)
+    }
+
+    pub fn build(context: Context<'_>) -> Result<Shared, Stopped> {
+        by_cell::Shared::build(context).map(Shared)
+    }
+
+    pub fn count(
+        &self,
+        context: Context<'_>,
+        block: &Block,
+        scratch: &mut Scratch,
+        coverage: &mut Coverage,
+    ) -> Result<u128, Stopped> {
+        self.0.count(context, block, &mut scratch.joins, &mut scratch.by_cell, coverage)
+    }
+}

@@ -1,33 +1,30 @@
-//! Recounts a task by searching each colour depth-first. It shares the plan with the joins, and no other code.
+//! Recounts a block by searching each colour depth-first, for every cell. It shares no code with the joins.
 
 use std::collections::HashMap;
 
-use super::{level::Colour, plan::SplitPlan};
 use crate::{
     bits::members,
-    board::Grid,
     cancel::{Cancel, Stopped},
+    task::{Band, Block, Colour, Inner, Left, Lines, Outer, Right},
 };
 
-pub fn recount(plan: &SplitPlan, task: usize, cancel: &Cancel) -> Result<u128, Stopped> {
-    let band = &plan.bands[plan.band_of(task)];
-    let level = &plan.levels[band.level];
+pub fn recount(band: &Band<'_>, block: &Block, cancel: &Cancel) -> Result<u128, Stopped> {
+    let right_axis = band.right.part(block.right.clone());
     let mut total: u128 = 0;
-    for inner in plan.inner(band, task) {
-        for outer in band.outer.clone() {
-            let (outer_rows, inner_rows) = (level.outer[outer], level.inner[inner]);
-            let table = |lane_rows: u32, streamed_rows: u32, colour: Colour| {
-                let lanes = level.lanes[band.lanes.clone()].iter().zip(0..).map(|(set, i)| (set.lines(colour), i));
-                let streamed = level.streamed.iter().zip(0..).map(|(set, i)| (set.lines(colour), i));
-                Search::new(&plan.grid, [lane_rows, streamed_rows], lanes.collect(), streamed.collect(), cancel).run()
+    for (inner, inner_rows) in band.inner.part(block.inner.clone()).numbered_sets() {
+        for (outer, outer_rows) in band.outer.numbered_sets() {
+            let table = |colour: Colour, on_left: Lines, on_right: Lines| {
+                let sets = [band.left, right_axis].map(|axis| axis.sets().iter().map(|set| set[colour]).collect());
+                Search::new(band, on_left[colour], on_right[colour], sets, cancel).run()
             };
-            let heavy = table(outer_rows.heavy, inner_rows.heavy, Colour::Heavy)?;
-            let light = table(inner_rows.light, outer_rows.light, Colour::Light)?;
-            let weights = level.weights(outer, inner);
-            for (cell, (&heavy, &light)) in heavy.iter().zip(&light).enumerate() {
-                let (lane, weights) =
-                    (band.lanes.start + cell / level.streamed.len(), weights(cell % level.streamed.len()));
-                let weight = weights.scale * (u32::from(lane < weights.doubled) + u32::from(lane < weights.live));
+            let heavy = table(Colour::Heavy, outer_rows, inner_rows)?;
+            let light = table(Colour::Light, inner_rows, outer_rows)?;
+            let weights = block.weights(Outer(outer), Inner(block.inner.start + inner));
+            let cell_weights = band.left.numbered_sets().flat_map(|(left, _)| {
+                let weight = move |right: usize| weights.of(band, Left(left), Right(block.right.start + right));
+                right_axis.numbered_sets().map(move |(right, _)| weight(right))
+            });
+            for ((&heavy, &light), weight) in heavy.iter().zip(&light).zip(cell_weights) {
                 total += u128::from(heavy) * u128::from(light) * u128::from(weight);
             }
         }
@@ -35,63 +32,74 @@ pub fn recount(plan: &SplitPlan, task: usize, cancel: &Cancel) -> Result<u128, S
     Ok(total)
 }
 
-/// One colour's placements, counted by their odd and their even columns.
+/// One colour's placements on given rows, counted by their left and their right columns.
 struct Search<'a> {
     n: usize,
-    /// Each row with the columns that it may use. Those on odd columns come first.
+    /// Each row with the columns that it may use. Those on the left columns come first.
     rows: Vec<(usize, u32)>,
-    on_odd_columns: usize,
-    lanes: HashMap<u32, usize>,
-    streamed: HashMap<u32, usize>,
+    rows_on_left: usize,
+    left_columns: u32,
+    /// The position of each set on its axis.
+    left: HashMap<u32, usize>,
+    right: HashMap<u32, usize>,
     /// A count is at most 12! * 12! < 2^58.
     counts: Vec<u64>,
     cancel: &'a Cancel,
 }
 
-impl<'a> Search<'a> {
-    const ODD: u32 = 0xaaaa_aaaa;
+/// What the queens so far have taken.
+#[derive(Clone, Copy, Default)]
+struct Taken {
+    columns: u32,
+    sums: u64,
+    differences: u64,
+}
 
-    fn new(
-        grid: &Grid,
-        [on_odd, on_even]: [u32; 2],
-        lanes: HashMap<u32, usize>,
-        streamed: HashMap<u32, usize>,
-        cancel: &'a Cancel,
-    ) -> Search<'a> {
-        let odd = members(on_odd).map(|row| (row, grid.rows[row] & Search::ODD));
-        let rows = odd.chain(members(on_even).map(|row| (row, grid.rows[row] & !Search::ODD))).collect();
-        let (counts, on_odd_columns) = (vec![0; lanes.len() * streamed.len()], on_odd.count_ones() as usize);
-        Search { n: grid.size(), rows, on_odd_columns, lanes, streamed, counts, cancel }
+impl<'a> Search<'a> {
+    fn new(band: &Band<'_>, on_left: u32, on_right: u32, sets: [Vec<u32>; 2], cancel: &'a Cancel) -> Search<'a> {
+        let [left_columns, right_columns] = sets.each_ref().map(|sets| sets.iter().fold(0, |all, set| all | set));
+        let rows_with = |rows: u32, columns: u32| members(rows).map(move |row| (row, band.rows[row] & columns));
+        let counts = vec![0; sets[0].len() * sets[1].len()];
+        let [left, right] = sets.map(|sets| sets.into_iter().zip(0..).collect());
+        Search {
+            n: band.rows.len(),
+            rows: rows_with(on_left, left_columns).chain(rows_with(on_right, right_columns)).collect(),
+            rows_on_left: on_left.count_ones() as usize,
+            left_columns,
+            left,
+            right,
+            counts,
+            cancel,
+        }
     }
 
     fn run(mut self) -> Result<Vec<u64>, Stopped> {
-        self.place(0, 0, 0, 0, 0)?;
+        self.place(0, Taken::default(), 0)?;
         Ok(self.counts)
     }
 
-    fn place(
-        &mut self,
-        depth: usize,
-        columns: u32,
-        sums: u64,
-        differences: u64,
-        mut lane: usize,
-    ) -> Result<(), Stopped> {
-        if depth == self.on_odd_columns {
+    /// `left` is the position of the left set, once its queens stand.
+    fn place(&mut self, depth: usize, taken: Taken, mut left: usize) -> Result<(), Stopped> {
+        if depth == self.rows_on_left {
             self.cancel.check()?;
-            let Some(&found) = self.lanes.get(&columns) else { return Ok(()) };
-            lane = found;
+            let Some(&found) = self.left.get(&taken.columns) else { return Ok(()) };
+            left = found;
         }
         let Some(&(row, allowed)) = self.rows.get(depth) else {
-            if let Some(&streamed) = self.streamed.get(&(columns & !Search::ODD)) {
-                self.counts[lane * self.streamed.len() + streamed] += 1;
+            if let Some(&right) = self.right.get(&(taken.columns & !self.left_columns)) {
+                self.counts[left * self.right.len() + right] += 1;
             }
             return Ok(());
         };
         let rows_below = self.n - 1 - row;
-        for column in members(allowed & !(columns | (sums >> row | differences >> rows_below) as u32)) {
-            let (sum, difference) = (1 << (row + column), 1 << (rows_below + column));
-            self.place(depth + 1, columns | 1 << column, sums | sum, differences | difference, lane)?;
+        let attacked = taken.columns | (taken.sums >> row | taken.differences >> rows_below) as u32;
+        for column in members(allowed & !attacked) {
+            let next = Taken {
+                columns: taken.columns | 1 << column,
+                sums: taken.sums | 1 << (row + column),
+                differences: taken.differences | 1 << (rows_below + column),
+            };
+            self.place(depth + 1, next, left)?;
         }
         Ok(())
     }

@@ -2,8 +2,8 @@
 
 use crate::{
     bits::members,
-    board::Grid,
     cancel::{Cancel, Stopped},
+    work,
 };
 
 /// The most central diagonals have the lowest numbers, and the first 32 are the *keys* by which joins skip work.
@@ -43,7 +43,7 @@ pub struct Quarter {
     pub rows: Vec<Row>,
 }
 
-/// Placements, grouped by column set.
+/// A *group* is all the placements on one set of rows and one set of columns. These are stored end to end.
 pub struct Groups {
     pub placements: Vec<Placement>,
     starts: Vec<usize>,
@@ -56,7 +56,8 @@ impl Groups {
 
     /// Adds `len` groups: those of `other`, and then empty ones.
     pub fn append(&mut self, other: Groups, len: usize) {
-        let (start, groups) = (self.placements.len(), self.len());
+        let start = self.placements.len();
+        let groups = self.len();
         self.starts.extend(other.starts[1..].iter().map(|end| start + end));
         self.placements.extend(other.placements);
         self.starts.resize(groups + len + 1, self.placements.len());
@@ -83,11 +84,12 @@ impl Groups {
 }
 
 impl Quarter {
-    pub fn new(grid: &Grid, rows: u32, column_parity: usize) -> Quarter {
-        let n = grid.size();
+    /// `puzzle` has, for each row, the columns that its queen may take.
+    pub fn new(puzzle: &[u32], rows: u32, column_parity: usize) -> Quarter {
+        let n = puzzle.len();
         let row = |row: usize| {
             let mut cells = Row { allowed: 0, diagonals: [[0; 2]; 16], keys: [0; 16], masks: [0; 16] };
-            for column in (column_parity..n).step_by(2).filter(|&column| grid.allows(row, column)) {
+            for column in (column_parity..n).step_by(2).filter(|&column| puzzle[row] >> column & 1 == 1) {
                 let [sum, difference] = diagonals(n, row, column);
                 cells.allowed |= 1 << (column / 2);
                 cells.diagonals[column / 2] = [sum, difference];
@@ -138,7 +140,8 @@ fn extend(rows: &[Row], sets: &[u16], position: &mut [u16], cancel: &Cancel) -> 
     }
     let earlier = extend(earlier_rows, &subsets, position, cancel)?;
     let shift = 4 * earlier_rows.len();
-    let (mut placements, mut len) = (Vec::new(), 0);
+    let mut placements = Vec::new();
+    let mut len = 0;
     let mut starts = Vec::with_capacity(sets.len() + 1);
     for (index, &set) in sets.iter().enumerate() {
         if index % 64 == 0 {
@@ -146,7 +149,8 @@ fn extend(rows: &[Row], sets: &[u16], position: &mut [u16], cancel: &Cancel) -> 
         }
         starts.push(len);
         for (column, subset) in ways(set) {
-            let (source, mask) = (earlier.get(position[subset].into()), row.masks[column]);
+            let source = earlier.get(position[subset].into());
+            let mask = row.masks[column];
             if placements.len() < len + source.len() {
                 placements.resize(len + source.len() + 1024, Placement::default());
             }
@@ -159,5 +163,6 @@ fn extend(rows: &[Row], sets: &[u16], position: &mut [u16], cancel: &Cancel) -> 
     }
     starts.push(len);
     placements.truncate(len);
+    work::add(work::Step::Placement, || len);
     Ok(Groups { placements, starts })
 }

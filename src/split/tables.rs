@@ -3,7 +3,7 @@
 use fearless_simd::{prelude::*, u32x16};
 
 use super::{
-    block::Leaf,
+    leaf::Leaf,
     quarter::{Quarter, Row},
 };
 use crate::bits::members;
@@ -26,13 +26,15 @@ pub fn offset(pair: usize, columns: u8) -> u16 {
 /// Entry `16 * c1 + c0` of table `t` marks the lanes spared by queens `2t` and `2t + 1` in columns `c0` and `c1`.
 /// It is long enough for any offset, which spares the joins a bounds check.
 #[repr(align(64))]
-pub struct Tables([u32; (1 << 16) + 16]);
+pub(crate) struct Tables([u32; (1 << 16) + 16]);
 
-impl Tables {
-    pub fn new() -> Box<Tables> {
+impl Default for Box<Tables> {
+    fn default() -> Box<Tables> {
         Box::new(Tables([0; _]))
     }
+}
 
+impl Tables {
     #[inline(always)]
     pub fn entry<S: Simd>(&self, simd: S, offset: u16) -> u32x16<S> {
         u32x16::from_slice(simd, &self.0[usize::from(offset)..][..16])
@@ -58,7 +60,7 @@ impl Tables {
                 [first, second, ..] => {
                     let seconds = open_columns(second, leaf);
                     let mut firsts = open_columns(first, leaf);
-                    // Four at a time stay in registers. A short last group repeats a column, which does no harm.
+                    // Four at a time stay in registers. A short last four repeats a column, which does no harm.
                     while let Some(mut column) = firsts.next() {
                         let mut four = [(none, 0); 4];
                         for (index, slot) in four.iter_mut().enumerate() {

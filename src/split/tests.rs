@@ -1,28 +1,37 @@
-use super::{
-    level::{Colour, Level, queens},
-    *,
+use super::{Tuning, dense, tables};
+use crate::{
+    Method,
+    board::Grid,
+    kernel::Isa,
+    plan::Plan,
+    published, reference,
+    run::engine::{self, SplitEngine},
+    task::{Band, Blocks, Colour, Tasks},
 };
-use crate::{Cancel, board::Grid, kernel::Isa, published, reference};
 
 const TUNINGS: [Tuning; 3] = [
     Tuning::BEST,
-    Tuning { sparse_lead: 0, digit_bits: 3, chunk_cells: 400 },
-    Tuning { sparse_lead: 99, digit_bits: 16, chunk_cells: 7000 },
+    Tuning { sparse_lead: 0, digit_bits: 3, chunk_cells: 400, chunk_placements: 300.0 },
+    Tuning { sparse_lead: 99, chunk_cells: 7000, ..Tuning::BEST },
 ];
 
-fn task_counts(plan: &SplitPlan, isa: Isa, tuning: Tuning) -> Vec<u128> {
-    let (mut counts, mut scratch, cancel) = (vec![], Scratch::default(), &Cancel::new());
-    for band in &plan.bands {
-        let tile = Tile { plan, band, isa, tuning, cancel };
-        let shared = tile.build().unwrap();
-        counts.extend(band.tasks.clone().map(|task| tile.run(&shared, task, &mut scratch).unwrap()));
-    }
-    counts
+fn blocks(plan: &Plan) -> &dyn Blocks {
+    let Tasks::Blocks(blocks) = plan.tasks() else { panic!("this is no plan for the split") };
+    &**blocks
+}
+
+fn bands(plan: &Plan) -> impl Iterator<Item = Band<'_>> {
+    let band_at = |task| (task < plan.len()).then(|| blocks(plan).band(task));
+    std::iter::successors(band_at(0), move |band| band_at(band.tasks.end))
+}
+
+fn task_counts(plan: &Plan, isa: Isa, tuning: Tuning) -> Vec<u128> {
+    reference::task_counts(&SplitEngine { blocks: blocks(plan), isa, tuning }, plan.len())
 }
 
 /// Checks the joins against the plain search, and that against the reference. Returns the count.
-fn check_every_task(grid: &Grid, plan: &SplitPlan, isas: &[Isa]) -> u128 {
-    let plain: Vec<_> = (0..plan.tasks()).map(|task| recount(plan, task, &Cancel::new()).unwrap()).collect();
+fn check_every_task(grid: &Grid, plan: &Plan, isas: &[Isa]) -> u128 {
+    let plain = reference::task_counts(&*engine::plain(plan.tasks()), plan.len());
     let expected = reference::solutions(grid).len() as u128;
     assert_eq!(plain.iter().sum::<u128>(), expected, "{grid:?}");
     for &isa in isas {
@@ -37,7 +46,8 @@ fn check_every_task(grid: &Grid, plan: &SplitPlan, isas: &[Isa]) -> u128 {
 fn every_join_and_cut_gives_the_published_counts() {
     for isa in Isa::all() {
         for n in 1..=15 {
-            for plan in [SplitPlan::new(Grid::empty(n)), SplitPlan::with_limits(Grid::empty(n), 7, 19)] {
+            let grid = Grid::empty(n);
+            for plan in [reference::plan(&grid, Method::Split, 1), Plan::in_small_bands(&grid.rows, 7, 19)] {
                 for tuning in TUNINGS {
                     let total = task_counts(&plan, isa, tuning).iter().sum();
                     assert_eq!(Some(total), published::all(n), "n={n} {isa:?} {tuning:?}");
@@ -49,17 +59,20 @@ fn every_join_and_cut_gives_the_published_counts() {
 
 #[test]
 fn every_task_of_a_puzzle_agrees_with_the_plain_search() {
-    let (mut rng, isas) = (fastrand::Rng::with_seed(1), Isa::all());
+    let mut rng = fastrand::Rng::with_seed(1);
+    let isas = Isa::all();
     for round in 0..120 {
         let grid = if round < 13 { Grid::empty(round + 1) } else { reference::random_grid(&mut rng, 11) };
-        let plan = SplitPlan::with_limits(grid.clone(), rng.usize(1..9), rng.usize(3..40));
+        let plan = Plan::in_small_bands(&grid.rows, rng.usize(1..9), rng.usize(3..40));
         check_every_task(&grid, &plan, &isas);
     }
 }
 
 #[test]
 fn puzzles_with_a_diagonal_symmetry_agree_with_the_reference() {
-    let (mut rng, isas, mut solvable) = (fastrand::Rng::with_seed(3), Isa::all(), 0);
+    let mut rng = fastrand::Rng::with_seed(3);
+    let isas = Isa::all();
+    let mut solvable = 0;
     for round in 0..120 {
         let mut grid = Grid::empty(rng.usize(6..=11));
         let n = grid.size();
@@ -75,8 +88,9 @@ fn puzzles_with_a_diagonal_symmetry_agree_with_the_reference() {
         if round % 2 == 0 {
             grid.rows.reverse();
         }
-        let plan = SplitPlan::with_limits(grid.clone(), rng.usize(1..9), rng.usize(3..40));
-        assert!(plan.grid.is_own_transpose(), "{grid:?}");
+        let plan = Plan::in_small_bands(&grid.rows, rng.usize(1..9), rng.usize(3..40));
+        let is_own_transpose = |rows: &[u32]| (0..n).all(|a| (0..n).all(|b| rows[a] >> b & 1 == rows[b] >> a & 1));
+        assert!(bands(&plan).all(|band| is_own_transpose(band.rows)), "{grid:?}");
         solvable += usize::from(check_every_task(&grid, &plan, &isas) > 0);
     }
     assert!(solvable > 80, "{solvable}");
@@ -95,13 +109,15 @@ fn quarters_with_sixteen_columns_agree_with_the_reference() {
 /// Large boards have up to 12 queens in a quarter, and use all 64 diagonals. A few squares around a known solution
 /// reach that in moments.
 fn check_lopsided(sizes_and_heavy_queens: &[(usize, usize)], pairs_reached: &[usize]) {
-    let (mut rng, isas) = (fastrand::Rng::with_seed(2), Isa::all());
+    let mut rng = fastrand::Rng::with_seed(2);
+    let isas = Isa::all();
     let mut seen = std::collections::BTreeSet::new();
     for &(n, heavy) in sizes_and_heavy_queens {
         let grid = reference::grid_with_colours(&mut rng, n, heavy);
-        let (plan, expected) = (SplitPlan::new(grid.clone()), reference::solutions(&grid).len() as u128);
+        let plan = reference::plan(&grid, Method::Split, 1);
+        let expected = reference::solutions(&grid).len() as u128;
         assert!(expected > 0);
-        seen.extend(plan.levels.iter().map(|level| queens(&level.outer, Colour::Heavy).div_ceil(2)));
+        seen.extend(bands(&plan).map(|band| band.outer.queens(Colour::Heavy).div_ceil(2)));
         for &isa in &isas {
             for tuning in [Tuning::BEST, Tuning { sparse_lead: 99, ..Tuning::BEST }] {
                 assert_eq!(task_counts(&plan, isa, tuning).iter().sum::<u128>(), expected, "{grid:?} {isa:?}");
@@ -113,13 +129,16 @@ fn check_lopsided(sizes_and_heavy_queens: &[(usize, usize)], pairs_reached: &[us
 
 #[test]
 fn no_quarter_has_more_queens_than_the_tables_hold() {
-    for n in 1..=32 {
+    for n in [31, 32] {
         let mut grid = Grid::empty(n);
         grid.rows[0] &= !1;
-        for level in Level::all(&grid) {
-            let most = queens(&level.outer, Colour::Heavy).max(queens(&level.inner, Colour::Heavy));
+        for band in bands(&reference::plan(&grid, Method::Split, 1)) {
+            let most = band.outer.queens(Colour::Heavy).max(band.inner.queens(Colour::Heavy));
             assert!(most <= 2 * tables::MAX_PAIRS, "n={n}");
-            assert!(queens(&level.outer, Colour::Light) <= dense::MAX_QUEENS, "n={n}");
+            assert!(
+                band.outer.queens(Colour::Light).max(band.inner.queens(Colour::Light)) <= dense::MAX_QUEENS,
+                "n={n}"
+            );
         }
     }
 }

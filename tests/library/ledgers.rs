@@ -48,12 +48,51 @@ fn ledgers_of_version_1_open_resume_and_audit() {
         assert!(records > 3 && [sampled, checked] == [records; 2] && share < 1.0 && faults.is_empty(), "{name}");
         assert_eq!(Count::new(board.unwrap()).ledger(&path).run(&Options::new()).unwrap().total, Some(total));
     }
+}
+
+#[test]
+fn a_campaign_of_format_1_is_finished_by_the_commands_that_began_it() {
     let folder = tempfile::tempdir().unwrap();
+    fs::copy("tests/fixtures/v1-shard.ledger", folder.path().join("2")).unwrap();
     for index in [1, 3] {
         let shard = Count::new(Board::new(16).unwrap()).shard(Shard::new(index, 3).unwrap());
         shard.ledger(folder.path().join(index.to_string())).run(&Options::new()).unwrap();
     }
-    assert_eq!(merge(&[folder.path(), Path::new("tests/fixtures/v1-shard.ledger")]).unwrap().total, Some(14_772_512));
+    let [old, new] = ["2", "3"].map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
+    assert!(old.starts_with("nqueens-ledger 1 ") && new.starts_with("nqueens-ledger 2 "));
+    let Merged { total, method, plan, .. } = merge(&[folder.path()]).unwrap();
+    assert_eq!((total, method, plan), (Some(14_772_512), Method::Split, 1));
+}
+
+#[test]
+fn a_new_shard_follows_the_ledgers_of_its_puzzle_beside_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |count: Count, name: &str, index| {
+        let shard = count.shard(Shard::new(index, 3).unwrap()).ledger(folder.path().join(name));
+        shard.run(&Options::new()).unwrap().method
+    };
+    let empty = |n| Count::new(Board::new(n).unwrap());
+    fs::write(folder.path().join("0-notes"), "no ledger").unwrap();
+    assert_eq!(run(empty(12).method(Method::Split), "a", 1), Method::Split);
+    assert_eq!(run(empty(12), "b", 2), Method::Split);
+    assert_eq!(run(empty(11), "c", 2), Method::Backtrack);
+    assert_eq!(run(empty(12).method(Method::Backtrack), "d", 3), Method::Backtrack);
+}
+
+#[test]
+fn a_ledger_of_a_plan_that_was_built_differently_is_refused() {
+    let (header, records) = WHOLE.split_once('\n').unwrap();
+    let header = format!("{}fingerprint=0123456789abcdef", header.split_once("fingerprint=").unwrap().0);
+    let foreign = format!("{header} {:08x}\n{records}", crc32fast::hash(header.as_bytes()));
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("l");
+    for text in [foreign.clone(), WHOLE.clone() + &foreign] {
+        fs::write(&path, &text).unwrap();
+        for error in [merge(&[&path]).unwrap_err(), count(&path).run(&Options::new()).unwrap_err()] {
+            assert!(matches!(&error, Error::Ledger { cause, .. } if cause.contains("0123456789abcdef")), "{error}");
+        }
+        assert_eq!(fs::read_to_string(&path).unwrap(), text);
+    }
 }
 
 #[test]

@@ -107,7 +107,8 @@ fn estimates_and_sweeps_are_plain_data() {
         let estimate = Estimate::new(empty(14)).method(method).seed(1).samples(4);
         let Estimated { cpu_seconds, cpu_seconds_range, wall_seconds, threads, memory_bytes, tasks, samples, .. } =
             estimate.run(&Options::new().threads(8)).unwrap();
-        assert!(cpu_seconds_range.0 <= cpu_seconds && cpu_seconds <= cpu_seconds_range.1 && wall_seconds < cpu_seconds);
+        // How near it comes is tested beside the estimator, on a clock that counts steps.
+        assert!(cpu_seconds_range.0 < cpu_seconds_range.1 && wall_seconds < cpu_seconds);
         assert!(threads == 8 && samples == 4 && tasks > 8 && memory_bytes > 0);
     }
     let sweep = Sweep::new(9).threads([3]).runs(2).warmup(0).workload(Workload::List).method(Method::Auto).pin(false);

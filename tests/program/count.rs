@@ -30,6 +30,8 @@ fn bad_usage_names_its_cause() {
         ("count 8 --shard 1/2", "--ledger"),
         ("count 8 --shard 0/2 --ledger l", "I runs from 1"),
         ("count 8 --time-limit soon", "90s"),
+        ("count 8 --plan 99", "there is no plan 99"),
+        ("estimate 8 --plan 0", "there is no plan 0"),
         ("list 33", "too large"),
         ("estimate -4", "negative"),
     ] {

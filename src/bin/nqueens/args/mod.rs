@@ -64,6 +64,13 @@ pub struct MethodFlag {
 }
 
 #[derive(Args)]
+pub struct PlanFlag {
+    /// The version of the plan that cuts the work into tasks [default: that of the ledger, else the fastest]
+    #[arg(long, value_name = "VERSION")]
+    pub plan: Option<u32>,
+}
+
+#[derive(Args)]
 pub struct UniqueFlag {
     /// Take solutions that differ by a rotation or reflection as one
     #[arg(long)]

@@ -8,7 +8,7 @@ use nqueens::{Board, Count, Counted, Error, Shard};
 use serde_json::json;
 
 use crate::{
-    args::{Machine, MethodFlag, Puzzle, TimeLimitFlag, UniqueFlag},
+    args::{Machine, MethodFlag, PlanFlag, Puzzle, TimeLimitFlag, UniqueFlag},
     output::{is_standard, print},
     sizes::sizes,
     status::Status,
@@ -30,6 +30,8 @@ pub struct CountArgs {
     sizes: Vec<String>,
     #[command(flatten)]
     method: MethodFlag,
+    #[command(flatten)]
+    plan: PlanFlag,
     #[command(flatten)]
     unique: UniqueFlag,
     /// Text is the bare number, or n, a tab and the count for a batch
@@ -79,6 +81,7 @@ impl CountArgs {
         for board in boards {
             let (n, ledger) = (board.size(), self.ledger(board.size(), table.is_batch)?);
             let count = Count::new(board).method(self.method.method).unique(self.unique.unique);
+            let count = self.plan.plan.into_iter().fold(count, Count::plan);
             let count = ledger.iter().fold(self.shard.into_iter().fold(count, Count::shard), Count::ledger);
             let (options, reporter) = reporting.attach(self.machine.options(watch), format!("n={n}"));
             let (result, done) = (count.run(&options), percent(reporter.end()));

@@ -3,10 +3,10 @@
 use anyhow::Result;
 use clap::Args;
 use nqueens::{Error, Estimate, Estimated};
-use serde_json::json;
+use serde::Serialize;
 
 use crate::{
-    args::{Machine, MethodFlag, Puzzle, ReportFormat, TimeLimitFlag},
+    args::{Machine, MethodFlag, PlanFlag, Puzzle, ReportFormat, TimeLimitFlag},
     output::print,
     sizes::SIZE,
     status::Status,
@@ -25,6 +25,8 @@ pub struct EstimateArgs {
     n: Option<usize>,
     #[command(flatten)]
     method: MethodFlag,
+    #[command(flatten)]
+    plan: PlanFlag,
     /// Draws to time [default: up to 96, within 45 s up to n=24 and 4 min above]
     #[arg(long, value_name = "K")]
     sample: Option<usize>,
@@ -45,8 +47,10 @@ pub struct EstimateArgs {
 impl EstimateArgs {
     pub fn run(self, reporting: Reporting) -> Result<Status> {
         let board = self.puzzle.board(self.n)?;
-        let (n, watch) = (board.size(), Watch::start(Stake::Output, self.time_limit.time_limit));
+        let n = board.size();
+        let watch = Watch::start(Stake::Output, self.time_limit.time_limit);
         let estimate = Estimate::new(board).method(self.method.method).seed(self.seed);
+        let estimate = self.plan.plan.into_iter().fold(estimate, Estimate::plan);
         let (options, reporter) = reporting.attach(self.machine.options(&watch), format!("sampling n={n}"));
         let result = self.sample.into_iter().fold(estimate, Estimate::samples).run(&options);
         reporter.end();
@@ -54,7 +58,7 @@ impl EstimateArgs {
             Err(Error::Cancelled) => return Ok(watch.stopped(" before there was an estimate")),
             result => result?,
         };
-        print(if self.format == ReportFormat::Json { as_json(n, &estimated) } else { as_text(n, &estimated) })?;
+        print(if self.format == ReportFormat::Json { as_json(n, &estimated)? } else { as_text(n, &estimated) })?;
         Ok(if watch.cancel.is_cancelled() {
             watch.stopped("; the sample is smaller than planned")
         } else {
@@ -75,19 +79,38 @@ fn as_text(n: usize, estimated: &Estimated) -> String {
     )
 }
 
-fn as_json(n: usize, estimated: &Estimated) -> String {
-    let object = json!({
-        "n": n,
-        "cpu_seconds": estimated.cpu_seconds,
-        "cpu_seconds_low": estimated.cpu_seconds_range.0,
-        "cpu_seconds_high": estimated.cpu_seconds_range.1,
-        "wall_seconds": estimated.wall_seconds,
-        "threads": estimated.threads,
-        "memory_bytes": estimated.memory_bytes,
-        "tasks": estimated.tasks,
-        "samples": estimated.samples,
-        "method": estimated.method.to_string(),
-        "kernel": estimated.kernel.to_string(),
-    });
-    format!("{object}\n")
+#[derive(Serialize)]
+struct Report {
+    n: usize,
+    cpu_seconds: f64,
+    cpu_seconds_low: f64,
+    cpu_seconds_high: f64,
+    wall_seconds: f64,
+    threads: usize,
+    memory_bytes: u64,
+    tasks: usize,
+    samples: usize,
+    method: String,
+    kernel: String,
+    plan: u32,
+}
+
+fn as_json(n: usize, estimated: &Estimated) -> Result<String> {
+    let &Estimated { cpu_seconds, wall_seconds, threads, memory_bytes, tasks, samples, plan, .. } = estimated;
+    let (cpu_seconds_low, cpu_seconds_high) = estimated.cpu_seconds_range;
+    let report = Report {
+        n,
+        cpu_seconds,
+        cpu_seconds_low,
+        cpu_seconds_high,
+        wall_seconds,
+        threads,
+        memory_bytes,
+        tasks,
+        samples,
+        method: estimated.method.to_string(),
+        kernel: estimated.kernel.to_string(),
+        plan,
+    };
+    Ok(serde_json::to_string(&report)? + "\n")
 }

@@ -1,9 +1,11 @@
 //! Reflects a puzzle into the position in which the split counts it fastest. Its count stays the same.
 
-use super::level::{ODD, usable_lines};
-use crate::{bits::mirrored, board::Grid};
+use super::{
+    grid::{Grid, ODD, mirrored},
+    level::usable_lines,
+};
 
-/// Levels know only the main diagonal's symmetry, so that comes first. Then come long lanes, which fill decks better.
+/// Levels know only the main diagonal's symmetry, so that comes first. Then comes a long left axis.
 pub fn orient(grid: Grid) -> Grid {
     let mirror = |grid: &Grid| Grid { rows: grid.rows.iter().map(|&row| mirrored(row, grid.size())).collect() };
     let upside_down = Grid { rows: grid.rows.iter().rev().copied().collect() };
@@ -14,14 +16,17 @@ pub fn orient(grid: Grid) -> Grid {
 
 /// How many odd columns either colour may take.
 fn shared_odd_columns(grid: &Grid) -> u32 {
-    let [_, [black, white]] = usable_lines(grid, 0);
-    (black & white & ODD).count_ones()
+    let columns = usable_lines(grid, false).columns;
+    (columns.heavy & columns.light & ODD).count_ones()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::reference::grid_with_queen;
+
+    fn grid_with_queen(n: usize, queen: (usize, usize)) -> Grid {
+        Grid { rows: crate::reference::grid_with_queen(n, queen).rows }
+    }
 
     #[test]
     fn a_fixed_queen_goes_to_the_main_diagonal_or_an_even_column() {

@@ -1,16 +1,29 @@
-//! Bit slicing: 512 placements side by side, one a lane.
+//! Bit slicing: 512 placements side by side, so that one instruction tests them all.
+//!
+//! A *plane* is 512 bits, and a *lane* is one position in every plane. A *leaf* holds a placement in each lane:
+//!
+//! ```text
+//!               lane 0  1  2  3 ... 511
+//!   occupied         1  1  0  1      1     lane 2 holds no placement
+//!   free[0]          0  0  0  0      0     all take diagonal 0, so it can be in the leaf's pattern
+//!   free[1]          1  0  0  1      1
+//!     ...
+//!   free[2n - 1]     1  1  0  0      1     lane 3 takes the last diagonal
+//! ```
+//!
+//! The lanes that go with some other placement are the AND of the `free` planes of its diagonals.
 
 use fearless_simd::{prelude::*, u32x16};
 
 pub const LANES: usize = 512;
 
-/// One bit for each of 512 lanes. Lane `16 * bit + word` is that bit of that word.
+/// Sixteen counts, or a plane. Lane `16 * bit + word` of a plane is that bit of that word.
 #[derive(Clone, Copy, Default, Debug, PartialEq, Eq)]
 #[repr(align(64))]
-pub struct Block(pub [u32; 16]);
+pub struct Words(pub [u32; 16]);
 
-impl Block {
-    pub const EMPTY: Block = Block([0; 16]);
+impl Words {
+    pub const ZERO: Words = Words([0; 16]);
 
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> u32x16<S> {
@@ -67,13 +80,13 @@ fn swap_corners<S: Simd, const N: usize, const STEP: usize>(rows: &mut [u32x16<S
 
 /// Up to 512 placements on their way to being sliced, as the diagonals that each lane leaves free.
 pub struct Unsliced {
-    halves: [[Block; 32]; 2],
-    occupied: Block,
+    halves: [[Words; 32]; 2],
+    occupied: Words,
 }
 
 impl Unsliced {
     pub fn new() -> Unsliced {
-        Unsliced { halves: [[Block::EMPTY; 32]; 2], occupied: Block::EMPTY }
+        Unsliced { halves: [[Words::ZERO; 32]; 2], occupied: Words::ZERO }
     }
 
     #[inline(always)]
@@ -88,16 +101,16 @@ impl Unsliced {
 #[derive(Clone, Copy)]
 pub struct Leaf<'a> {
     pub pattern: u32,
-    pub occupied: &'a Block,
+    pub occupied: &'a Words,
     /// `free[d]` marks the placements that leave diagonal `d` free.
-    pub free: &'a [Block],
+    pub free: &'a [Words],
 }
 
 /// Leaves, stored end to end.
 pub struct Leaves {
     /// A leaf's `occupied` plane and then its `2 * n` `free` planes.
     stride: usize,
-    planes: Vec<Block>,
+    planes: Vec<Words>,
     patterns: Vec<u32>,
 }
 
@@ -124,10 +137,10 @@ impl Leaves {
 
     /// Appends a leaf with no placements, and returns its `occupied` and `free` planes.
     #[inline(always)]
-    pub fn push_empty(&mut self, pattern: u32) -> (&mut Block, &mut [Block]) {
+    pub fn push_empty(&mut self, pattern: u32) -> (&mut Words, &mut [Words]) {
         let start = self.planes.len();
         self.patterns.push(pattern);
-        self.planes.resize(start + self.stride, Block::EMPTY);
+        self.planes.resize(start + self.stride, Words::ZERO);
         let (occupied, free) = self.planes[start..].split_at_mut(1);
         (&mut occupied[0], free)
     }

@@ -1,81 +1,25 @@
-//! The dense join: counts one colour's placements for a whole line of cells, by adding bit planes.
+//! The dense join: counts one colour's placements for up to 512 cells at once, by adding whole planes.
 //!
 //! Its cost does not depend on how many pairs survive, so it suits colours with few queens.
 
+mod counter;
+mod deck;
+mod stream;
+
 use std::ops::Range;
 
+pub use deck::Deck;
 use fearless_simd::{prelude::*, u32x16};
+pub use stream::{MAX_QUEENS, Stream};
 
-use super::{
-    block::any,
-    counter::{Counter, add_four},
-    deck::Deck,
-    quarter::{Groups, KEYS, Quarter},
-    tables::{NOBODY, Tables, offset},
-};
+use self::counter::{Counter, add_four};
+use super::{leaf::any, tables::Tables};
 use crate::{
-    bits::{first, members},
+    bits::members,
     cancel::{Cancel, Stopped},
     kernel::{Isa, with_simd},
+    work,
 };
-
-/// A streamed placement has room for four table offsets.
-pub const MAX_QUEENS: usize = 8;
-
-/// The placements that are run past a deck, in words of up to 64 from one group.
-pub struct Stream {
-    quarter: Quarter,
-    /// Each placement's table entries. The 65th is `NOBODY`: the lowest bit of an exhausted mask points there.
-    offsets: Vec<[[u16; 4]; 65]>,
-    occupied: Vec<u64>,
-    /// `users[key][word]` marks the placements that take that diagonal.
-    users: [Vec<u64>; KEYS],
-    first_words: Vec<usize>,
-}
-
-impl Stream {
-    pub fn new(isa: Isa, quarter: Quarter, mut groups: Groups) -> Stream {
-        assert!(quarter.rows.len() <= MAX_QUEENS);
-        if groups.placements.len() > 64 * groups.len() {
-            // Placements with the same central diagonals pass or skip a leaf together, which empties whole words.
-            groups.sort_by(|placement| placement.keys().reverse_bits());
-        }
-        let words: usize = groups.iter().map(|group| group.len().div_ceil(64)).sum();
-        let mut stream = Stream {
-            quarter,
-            offsets: vec![[[offset(0, NOBODY); 4]; 65]; words],
-            occupied: vec![0; words],
-            users: std::array::from_fn(|_| vec![0; words]),
-            first_words: vec![0],
-        };
-        with_simd!(isa, simd => stream.fill(simd, &groups));
-        stream
-    }
-
-    #[inline(always)]
-    fn fill<S: Simd>(&mut self, simd: S, groups: &Groups) {
-        let mut word = 0;
-        for group in groups.iter() {
-            for placements in group.chunks(64) {
-                let mut keys = [0u32; 64];
-                for (bit, placement) in placements.iter().enumerate() {
-                    let columns = placement.columns.to_le_bytes();
-                    self.offsets[word][bit] = std::array::from_fn(|pair| offset(pair, columns[pair]));
-                    keys[bit] = placement.keys();
-                }
-                self.occupied[word] = first(placements.len());
-                for (part, sixteen) in keys.as_chunks::<16>().0[..placements.len().div_ceil(16)].iter().enumerate() {
-                    let keys = u32x16::load_array_ref(simd, sixteen);
-                    for (key, users) in self.users.iter_mut().enumerate() {
-                        users[word] |= (keys & 1 << key).simd_ne(u32x16::splat(simd, 0)).to_bitmask() << (16 * part);
-                    }
-                }
-                word += 1;
-            }
-            self.first_words.push(word);
-        }
-    }
-}
 
 /// A worker's memory for dense joins.
 #[derive(Default)]
@@ -145,12 +89,15 @@ impl DenseJoin {
                     *partners &= !users;
                 }
             }
-            let (all_partners, all_offsets) = (&self.partners[..words.len()], &stream.offsets[words.clone()]);
+            work::add(work::Step::LeafTest, || self.partners.iter().map(|word| word.count_ones() as usize).sum());
+            let all_partners = &self.partners[..words.len()];
+            let all_offsets = &stream.offsets[words.clone()];
             let mut word = 0;
             for (counter, &end) in counters.iter_mut().zip(&first_words[1..]) {
                 let mut low = counter.low::<S, LOW>(simd);
                 while word < (end - words.start).min(words.len()) {
-                    let (mut partners, offsets) = (all_partners[word], &all_offsets[word]);
+                    let mut partners = all_partners[word];
+                    let offsets = &all_offsets[word];
                     word += 1;
                     while partners != 0 {
                         let mut four = [u32x16::splat(simd, 0); 4];

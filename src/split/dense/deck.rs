@@ -1,18 +1,29 @@
-//! A deck: a quarter sliced so that a lane keeps to one column set in every leaf.
+//! A deck: up to 512 groups, sliced so that a lane keeps to one group in every leaf.
 //!
-//! The dense join can then count survivors by adding whole planes. What is left to choose is which placement of each
-//! lane goes into which leaf, and a greedy search picks those that have the most diagonals in common.
+//! The dense join can then count survivors by adding whole planes. A lane's *hand* is the placements that it gets.
+//! Where there are fewer groups than lanes, large groups are dealt into several hands:
+//!
+//! ```text
+//!   lanes      0..16       16..32      32..48      48..64
+//!   groups     0..16       0..16       16..32      32..48     groups 0..16 are large, so they have two copies
+//!   leaf 0     ########    ########    ########    ###.####   # is a placement that takes the leaf's pattern
+//!   leaf 1     ########    ####.###    ########    ########
+//!   leaf 2     ##.#..##    #...#...    ###..###    .#...#..   hands run out
+//! ```
+//!
+//! What is left to choose is which placement of each hand goes into which leaf, and a greedy search picks those that
+//! have the most diagonals in common.
 
 use fearless_simd::{prelude::*, u32x16};
 
-use super::{
-    block::{Block, LANES, Leaves, Unsliced, any},
-    counter::{Owners, bit_layout},
-    quarter::{Groups, KEYS},
-};
+use super::counter::{Owners, bit_layout};
 use crate::{
     cancel::{Cancel, Stopped},
     kernel::{Isa, with_simd},
+    split::{
+        leaf::{LANES, Leaves, Unsliced, Words, any},
+        quarter::{KEYS, Placement},
+    },
 };
 
 /// A leaf costs about as much as this many tests for each partner group, whatever its pattern.
@@ -29,7 +40,7 @@ impl Deck {
     pub fn new(
         isa: Isa,
         n: usize,
-        groups: &Groups,
+        groups: &[&[Placement]],
         chance_free: &[f32; KEYS],
         partner_group: f32,
         cancel: &Cancel,
@@ -42,8 +53,8 @@ impl Deck {
     }
 }
 
-fn share_lanes(groups: &Groups) -> Vec<u8> {
-    let sizes: Vec<usize> = groups.iter().map(<[_]>::len).collect();
+fn share_lanes(groups: &[&[Placement]]) -> Vec<u8> {
+    let sizes: Vec<usize> = groups.iter().map(|group| group.len()).collect();
     let largest: Vec<usize> = sizes.chunks(16).map(|sixteen| sixteen.iter().copied().max().unwrap_or(0)).collect();
     let mut copies: Vec<u8> = vec![1; largest.len()];
     for _ in largest.len()..32 {
@@ -68,23 +79,24 @@ struct Dealer<S: Simd> {
     stock: Leaves,
     undealt: Vec<Cards<S>>,
     /// How many placements each lane has left: at most 8!.
-    left: [Block; 32],
+    left: [Words; 32],
 }
 
 impl<S: Simd> Dealer<S> {
     #[inline(always)]
-    fn new(simd: S, n: usize, groups: &Groups, copies: &[u8]) -> Dealer<S> {
+    fn new(simd: S, n: usize, groups: &[&[Placement]], copies: &[u8]) -> Dealer<S> {
         let mut hands = Vec::with_capacity(LANES);
-        let mut left = [Block::EMPTY; 32];
+        let mut left = [Words::ZERO; 32];
         for (bit, (sixteen, copy)) in bit_layout(copies).enumerate() {
             for (word, group) in (16 * sixteen..groups.len()).take(16).enumerate() {
-                let hand = groups.get(group).iter().skip(copy.into()).step_by(copies[sixteen].into());
+                let hand = groups[group].iter().skip(copy.into()).step_by(copies[sixteen].into());
                 left[bit].0[word] = hand.len() as u32;
                 hands.push((16 * bit + word, hand));
             }
         }
         let layers = hands.iter().map(|(_, hand)| hand.len()).max().unwrap_or(0);
-        let (mut stock, mut undealt) = (Leaves::with_capacity(n, layers), Vec::with_capacity(layers));
+        let mut stock = Leaves::with_capacity(n, layers);
+        let mut undealt = Vec::with_capacity(layers);
         for layer in 0..layers {
             let mut placements = Unsliced::new();
             hands.retain_mut(|(lane, hand)| hand.next().map(|next| placements.put(*lane, next.diagonals)).is_some());
@@ -110,14 +122,17 @@ impl<S: Simd> Dealer<S> {
     /// `matching` gets the undealt placements that have it.
     #[inline(always)]
     fn choose_pattern(&self, chance_free: &[f32; KEYS], overhead: f32, matching: &mut Vec<Cards<S>>) -> u32 {
-        let (simd, none) = (self.simd, u32x16::splat(self.simd, 0));
+        let simd = self.simd;
+        let none = u32x16::splat(simd, 0);
         let urgency = self.urgency();
         matching.clone_from(&self.undealt);
         let mut filled = none;
         for cards in matching.iter() {
             filled |= cards.lanes;
         }
-        let (mut pattern, mut tested, mut gain) = (0u32, 1.0, worth(filled, &urgency) / (1.0 + overhead));
+        let mut pattern: u32 = 0;
+        let mut tested = 1.0;
+        let mut gain = worth(filled, &urgency) / (1.0 + overhead);
         let keys = self.stock.get(0).free.len().min(KEYS);
         let sample = (self.stock.len() / 4).max(64);
         loop {
@@ -130,8 +145,8 @@ impl<S: Simd> Dealer<S> {
                     once |= users;
                 }
                 // Lanes with a second match are the ones that can afford a further diagonal.
-                let (cost, now) = (tested * chance_free[key] + overhead, worth(once, &urgency));
-                let promise = (now + worth(twice, &urgency)) / cost;
+                let cost = tested * chance_free[key] + overhead;
+                let promise = (worth(once, &urgency) + worth(twice, &urgency)) / cost;
                 if promise > best_promise {
                     (best_promise, best_key) = (promise, key);
                 }
@@ -144,7 +159,9 @@ impl<S: Simd> Dealer<S> {
             if best_promise == 0.0 || best_gain <= gain {
                 return pattern;
             }
-            (pattern, tested, gain) = (pattern | 1 << best_key, tested * chance_free[best_key], best_gain);
+            pattern |= 1 << best_key;
+            tested *= chance_free[best_key];
+            gain = best_gain;
             for cards in matching.iter_mut() {
                 cards.lanes &= !self.stock.get(cards.layer).free[best_key].load(simd);
             }
@@ -156,7 +173,8 @@ impl<S: Simd> Dealer<S> {
     /// are still to come, so filling them is worth more.
     #[inline(always)]
     fn urgency(&self) -> [u32x16<S>; 2] {
-        let (simd, none) = (self.simd, u32x16::splat(self.simd, 0));
+        let simd = self.simd;
+        let none = u32x16::splat(simd, 0);
         let mut most = none;
         for left in &self.left {
             most = most.max(left.load(simd));
@@ -173,9 +191,10 @@ impl<S: Simd> Dealer<S> {
 
     /// Moves each lane's first match into a leaf.
     #[inline(always)]
-    fn take(&mut self, matching: &[Cards<S>], (occupied, free): (&mut Block, &mut [Block])) {
+    fn take(&mut self, matching: &[Cards<S>], (occupied, free): (&mut Words, &mut [Words])) {
         let simd = self.simd;
-        let (mut filled, mut position) = (u32x16::splat(simd, 0), 0);
+        let mut filled = u32x16::splat(simd, 0);
+        let mut position = 0;
         for cards in matching {
             let taken = cards.lanes & !filled;
             if any(simd, taken) {

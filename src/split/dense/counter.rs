@@ -1,8 +1,16 @@
 //! 512 counters at once, bit-sliced: plane `p` holds bit `p` of each.
+//!
+//! ```text
+//!             lane 0  1  2 ... 511
+//!   plane 0        1  0  1      0     adding a plane of survivors is then a few XORs and ANDs,
+//!   plane 1        0  0  1      1     and reading the counts is a transposition
+//!   plane 2        1  0  0      0
+//!   count          5  0  3      2
+//! ```
 
 use fearless_simd::{prelude::*, u32x16};
 
-use super::block::{Block, any, transpose};
+use crate::split::leaf::{Words, any, transpose};
 
 /// Counts stay below 2^24, or `spill` panics. The largest expected, at n = 32, are about 2^20.
 const PLANES: usize = 24;
@@ -11,18 +19,18 @@ const MOST_LOW_PLANES: usize = 6;
 /// The sum of a short number, which the join keeps in registers, and a long one that takes it when it overflows.
 #[derive(Clone)]
 pub struct Counter {
-    low: [Block; MOST_LOW_PLANES],
-    total: [Block; PLANES],
+    low: [Words; MOST_LOW_PLANES],
+    total: [Words; PLANES],
     /// The planes of `total` from here on count as zero, whatever they hold.
     height: usize,
 }
 
 impl Counter {
-    pub const ZERO: Counter = Counter { low: [Block::EMPTY; _], total: [Block::EMPTY; _], height: 0 };
+    pub const ZERO: Counter = Counter { low: [Words::ZERO; _], total: [Words::ZERO; _], height: 0 };
 
     #[inline(always)]
     pub fn clear<const LOW: usize>(&mut self) {
-        self.low[..LOW].fill(Block::EMPTY);
+        self.low[..LOW].fill(Words::ZERO);
         self.height = 0;
     }
 
@@ -47,7 +55,7 @@ impl Counter {
     pub fn spill<S: Simd, const LOW: usize>(&mut self, simd: S, low: &mut [u32x16<S>; LOW], top: u32x16<S>) {
         let none = u32x16::splat(simd, 0);
         if self.height == 0 {
-            self.total[..=LOW].fill(Block::EMPTY);
+            self.total[..=LOW].fill(Words::ZERO);
             self.height = LOW + 1;
         }
         let mut carry = none;
@@ -75,14 +83,14 @@ impl Counter {
         if self.height > 0 {
             self.spill(simd, &mut self.low::<S, LOW>(simd), u32x16::splat(simd, 0));
         } else {
-            self.low[LOW..].fill(Block::EMPTY);
+            self.low[LOW..].fill(Words::ZERO);
         }
     }
 
-    /// Sums each bit of the words into the block of `counts` that owns it.
+    /// Sums each bit of the words into the vector of `counts` that owns it.
     /// A group has at most 32 lanes, so each count is below 2^29.
     #[inline(always)]
-    pub fn read<S: Simd>(&self, simd: S, owners: &Owners, counts: &mut [Block; 32]) {
+    pub fn read<S: Simd>(&self, simd: S, owners: &Owners, counts: &mut [Words; 32]) {
         let planes = if self.height > 0 { &self.total[..self.height] } else { &self.low[..] };
         let (lowest, higher) = planes.split_at(planes.len().min(8));
         add_digit(simd, lowest, 0, owners, counts);
@@ -92,35 +100,36 @@ impl Counter {
     }
 }
 
-/// Each of up to 32 blocks gets as many neighbouring bits as `copies` says. Yields each bit's block and copy.
+/// Each of up to 32 vectors of counts gets as many neighbouring bits as `copies` says. Yields each bit's vector and copy.
 pub fn bit_layout(copies: &[u8]) -> impl Iterator<Item = (usize, u8)> {
-    copies.iter().enumerate().flat_map(|(block, &of)| (0..of).map(move |copy| (block, copy)))
+    copies.iter().enumerate().flat_map(|(vector, &of)| (0..of).map(move |copy| (vector, copy)))
 }
 
-/// For each bit of the words: the block of counts that it adds to, and whether it is the first to do so.
+/// For each bit of the words: the vector of counts that it adds to, and whether it is the first to do so.
 /// A list of fixed length lets `read` be unrolled.
 pub struct Owners([(u8, bool); 32]);
 
 impl Owners {
     /// Any bits past those of `copies` must count nothing.
     pub fn new(copies: &[u8]) -> Owners {
-        let mut bits = bit_layout(copies).map(|(block, copy)| (block as u8, copy == 0));
+        let mut bits = bit_layout(copies).map(|(vector, copy)| (vector as u8, copy == 0));
         Owners(std::array::from_fn(|_| bits.next().unwrap_or((0, false))))
     }
 }
 
 /// Adds up to eight planes, from bit `shift` up, to `counts`. The lowest digit starts them afresh.
 #[inline(always)]
-fn add_digit<S: Simd>(simd: S, planes: &[Block], shift: u32, owners: &Owners, counts: &mut [Block; 32]) {
+fn add_digit<S: Simd>(simd: S, planes: &[Words], shift: u32, owners: &Owners, counts: &mut [Words; 32]) {
     let mut rows = [u32x16::splat(simd, 0); 8];
     for (plane, row) in rows.iter_mut().enumerate() {
-        *row = planes.get(plane).unwrap_or(&Block::EMPTY).load(simd);
+        *row = planes.get(plane).unwrap_or(&Words::ZERO).load(simd);
     }
     // This leaves the digit of bit `b` in byte `b / 8` of row `b % 8`.
     transpose(&mut rows);
     for (byte, owners) in owners.0.as_chunks::<8>().0.iter().enumerate() {
-        for (&row, &(block, is_first)) in rows.iter().zip(owners) {
-            let (digit, sum) = (row >> (8 * byte as u32) & 0xff, &mut counts[usize::from(block % 32)]);
+        for (&row, &(vector, is_first)) in rows.iter().zip(owners) {
+            let digit = row >> (8 * byte as u32) & 0xff;
+            let sum = &mut counts[usize::from(vector % 32)];
             sum.store(if is_first && shift == 0 { digit } else { sum.load(simd) + (digit << shift) });
         }
     }
@@ -175,7 +184,7 @@ mod tests {
     #[test]
     fn counts_past_sixteen_bits_are_read_back() {
         for isa in Isa::all() {
-            let (mut counter, mut counts) = (Counter::ZERO, [Block::EMPTY; 32]);
+            let (mut counter, mut counts) = (Counter::ZERO, [Words::ZERO; 32]);
             with_simd!(isa, simd => {
                 let mut low = counter.low::<_, 4>(simd);
                 let [all, first, none] = [u32::MAX, 1, 0].map(|bits| u32x16::splat(simd, bits));
@@ -189,7 +198,7 @@ mod tests {
                 counter.finish::<_, 4>(simd);
                 counter.read(simd, &Owners::new(&[1, 31]), &mut counts);
             });
-            assert_eq!(counts[..2], [Block([3 * 70_001; 16]), Block([31 * 70_001; 16])], "{isa:?}");
+            assert_eq!(counts[..2], [Words([3 * 70_001; 16]), Words([31 * 70_001; 16])], "{isa:?}");
         }
     }
 
@@ -197,7 +206,7 @@ mod tests {
     #[should_panic(expected = "overflowed")]
     fn overflow_is_detected() {
         let simd = fearless_simd::Fallback::new();
-        let mut full = Counter { total: [Block([1; 16]); PLANES], height: PLANES, ..Counter::ZERO };
+        let mut full = Counter { total: [Words([1; 16]); PLANES], height: PLANES, ..Counter::ZERO };
         full.spill(simd, &mut [u32x16::splat(simd, 1); 4], u32x16::splat(simd, 0));
     }
 }

@@ -4,23 +4,30 @@
 
 use std::ops::Range;
 
-use super::{
-    block::{LANES, Leaves, Unsliced},
-    quarter::KEYS,
-};
 use crate::{
     bits::members,
     cancel::{Cancel, Stopped},
     kernel::{Isa, with_simd},
+    split::{
+        leaf::{LANES, Leaves, Unsliced},
+        quarter::{KEYS, Placement},
+    },
 };
 
 /// A placement in the pool. Packed, because a pool has millions.
 #[derive(Clone, Copy)]
 #[repr(C, packed(2))]
 pub struct Pooled {
-    pub diagonals: u64,
-    /// Its place in a line of cells.
-    pub cell: u16,
+    diagonals: u64,
+    /// Its place in a strip of values.
+    cell: u16,
+}
+
+impl Pooled {
+    pub fn all(group: &[Placement], cell: usize) -> impl Iterator<Item = Pooled> {
+        let cell = u16::try_from(cell).expect("a pool has at most 2^16 cells");
+        group.iter().map(move |placement| Pooled { diagonals: placement.diagonals, cell })
+    }
 }
 
 /// Every placement below a node takes its `key`.
@@ -82,7 +89,8 @@ impl Grower<'_> {
         }
         let first_leaf = self.tree.leaves.len();
         for leaf in pool.chunks(LANES) {
-            let (mut placements, mut cells) = (Unsliced::new(), [0; LANES]);
+            let mut placements = Unsliced::new();
+            let mut cells = [0; LANES];
             for (lane, pooled) in leaf.iter().enumerate() {
                 placements.put(lane, pooled.diagonals);
                 cells[lane % 16 * 32 + lane / 16] = pooled.cell;

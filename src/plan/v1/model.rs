@@ -2,7 +2,8 @@
 //!
 //! The plan is cut by them, so they use only correctly rounded float operations, on which every machine agrees.
 
-use super::level::{Colour, Level, queens};
+use super::level::Level;
+use crate::task::Colour;
 
 /// The mean number of placements of `queens` on given rows and columns of a quarter.
 pub fn group_size(n: usize, queens: usize) -> f64 {
@@ -18,6 +19,6 @@ pub fn group_size(n: usize, queens: usize) -> f64 {
 /// Nanoseconds for both colours of one cell. It grows with n, and only slowly as the colours grow apart.
 pub fn cell_time(n: usize, level: &Level) -> f64 {
     let balanced = (group_size(n, (n + 1) / 4) * group_size(n, (n + 2) / 4)).sqrt();
-    let heavy = group_size(n, queens(&level.outer, Colour::Heavy));
+    let heavy = group_size(n, level.outer.queens(Colour::Heavy));
     (1.0 + balanced * balanced.sqrt() / 25.0) * (1.0 + heavy / balanced / 16.0)
 }

@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use super::Costs;
-use crate::options::Progress;
+use super::tasks::Finished;
+use crate::{options::Progress, plan::Costs};
 
 pub struct Meter<'a> {
     costs: &'a Costs,
@@ -19,8 +19,8 @@ impl<'a> Meter<'a> {
         Meter { costs, start: Instant::now(), before, done: before, all: before + rest }
     }
 
-    pub fn advance(&mut self, counts: &[(usize, u128)]) -> Progress {
-        self.done += counts.iter().map(|&(task, _)| self.costs.of(task)).sum::<u128>();
+    pub fn advance(&mut self, finished: &[Finished]) -> Progress {
+        self.done += finished.iter().map(|finished| self.costs.of(finished.task)).sum::<u128>();
         let share = |cost: u128| if self.all == 0 { 1.0 } else { cost as f64 / self.all as f64 };
         Progress::new(share(self.done), share(self.before), self.start.elapsed())
     }

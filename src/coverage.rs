@@ -1,0 +1,62 @@
+//! Lets an estimate time the very code that counts: it runs one random part of each loop, and reckons the others.
+
+use crate::cancel::Stopped;
+
+/// The seconds that this thread has worked, from any start.
+pub(crate) type Clock = fn() -> f64;
+
+pub(crate) fn thread_seconds() -> f64 {
+    cpu_time::ThreadTime::now().as_duration().as_secs_f64()
+}
+
+pub(crate) enum Coverage {
+    Whole,
+    /// The counts that come of this mean nothing.
+    Sample {
+        rng: fastrand::Rng,
+        clock: Clock,
+        skipped_seconds: f64,
+    },
+}
+
+impl Coverage {
+    /// An unbiased estimate of the seconds that `work` would take in whole.
+    pub fn sample_seconds(
+        rng: fastrand::Rng,
+        clock: Clock,
+        work: impl FnOnce(&mut Coverage) -> Result<u128, Stopped>,
+    ) -> Result<f64, Stopped> {
+        let mut sample = Coverage::Sample { rng, clock, skipped_seconds: 0.0 };
+        let start = sample.seconds();
+        std::hint::black_box(work(&mut sample)?);
+        Ok(sample.seconds() - start)
+    }
+
+    fn seconds(&self) -> f64 {
+        match self {
+            Coverage::Whole => 0.0,
+            Coverage::Sample { clock, skipped_seconds, .. } => clock() + skipped_seconds,
+        }
+    }
+
+    /// The sum of the counts of `parts`. They are parts of one count, which is below 32! < 2^118.
+    pub fn sum<T>(
+        &mut self,
+        parts: impl Iterator<Item = T>,
+        mut count: impl FnMut(T, &mut Coverage) -> Result<u128, Stopped>,
+    ) -> Result<u128, Stopped> {
+        let Coverage::Sample { rng, .. } = self else { return parts.map(|part| count(part, self)).sum() };
+        let mut others: Vec<T> = parts.collect();
+        if others.is_empty() {
+            return Ok(0);
+        }
+        let part = others.swap_remove(rng.usize(..others.len()));
+        let start = self.seconds();
+        let counted = count(part, self)?;
+        let seconds = self.seconds() - start;
+        if let Coverage::Sample { skipped_seconds, .. } = self {
+            *skipped_seconds += seconds * others.len() as f64;
+        }
+        Ok(counted)
+    }
+}

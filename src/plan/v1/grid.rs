@@ -1,0 +1,85 @@
+//! A puzzle as plan 1 sees it. It looks like `board/grid.rs` on purpose: that one may improve, and this one may not.
+
+use crate::plan::outline::Fingerprint;
+
+pub const EVEN: u32 = 0x5555_5555;
+pub const ODD: u32 = 0xaaaa_aaaa;
+
+/// The positions of the set bits, lowest first.
+pub fn members(set: u32) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(set), |set| Some(set & set.wrapping_sub(1)))
+        .take_while(|&left| left != 0)
+        .map(|left| left.trailing_zeros() as usize)
+}
+
+/// `set` seen from the other edge of a board of size `n`, for `n` from 1 to 32.
+pub fn mirrored(set: u32, n: usize) -> u32 {
+    set.reverse_bits() >> (32 - n)
+}
+
+/// For each row, the columns that its queen may take.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Grid {
+    pub rows: Vec<u32>,
+}
+
+impl Grid {
+    pub fn propagated(rows: &[u32]) -> Grid {
+        let mut grid = Grid { rows: rows.to_vec() };
+        grid.propagate();
+        grid
+    }
+
+    pub fn size(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The set of all rows, or of all columns.
+    pub fn lines(&self) -> u32 {
+        ((1u64 << self.size()) - 1) as u32
+    }
+
+    /// Whether every square is free. Only then is it known to have all eight symmetries.
+    pub fn is_empty(&self) -> bool {
+        self.rows.iter().all(|&row| row == self.lines())
+    }
+
+    pub fn is_own_transpose(&self) -> bool {
+        let allows = |row: usize, column: usize| self.rows[row] >> column & 1;
+        (0..self.size()).all(|row| (0..row).all(|column| allows(row, column) == allows(column, row)))
+    }
+
+    /// Whether some row or column has no square left, or the size is 0.
+    pub fn is_dead(&self) -> bool {
+        self.rows.is_empty() || self.rows.contains(&0) || self.rows.iter().fold(0, |all, row| all | row) != self.lines()
+    }
+
+    /// The rows that still have a choice.
+    pub fn open_rows(&self) -> Vec<usize> {
+        (0..self.size()).filter(|&row| self.rows[row].count_ones() > 1).collect()
+    }
+
+    pub fn place(&mut self, row: usize, column: usize) {
+        let queen: u32 = 1 << column;
+        for (other, allowed) in self.rows.iter_mut().enumerate() {
+            let distance = other.abs_diff(row);
+            *allowed &= if distance == 0 { queen } else { !(queen | queen << distance | queen >> distance) };
+        }
+    }
+
+    /// Places every queen that has only one square left in her row. To deduce more would be correct, and would still
+    /// change what the tasks stand for.
+    pub fn propagate(&mut self) {
+        let mut placed: u32 = 0;
+        while let Some(row) = (0..self.size()).find(|&row| placed >> row & 1 == 0 && self.rows[row].is_power_of_two()) {
+            self.place(row, self.rows[row].trailing_zeros() as usize);
+            placed |= 1 << row;
+        }
+    }
+
+    pub fn fingerprint(&self) -> Fingerprint {
+        let mut fingerprint = Fingerprint::default();
+        fingerprint.add(self.rows.iter().map(|&row| row.into()));
+        fingerprint
+    }
+}

@@ -1,0 +1,61 @@
+//! Plan 1. It is released, so no number that it computes may change; `tests/vectors/plan-1.tsv` holds it to that.
+
+mod auto;
+mod bands;
+mod grid;
+mod level;
+mod model;
+mod orient;
+mod subtrees;
+
+use std::ops::Range;
+
+pub use auto::faster_method;
+pub use bands::{BandPlan, Limits};
+pub use grid::Grid;
+use subtrees::SubtreePlan;
+
+use super::{
+    Method, Shard,
+    outline::{Costs, Outline, Section},
+};
+use crate::task::Tasks;
+
+/// Each stretch of a shard needs its own set-up, so a second pair must leave them this many tasks on average.
+const SHORTEST_STRETCH: u128 = 8;
+
+pub fn outline(rows: &[u32], method: Method) -> Outline {
+    let grid = Grid::propagated(rows);
+    if method == Method::Split {
+        let limits = Limits::of(&grid);
+        return outline_of_bands(BandPlan::new(grid, limits));
+    }
+    let plan = SubtreePlan::new(grid);
+    Outline {
+        // Subtrees are scattered, so they all count alike.
+        costs: std::iter::repeat_n(1, plan.len()).collect(),
+        sections: vec![Section { tasks: 0..plan.len(), black_queens: Vec::new() }],
+        deal,
+        fingerprint: plan.fingerprint(),
+        tasks: Tasks::Subtrees(Box::new(plan)),
+    }
+}
+
+pub fn outline_of_bands(plan: BandPlan) -> Outline {
+    Outline {
+        costs: plan.costs().collect(),
+        sections: plan.sections(),
+        deal,
+        fingerprint: plan.fingerprint(),
+        tasks: Tasks::Blocks(Box::new(plan)),
+    }
+}
+
+/// Deals a section out to the shards in stretches, forth and back, and twice so if it is long. Neighbouring tasks
+/// share their set-up, and the model's errors cancel, both between sections and where they drift along one.
+fn deal(costs: &Costs, section: Range<usize>, shard: Shard) -> Vec<Range<usize>> {
+    let (index, of) = (u128::from(shard.index), u128::from(shard.of));
+    let passes = if section.len() as u128 >= 4 * of * SHORTEST_STRETCH { 4 } else { 2 };
+    let part = |pass: u128| pass * of + if pass % 2 == 0 { index - 1 } else { of - index };
+    (0..passes).map(|pass| costs.part(section.clone(), part(pass), passes * of)).collect()
+}

@@ -1,0 +1,93 @@
+//! The one seam between a plan and the code that counts. An engine carries out the descriptions of `task/`.
+
+mod backtrack;
+mod plain;
+mod split;
+mod turns;
+
+use std::{any::Any, ops::Range};
+
+pub(crate) use split::SplitEngine;
+pub(crate) use turns::TurnEngine;
+
+use super::{memory::Needs, queue::Bundle};
+use crate::{
+    cancel::{Cancel, Stopped},
+    coverage::Coverage,
+    kernel::Isa,
+    split::Tuning,
+    task::Tasks,
+};
+
+/// Tasks that share nothing go in short bundles, so that a ledger can tell from them how far a run had come.
+const SHORT_BUNDLE: usize = 64;
+
+/// Gives the count of a task. It owns what the task shares with its siblings.
+pub(crate) type Counter<'a> =
+    Box<dyn Fn(usize, &mut Worker<'_>, &mut Coverage) -> Result<u128, Stopped> + Send + Sync + 'a>;
+
+pub(crate) trait Engine: Sync {
+    /// The tasks that share their set-up with this one. The last such range may run past the plan's end.
+    fn siblings(&self, task: usize) -> Range<usize> {
+        let start = task / SHORT_BUNDLE * SHORT_BUNDLE;
+        start..start + SHORT_BUNDLE
+    }
+
+    /// The memory for this task and its siblings.
+    fn needs(&self, _task: usize) -> Needs {
+        Needs::SMALL
+    }
+
+    /// Does the set-up for this task and its siblings.
+    fn prepare(&self, task: usize, cancel: &Cancel) -> Result<Counter<'_>, Stopped>;
+}
+
+/// The vector kernels.
+pub(crate) fn fast(tasks: &Tasks, isa: Isa) -> Box<dyn Engine + '_> {
+    match tasks {
+        Tasks::Subtrees(subtrees) => Box::new(backtrack::BacktrackEngine { subtrees: &**subtrees, isa }),
+        Tasks::Blocks(blocks) => Box::new(SplitEngine { blocks: &**blocks, isa, tuning: Tuning::BEST }),
+    }
+}
+
+/// The scalar searches that audit them.
+pub(crate) fn plain(tasks: &Tasks) -> Box<dyn Engine + '_> {
+    Box::new(plain::PlainEngine { tasks })
+}
+
+/// Bundles `tasks` where siblings follow each other, and says how much memory they need.
+pub(crate) fn bundles(engine: &dyn Engine, mut tasks: &[usize]) -> (Vec<Bundle>, Needs) {
+    let mut bundles = Vec::new();
+    let mut most = Needs::SMALL;
+    while let Some(&first) = tasks.first() {
+        let siblings = engine.siblings(first);
+        let needs = engine.needs(first);
+        let (bundled, later) = tasks.split_at(tasks.iter().take_while(|task| siblings.contains(task)).count());
+        // A band's later tasks are its longer ones. Starting with them shortens the tail.
+        bundles.push(Bundle { first, tasks: bundled.iter().rev().copied().collect(), bytes: needs.largest_bundle });
+        most.largest_bundle = most.largest_bundle.max(needs.largest_bundle);
+        most.per_thread = most.per_thread.max(needs.per_thread);
+        tasks = later;
+    }
+    (bundles, most)
+}
+
+/// What a thread keeps from task to task.
+pub(crate) struct Worker<'a> {
+    pub cancel: &'a Cancel,
+    scratch: Box<dyn Any>,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(cancel: &'a Cancel) -> Worker<'a> {
+        Worker { cancel, scratch: Box::new(()) }
+    }
+
+    /// Working memory of the type that the engine wants, made at the first call.
+    fn scratch<T: Any + Default>(&mut self) -> &mut T {
+        if !self.scratch.is::<T>() {
+            self.scratch = Box::<T>::default();
+        }
+        self.scratch.downcast_mut().expect("it was just given this type")
+    }
+}

@@ -1,0 +1,192 @@
+//! A task: builds the quarters of its inner sets, joins them with its band's, and sums the products.
+
+use std::ops::Range;
+
+use super::{
+    Heavy, Shared, deck, pack_size,
+    strip::{StripWeights, dot, weigh, write_digits},
+    strip_width,
+};
+use crate::{
+    cancel::Stopped,
+    coverage::Coverage,
+    kernel::with_simd,
+    split::{
+        Joins,
+        context::{Context, Side, even_parts},
+        dense::{Deck, Stream},
+        leaf::Words,
+        quarter::{Groups, Quarter},
+        sparse::{Tree, Values},
+    },
+    task::{Block, Colour, Inner, Outer, Right, Weights},
+};
+
+/// A worker's memory.
+#[derive(Default)]
+pub struct Scratch {
+    /// The light colour's weighted counts, by inner set, right set, some of the outer sets, and left set.
+    light: Vec<Words>,
+    /// One digit of them, laid out alike but for all the outer sets.
+    digits: Vec<u16>,
+}
+
+/// A pack of inner sets, with its light deck, and some of the right sets.
+struct Chunk<'a> {
+    context: Context<'a>,
+    shared: &'a Shared,
+    block: &'a Block,
+    inner: Range<usize>,
+    deck: &'a Deck,
+    right: Range<usize>,
+}
+
+impl Shared {
+    pub(in crate::split) fn count(
+        &self,
+        context: Context<'_>,
+        block: &Block,
+        joins: &mut Joins,
+        scratch: &mut Scratch,
+        coverage: &mut Coverage,
+    ) -> Result<u128, Stopped> {
+        coverage.sum(even_parts(block.inner.clone(), pack_size(context)), |inner, coverage| {
+            let pack = &context.band.inner.sets()[inner.clone()];
+            let deck = &deck(context, pack, Colour::Light, &self.light_chance_free)?;
+            coverage.sum(even_parts(block.right.clone(), right_sets_per_chunk(context)), |right, _| {
+                Chunk { context, shared: self, block, inner: inner.clone(), deck, right }.count(joins, scratch)
+            })
+        })
+    }
+}
+
+fn right_sets_per_chunk(context: Context<'_>) -> usize {
+    let most = context.groups_per_chunk(context.band.inner, Colour::Heavy);
+    let most = if context.is_sparse() {
+        most.min(context.tuning.chunk_cells / (16 * strip_width(context) * context.band.outer.len()))
+    } else {
+        // The dense join passes over its stream once for every leaf, so that must stay in the cache.
+        (most / 8).min(context.tuning.chunk_cells / 2048)
+    };
+    most.max(1)
+}
+
+impl Chunk<'_> {
+    fn count(&self, joins: &mut Joins, scratch: &mut Scratch) -> Result<u128, Stopped> {
+        let Context { band, isa, cancel, .. } = self.context;
+        let mut heavy = Vec::new();
+        for rows in &band.inner.sets()[self.inner.clone()] {
+            let quarter = self.context.quarter(rows.heavy, Side::Right);
+            let columns = band.right.sets()[self.right.clone()].iter().map(|set| set.heavy);
+            let groups = quarter.placements(columns, cancel)?;
+            heavy.push((quarter, groups));
+        }
+        match &self.shared.heavy {
+            Heavy::Decks(decks) => {
+                let streams = heavy.into_iter().map(|(quarter, groups)| Stream::new(isa, quarter, groups));
+                self.join_densely(decks, &streams.collect::<Vec<Stream>>(), joins, scratch)
+            }
+            Heavy::Tree(tree) => self.join_sparsely(tree, &heavy, joins, scratch),
+        }
+    }
+
+    fn join_densely(
+        &self,
+        decks: &[Deck],
+        streams: &[Stream],
+        joins: &mut Joins,
+        scratch: &mut Scratch,
+    ) -> Result<u128, Stopped> {
+        let Context { band, isa, cancel, .. } = self.context;
+        let pack = pack_size(self.context);
+        let mut total = 0;
+        let mut counts = [Words::ZERO; 32];
+        for (first, deck) in (0..).step_by(pack).zip(decks) {
+            let outer = first..band.outer.len().min(first + pack);
+            self.count_light(outer.clone(), joins, scratch)?;
+            let width = strip_width(self.context) * outer.len();
+            let by_inner = scratch.light.chunks(width * self.right.len());
+            for ((inner, stream), light) in self.inner.clone().zip(streams).zip(by_inner) {
+                let groups = 0..self.kept_right_sets(outer.clone(), inner..inner + 1);
+                let counters = joins.dense.run(isa, &mut joins.tables, deck, stream, groups, cancel)?;
+                with_simd!(isa, simd => for (counter, light) in counters.iter().zip(light.chunks(width)) {
+                    counter.read(simd, &deck.owners, &mut counts);
+                    total += dot(simd, light, &counts);
+                });
+            }
+        }
+        Ok(total)
+    }
+
+    /// The sum is linear in the light counts, so it can be taken digit by digit. Up to n = 28 one is nearly always
+    /// enough, and narrow values are much quicker to look up.
+    fn join_sparsely(
+        &self,
+        tree: &Tree,
+        heavy: &[(Quarter, Groups)],
+        joins: &mut Joins,
+        scratch: &mut Scratch,
+    ) -> Result<u128, Stopped> {
+        let Context { band, isa, cancel, tuning } = self.context;
+        let width = strip_width(self.context);
+        let stride = 16 * width * band.outer.len();
+        scratch.digits.resize(stride * self.right.len() * heavy.len(), 0);
+        let mut total = 0;
+        for shift in (0..u32::BITS).step_by(tuning.digit_bits as usize) {
+            let mut largest = 0;
+            for outer in 0..band.outer.len() {
+                self.count_light(outer..outer + 1, joins, scratch)?;
+                let digits = scratch.digits[16 * width * outer..].chunks_mut(stride);
+                with_simd!(isa, simd => for (light, digits) in scratch.light.chunks(width).zip(digits) {
+                    largest = largest.max(write_digits(simd, light, shift..shift + tuning.digit_bits, digits));
+                });
+            }
+            for ((quarter, groups), cells) in heavy.iter().zip(scratch.digits.chunks(stride * self.right.len())) {
+                joins.sparse.load(groups.iter().enumerate());
+                let values = Values { cells, stride };
+                total += joins.sparse.run(isa, &mut joins.tables, tree, quarter, values, cancel)? << shift;
+            }
+            if largest >> shift >> tuning.digit_bits == 0 {
+                break;
+            }
+        }
+        Ok(total)
+    }
+
+    /// How many of the chunk's right sets, from the first, count beside any of these rows.
+    fn kept_right_sets(&self, outer: Range<usize>, inner: Range<usize>) -> usize {
+        let rows = outer.flat_map(|outer| inner.clone().map(move |inner| (Outer(outer), Inner(inner))));
+        let weights = rows.map(|(outer, inner)| self.block.weights(outer, inner));
+        let end = weights.filter(|weights| weights.scale > 0).map(|weights| weights.live.right.0).max();
+        end.unwrap_or(0).saturating_sub(self.right.start).min(self.right.len())
+    }
+
+    /// Fills `scratch.light` for these outer sets.
+    fn count_light(&self, outer: Range<usize>, joins: &mut Joins, scratch: &mut Scratch) -> Result<(), Stopped> {
+        let Context { band, isa, cancel, .. } = self.context;
+        let width = strip_width(self.context);
+        let stride = width * outer.len();
+        let mut counts = [Words::ZERO; 32];
+        scratch.light.resize(stride * self.right.len() * self.inner.len(), Words::ZERO);
+        for (slot, outer) in outer.enumerate() {
+            let kept = self.kept_right_sets(outer..outer + 1, self.inner.clone());
+            let groups = self.right.start..self.right.start + kept;
+            let counters =
+                joins.dense.run(isa, &mut joins.tables, self.deck, &self.shared.light[outer], groups, cancel)?;
+            let weights: Vec<Weights> =
+                self.inner.clone().map(|inner| self.block.weights(Outer(outer), Inner(inner))).collect();
+            with_simd!(isa, simd => for (group, right) in self.right.clone().enumerate() {
+                // Strips past the counters have weight 0, whatever `counts` still holds.
+                if let Some(counter) = counters.get(group) {
+                    counter.read(simd, &self.deck.owners, &mut counts);
+                }
+                for (inner, (&weights, counts)) in weights.iter().zip(counts.chunks(width)).enumerate() {
+                    let start = (inner * self.right.len() + group) * stride + slot * width;
+                    let weights = StripWeights::new(band, weights, Right(right));
+                    weigh(simd, counts, weights, &mut scratch.light[start..start + width]);
+                }
+            });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,110 @@
+//! Joins both colours anew for every cell. It serves bands in which each class is a single set.
+//!
+//! The quarters on the left columns are sliced into leaves, and those on the right columns are streamed past them.
+//! This file builds what stands on the outer rows, once for all tasks; `block.rs` runs a task.
+
+mod block;
+mod strip;
+
+pub use block::Scratch;
+
+use super::{
+    Bytes,
+    context::{Context, Side, even_parts},
+    dense::{Deck, Stream},
+    leaf::LANES,
+    quarter::{Groups, KEYS},
+    sparse::{Pooled, Tree},
+};
+use crate::{
+    cancel::Stopped,
+    task::{Colour, Lines},
+};
+
+pub struct Shared {
+    heavy: Heavy,
+    /// One for each outer set.
+    light: Vec<Stream>,
+    light_chance_free: [f32; KEYS],
+}
+
+enum Heavy {
+    /// One for each pack of outer sets.
+    Decks(Vec<Deck>),
+    Tree(Tree),
+}
+
+/// The vectors of 16 cells in a *strip*: the cells that differ only in their left set.
+fn strip_width(context: Context<'_>) -> usize {
+    context.band.left.len().div_ceil(16)
+}
+
+/// The row sets in a *pack*: as many as fit side by side in one deck.
+fn pack_size(context: Context<'_>) -> usize {
+    LANES / 16 / strip_width(context)
+}
+
+/// Lines far from the centre allow about twice the mean number of placements.
+pub fn bytes(context: Context<'_>) -> Bytes {
+    let band = context.band;
+    let heavy = context.group_size(band.outer, Colour::Heavy) * band.left.len() as f64;
+    let light_words = (context.group_size(band.outer, Colour::Light) / 64.0 + 1.0) * band.right.len() as f64;
+    let streamed = context.group_size(band.inner, Colour::Heavy) * band.right.len() as f64;
+    let deck = context.group_size(band.inner, Colour::Light) * LANES as f64;
+    Bytes {
+        shared: (band.outer.len() as f64 * (40.0 * heavy + 1000.0 * light_words)) as u64,
+        per_thread: (250.0 * streamed.min(context.tuning.chunk_placements) + 120.0 * deck) as u64 + (4 << 20),
+    }
+}
+
+impl Shared {
+    pub fn build(context: Context<'_>) -> Result<Shared, Stopped> {
+        let Context { band, isa, cancel, .. } = context;
+        assert!(band.left.len() <= LANES, "a strip must fit in a deck");
+        let chance_free = context.chance_free(band.inner, Side::Right, Colour::Heavy);
+        let heavy = if context.is_sparse() {
+            Heavy::Tree(Tree::new(isa, context.n(), pool(context)?, &chance_free, cancel)?)
+        } else {
+            let packs = band.outer.sets().chunks(pack_size(context));
+            Heavy::Decks(packs.map(|pack| deck(context, pack, Colour::Heavy, &chance_free)).collect::<Result<_, _>>()?)
+        };
+        let mut light = Vec::new();
+        for rows in band.outer.sets() {
+            let quarter = context.quarter(rows.light, Side::Right);
+            let groups = quarter.placements(band.right.sets().iter().map(|set| set.light), cancel)?;
+            light.push(Stream::new(isa, quarter, groups));
+        }
+        Ok(Shared { heavy, light, light_chance_free: context.chance_free(band.outer, Side::Right, Colour::Light) })
+    }
+}
+
+/// Each row set of `pack` gets a whole strip.
+fn deck(context: Context<'_>, pack: &[Lines], colour: Colour, chance_free: &[f32; KEYS]) -> Result<Deck, Stopped> {
+    let mut groups = Groups::new();
+    for rows in pack {
+        let columns = context.band.left.sets().iter().map(|set| set[colour]);
+        let strip = context.quarter(rows[colour], Side::Left).placements(columns, context.cancel)?;
+        groups.append(strip, 16 * strip_width(context));
+    }
+    let partner_group = context.group_size(context.band.right, colour) as f32;
+    Deck::new(context.isa, context.n(), &groups.iter().collect::<Vec<_>>(), chance_free, partner_group, context.cancel)
+}
+
+/// The heavy placements on every outer and left set.
+fn pool(context: Context<'_>) -> Result<Vec<Pooled>, Stopped> {
+    let band = context.band;
+    // Room for the most there can be, since growing would copy it. Pages that stay unused cost nothing.
+    let largest_group = (2.0 * context.group_size(band.outer, Colour::Heavy)) as usize;
+    let mut pool = Vec::with_capacity(largest_group * band.outer.len() * band.left.len());
+    for (outer, rows) in band.outer.sets().iter().enumerate() {
+        let quarter = context.quarter(rows.heavy, Side::Left);
+        let kept = 0..band.left.len().min(band.left_ends[outer].0);
+        for chunk in even_parts(kept, context.groups_per_chunk(band.outer, Colour::Heavy)) {
+            let columns = band.left.sets()[chunk.clone()].iter().map(|set| set.heavy);
+            for (left, group) in chunk.zip(quarter.placements(columns, context.cancel)?.iter()) {
+                pool.extend(Pooled::all(group, 16 * strip_width(context) * outer + left));
+            }
+        }
+    }
+    Ok(pool)
+}

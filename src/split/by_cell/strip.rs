@@ -1,0 +1,90 @@
+//! Arithmetic on a strip of cells, 16 at a time.
+
+use std::ops::Range;
+
+use fearless_simd::{prelude::*, u32x16, u64x8};
+
+use crate::{
+    split::leaf::Words,
+    task::{Band, Right, Weights},
+};
+
+/// How often each cell of a strip counts: `2 * scale` before `doubled`, `scale` before `live`, and then 0.
+#[derive(Clone, Copy)]
+pub struct StripWeights {
+    scale: u32,
+    doubled: usize,
+    live: usize,
+    cells: usize,
+}
+
+impl StripWeights {
+    #[inline(always)]
+    pub fn new(band: &Band<'_>, weights: Weights, right: Right) -> StripWeights {
+        let cells = band.left.len();
+        let scale = if right < weights.live.right { weights.scale * u32::from(band.right_weights[right.0]) } else { 0 };
+        let doubled = if right < weights.doubled.right { weights.doubled.left.0 } else { 0 };
+        StripWeights { scale, doubled, live: weights.live.left.0, cells }
+    }
+}
+
+/// A count is below 2^29 and a weight at most 8, so the product fits. The padding of a strip has no placements.
+#[inline(always)]
+pub fn weigh<S: Simd>(simd: S, counts: &[Words], weights: StripWeights, strip: &mut [Words]) {
+    let StripWeights { scale, doubled, live, cells } = weights;
+    if live >= cells && (doubled == 0 || doubled >= cells) {
+        let weight = if doubled == 0 { scale } else { 2 * scale };
+        for (counts, weighted) in counts.iter().zip(strip) {
+            weighted.store(counts.load(simd) * weight);
+        }
+        return;
+    }
+    let none = u32x16::splat(simd, 0);
+    let scale = u32x16::splat(simd, scale);
+    let mut positions = u32x16::from_fn(simd, |word| word as u32);
+    for (counts, weighted) in counts.iter().zip(strip) {
+        let once = positions.simd_lt(live as u32).select(scale, none);
+        weighted.store(counts.load(simd) * positions.simd_lt(doubled as u32).select(scale + scale, once));
+        positions += 16;
+    }
+}
+
+/// A product is below 2^61, so two fit in 64 bits. Their halves are summed apart, at most 256 of each.
+#[inline(always)]
+pub fn dot<S: Simd>(simd: S, weighted: &[Words], counts: &[Words; 32]) -> u128 {
+    let (mut low, mut high) = (u64x8::splat(simd, 0), u64x8::splat(simd, 0));
+    for (left, right) in weighted.iter().zip(counts) {
+        let (left, right): (u64x8<S>, u64x8<S>) = (left.load(simd).bitcast(), right.load(simd).bitcast());
+        let products = (left & 0xffff_ffff) * (right & 0xffff_ffff) + (left >> 32) * (right >> 32);
+        low += products & 0xffff_ffff;
+        high += products >> 32;
+    }
+    u128::from(low.reduce_sum()) + (u128::from(high.reduce_sum()) << 32)
+}
+
+/// Writes up to 16 `bits` of each value, and returns the largest whole value.
+#[inline(always)]
+pub fn write_digits<S: Simd>(simd: S, strip: &[Words], bits: Range<u32>, digits: &mut [u16]) -> u32 {
+    let mut largest = u32x16::splat(simd, 0);
+    for (values, digits) in strip.iter().zip(digits.as_chunks_mut::<16>().0) {
+        largest = largest.max(values.load(simd));
+        let (first, second) = (values.load(simd) >> bits.start & ((1 << bits.len()) - 1)).split();
+        first.narrow(second).store_array(digits);
+    }
+    largest.reduce_max()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernel::{Isa, with_simd};
+
+    #[test]
+    fn the_largest_strip_does_not_wrap() {
+        let (weighted, counts) = ([Words([u32::MAX; 16]); 32], [Words([(1 << 29) - 1; 16]); 32]);
+        for isa in Isa::all() {
+            let sum = with_simd!(isa, simd => dot(simd, &weighted, &counts));
+            assert_eq!(sum, 512 * u128::from(u32::MAX) * ((1 << 29) - 1), "{isa:?}");
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! A band, with the settings for working on it and the guesses that steer them.
+
+use std::ops::Range;
+
+use super::{
+    dense,
+    quarter::{KEYS, Quarter},
+};
+use crate::{
+    cancel::Cancel,
+    kernel::Isa,
+    task::{Axis, Band, Colour},
+};
+
+/// Choices that change the speed and never the result. Tests vary them, to reach on a small board what only a large
+/// one needs.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// The sparse join is used where the heavy colour has at least this many queens more than the light.
+    pub sparse_lead: usize,
+    /// The sparse join takes the light counts in digits of this many bits, at most 16.
+    pub digit_bits: u32,
+    /// Cells counted at a time; their values should stay in the second-level cache.
+    pub chunk_cells: usize,
+    /// Placements that a worker generates at a time.
+    pub chunk_placements: f64,
+}
+
+impl Tuning {
+    pub const BEST: Tuning = Tuning { sparse_lead: 3, digit_bits: 16, chunk_cells: 1_000_000, chunk_placements: 4e5 };
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub band: &'a Band<'a>,
+    pub isa: Isa,
+    pub tuning: Tuning,
+    pub cancel: &'a Cancel,
+}
+
+impl Context<'_> {
+    pub(super) fn n(&self) -> usize {
+        self.band.rows.len()
+    }
+
+    pub(super) fn quarter(&self, rows: u32, side: Side) -> Quarter {
+        Quarter::new(self.band.rows, rows, self.band.left_parity ^ usize::from(side == Side::Right))
+    }
+
+    /// Whether the heavy colour takes the sparse join.
+    pub(super) fn is_sparse(&self) -> bool {
+        let (outer, inner) = (self.band.outer.queens(Colour::Heavy), self.band.inner.queens(Colour::Heavy));
+        outer.max(inner) > dense::MAX_QUEENS || 2 * (outer + inner) - self.n() >= self.tuning.sparse_lead
+    }
+
+    /// About how many placements a group of `colour` has on the lines of `axis`: the permutations, times the chance
+    /// that each pair of queens is safe.
+    pub(super) fn group_size(&self, axis: Axis<'_>, colour: Colour) -> f64 {
+        let queens = axis.queens(colour);
+        let permutations: f64 = (1..=queens).map(|factor| factor as f64).product();
+        let pair_is_safe = (1.0 - 3.0 / self.n() as f64).max(0.5);
+        (permutations * pair_is_safe.powi((queens * queens.saturating_sub(1) / 2) as i32)).max(1.0)
+    }
+
+    /// How many groups to generate at a time.
+    pub(super) fn groups_per_chunk(&self, axis: Axis<'_>, colour: Colour) -> usize {
+        ((self.tuning.chunk_placements / self.group_size(axis, colour)) as usize).max(1)
+    }
+
+    /// The mean chance that a placement on `rows` and `side` leaves each key free, from a sample of the row sets.
+    pub(super) fn chance_free(&self, rows: Axis<'_>, side: Side, colour: Colour) -> [f32; KEYS] {
+        let sample = rows.sets().iter().step_by(rows.sets().len().div_ceil(16));
+        let chances: Vec<[f32; KEYS]> = sample.map(|rows| self.quarter(rows[colour], side).chance_free()).collect();
+        std::array::from_fn(|key| chances.iter().map(|chance| chance[key]).sum::<f32>() / chances.len() as f32)
+    }
+}
+
+/// Cuts `range` into the fewest parts of at most `most`, as equal as can be.
+pub fn even_parts(range: Range<usize>, most: usize) -> impl Iterator<Item = Range<usize>> {
+    let parts = range.len().div_ceil(most);
+    let cut = move |part: usize| range.start + range.len() * part / parts;
+    (0..parts).map(move |part| cut(part)..cut(part + 1))
+}

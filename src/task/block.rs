@@ -1,0 +1,84 @@
+//! A block: the cells of one task, and how often each counts.
+
+use std::ops::Range;
+
+use super::band::Band;
+
+/// The position of a class on the outer axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Outer(pub usize);
+
+/// The position of a class on the inner axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Inner(pub usize);
+
+/// The position of a class on the left axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Left(pub usize);
+
+/// The position of a class on the right axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Right(pub usize);
+
+/// The columns whose left class comes before `left`, and whose right class comes before `right`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Corner {
+    pub left: Left,
+    pub right: Right,
+}
+
+impl Corner {
+    pub const EMPTY: Corner = Corner { left: Left(0), right: Right(0) };
+
+    pub fn holds(self, left: Left, right: Right) -> bool {
+        left < self.left && right < self.right
+    }
+
+    /// The same columns, on axes that start at `left` and `right`.
+    pub fn seen_from(self, left: Left, right: Right) -> Corner {
+        Corner { left: Left(self.left.0.saturating_sub(left.0)), right: Right(self.right.0.saturating_sub(right.0)) }
+    }
+}
+
+/// How often the cells on some rows count: `2 * scale` in `doubled`, `scale` in the rest of `live`, and else never.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Weights {
+    pub scale: u32,
+    pub doubled: Corner,
+    pub live: Corner,
+}
+
+/// All outer and left classes of a [`Band`], with some of its inner and right ones. Positions count from the band's
+/// start. The task's count is the sum of its cells' values, each times its weight.
+#[derive(Clone, Debug)]
+pub(crate) struct Block {
+    pub inner: Range<usize>,
+    pub right: Range<usize>,
+    /// By outer class, and then by inner class.
+    weights: Vec<Weights>,
+}
+
+impl Block {
+    pub fn new(
+        outer_classes: usize,
+        inner: Range<usize>,
+        right: Range<usize>,
+        weights: impl Fn(Outer, Inner) -> Weights,
+    ) -> Block {
+        let rows = (0..outer_classes).flat_map(|outer| inner.clone().map(move |inner| (Outer(outer), Inner(inner))));
+        let weights = rows.map(|(outer, inner)| weights(outer, inner)).collect();
+        Block { inner, right, weights }
+    }
+
+    pub fn weights(&self, outer: Outer, inner: Inner) -> Weights {
+        self.weights[outer.0 * self.inner.len() + inner.0 - self.inner.start]
+    }
+}
+
+impl Weights {
+    /// How many cells of the whole table this one stands for. The board has 8 symmetries, so it is at most 8.
+    pub fn of(self, band: &Band<'_>, left: Left, right: Right) -> u32 {
+        let times = u32::from(self.live.holds(left, right)) + u32::from(self.doubled.holds(left, right));
+        self.scale * times * u32::from(band.right_weights[right.0])
+    }
+}
