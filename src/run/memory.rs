@@ -35,52 +35,125 @@ pub fn mebibytes(bytes: u64) -> String {
 
 /// The threads to use. A number that the caller chose is kept or refused; the default shrinks to fit.
 pub fn fit_threads(options: &Options, needs: Needs) -> Result<usize, Error> {
-    fit_into(available_memory().unwrap_or(u64::MAX), options, needs)
+    fit_into(tightest_room().unwrap_or(Room { bytes: u64::MAX, within: "" }), options, needs)
 }
 
-fn fit_into(available: u64, options: &Options, needs: Needs) -> Result<usize, Error> {
+/// Memory that is left, and what bounds it.
+#[derive(Clone, Copy)]
+struct Room {
+    bytes: u64,
+    within: &'static str,
+}
+
+fn fit_into(room: Room, options: &Options, needs: Needs) -> Result<usize, Error> {
     let wanted = options.wanted_threads()?;
     let fewest = if options.threads.is_some() { wanted } else { 1 };
-    let Some(threads) = (fewest..=wanted).rev().find(|&threads| needs.total(threads) <= available) else {
-        let advice = if needs.total(1) <= available { "; use fewer threads" } else { "" };
-        let (needed, available) = (mebibytes(needs.total(fewest)), mebibytes(available));
-        return Err(Error::Unsupported(format!(
-            "this needs {needed} of memory on {fewest} thread(s), and only {available} is available{advice}"
-        )));
-    };
-    if threads < wanted {
-        options.note(&format!("using {threads} of {wanted} threads, to fit in {} of memory", mebibytes(available)));
+    let available = format!("{} is available {}", mebibytes(room.bytes), room.within);
+    match (1..=wanted).rev().find(|&threads| needs.total(threads) <= room.bytes) {
+        Some(threads) if threads == wanted => Ok(threads),
+        Some(threads) if threads >= fewest => {
+            options.note(&format!("using {threads} of {wanted} threads, to fit in memory: {available}"));
+            Ok(threads)
+        }
+        fitting => {
+            let advice = fitting.map_or(String::new(), |threads| format!("; use fewer threads, at most {threads}"));
+            let needed = mebibytes(needs.total(fewest));
+            Err(Error::Unsupported(format!(
+                "this needs {needed} of memory on {fewest} thread(s), and only {available}{advice}"
+            )))
+        }
     }
-    Ok(threads)
 }
 
 /// The tightest limit that Linux reports. Other systems report none.
 pub fn available_memory() -> Option<u64> {
-    let number_after = |file: &str, label: &str| -> Option<u64> {
-        let text = fs::read_to_string(file).ok()?;
-        text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
-    };
+    tightest_room().map(|room| room.bytes)
+}
+
+fn tightest_room() -> Option<Room> {
     let free = number_after("/proc/meminfo", "MemAvailable:").map(|kibibytes| kibibytes << 10);
     // These count address space, of which the allocators reserve much more than they fill.
     let usable = |limit: u64| limit.saturating_sub(192 << 20).max(limit / 4);
-    let limits =
-        ["Max address space", "Max data size"].map(|label| number_after("/proc/self/limits", label).map(usable));
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    limits.into_iter().chain([free, container_limit(Path::new("/sys/fs/cgroup"), &groups)]).flatten().min()
+    let rooms = [
+        (free, "on this machine"),
+        (room_in_groups(Path::new("/sys/fs/cgroup"), &groups), "in the control group"),
+        (address_limit().map(usable), "under ulimit -v"),
+        (data_limit().map(usable), "under ulimit -d"),
+    ];
+    rooms.into_iter().filter_map(|(bytes, within)| Some(Room { bytes: bytes?, within })).min_by_key(|room| room.bytes)
 }
 
-/// The least limit of this process's control groups and their ancestors, of version 1 or 2.
-fn container_limit(root: &Path, groups: &str) -> Option<u64> {
-    let files = groups.lines().filter_map(|line| {
+fn address_limit() -> Option<u64> {
+    number_after("/proc/self/limits", "Max address space")
+}
+
+fn data_limit() -> Option<u64> {
+    number_after("/proc/self/limits", "Max data size")
+}
+
+/// What to raise when a thread cannot start. The system gives the same error for too many processes as for no room for
+/// a stack.
+pub fn thread_limit() -> &'static str {
+    match (address_limit(), data_limit()) {
+        (Some(_), _) => "the limit on memory (ulimit -v), of which each thread reserves much",
+        (None, Some(_)) => "the limit on memory (ulimit -d), of which each thread reserves much",
+        (None, None) => "the limit on processes",
+    }
+}
+
+/// The number after `label`, at the start of a line.
+fn number_after(file: impl AsRef<Path>, label: &str) -> Option<u64> {
+    let text = fs::read_to_string(file).ok()?;
+    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+}
+
+/// The files of one version of the control groups' memory controller.
+struct Controller {
+    folder: &'static str,
+    limits: &'static [&'static str],
+    usage: &'static str,
+    /// The lines of `memory.stat` for caches, which count as usage but give way to us.
+    caches: &'static [&'static str],
+}
+
+const VERSION_1: Controller = Controller {
+    folder: "memory",
+    limits: &["memory.limit_in_bytes"],
+    usage: "memory.usage_in_bytes",
+    caches: &["total_active_file ", "total_inactive_file "],
+};
+
+/// Above `memory.high` nothing is killed, but all is throttled to a crawl.
+const VERSION_2: Controller = Controller {
+    folder: "",
+    limits: &["memory.max", "memory.high"],
+    usage: "memory.current",
+    caches: &["active_file ", "inactive_file ", "slab_reclaimable "],
+};
+
+impl Controller {
+    fn room_in(&self, group: &Path) -> Option<u64> {
+        let limit = self.limits.iter().filter_map(|name| number_after(group.join(name), "")).min()?;
+        let usage = number_after(group.join(self.usage), "").unwrap_or(0);
+        let caches = self.caches.iter().filter_map(|label| number_after(group.join("memory.stat"), label));
+        Some(limit.saturating_sub(caches.fold(usage, u64::saturating_sub)))
+    }
+}
+
+/// The least room in this process's control groups and their ancestors.
+fn room_in_groups(root: &Path, groups: &str) -> Option<u64> {
+    let rooms = groups.lines().filter_map(|line| {
         let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
-        let (root, name) = match controllers {
-            "" => (root.to_owned(), "memory.max"),
-            "memory" => (root.join("memory"), "memory.limit_in_bytes"),
+        let controller = match controllers {
+            "" => VERSION_2,
+            _ if controllers.split(',').any(|name| name == "memory") => VERSION_1,
             _ => return None,
         };
-        Some(Path::new(group).ancestors().map(move |group| root.join(group).join(name)))
+        let ancestors = Path::new(group).ancestors();
+        ancestors.filter_map(|group| controller.room_in(&root.join(controller.folder).join(group))).min()
     });
-    files.flatten().filter_map(|file| fs::read_to_string(file).ok()?.trim().parse().ok()).min()
+    rooms.min()
 }
 
 #[cfg(test)]
@@ -90,24 +163,37 @@ mod tests {
     #[test]
     fn the_default_shrinks_and_a_chosen_number_is_refused() {
         let needs = Needs { largest_bundle: 100 << 20, per_thread: 50 << 20 };
-        assert_eq!(fit_into(170 << 20, &Options::new(), needs).unwrap(), 1);
-        let refusal = fit_into(170 << 20, &Options::new().threads(2), needs).unwrap_err().to_string();
-        assert!(refusal.contains("needs 416 MiB") && refusal.contains("fewer threads"), "{refusal}");
-        assert!(fit_into(160 << 20, &Options::new(), needs).unwrap_err().to_string().contains("needs 166 MiB"));
+        let fit = |mebibytes: u64, options| fit_into(Room { bytes: mebibytes << 20, within: "here" }, &options, needs);
+        assert_eq!(fit(170, Options::new()).unwrap(), 1);
+        let refusal = fit(170, Options::new().threads(2)).unwrap_err().to_string();
+        assert!(
+            refusal.contains("needs 416 MiB") && refusal.contains("here; use fewer threads, at most 1"),
+            "{refusal}"
+        );
+        assert!(fit(160, Options::new()).unwrap_err().to_string().contains("needs 166 MiB"));
     }
 
     #[test]
-    fn a_limit_on_an_ancestor_group_holds() {
+    fn a_group_has_room_for_its_least_limit_less_what_it_cannot_give_back() {
         let root = tempfile::tempdir().unwrap();
-        for (file, limit) in
-            [("job/memory.max", "500\n"), ("job/step/memory.max", "max\n"), ("memory/memory.limit_in_bytes", "7")]
-        {
+        for (file, text) in [
+            ("job/memory.max", "500\n"),
+            ("job/step/memory.max", "max\n"),
+            ("busy/memory.max", "900\n"),
+            ("busy/memory.high", "800\n"),
+            ("busy/memory.current", "700\n"),
+            ("busy/memory.stat", "anon 400\nfile 300\nshmem 50\ninactive_file 200\nactive_file 50\n"),
+            ("memory/memory.limit_in_bytes", "70"),
+            ("memory/memory.usage_in_bytes", "30"),
+            ("memory/memory.stat", "inactive_file 1\ntotal_inactive_file 10\n"),
+        ] {
             let file = root.path().join(file);
             fs::create_dir_all(file.parent().unwrap()).unwrap();
-            fs::write(file, limit).unwrap();
+            fs::write(file, text).unwrap();
         }
-        assert_eq!(container_limit(root.path(), "0::/job/step\n"), Some(500));
-        assert_eq!(container_limit(root.path(), "5:cpu:/job\n4:memory:/docker/a\n"), Some(7));
-        assert_eq!(container_limit(root.path(), "0::/\n"), None);
+        assert_eq!(room_in_groups(root.path(), "0::/job/step\n"), Some(500));
+        assert_eq!(room_in_groups(root.path(), "0::/busy\n"), Some(350));
+        assert_eq!(room_in_groups(root.path(), "5:cpu:/job\n4:memory:/docker/a\n"), Some(50));
+        assert_eq!(room_in_groups(root.path(), "0::/\n"), None);
     }
 }

@@ -5,6 +5,7 @@ use std::fs;
 use core_affinity::CoreId;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::memory::thread_limit;
 use crate::error::Error;
 
 /// An unoptimised build of the kernels has very large frames.
@@ -19,9 +20,7 @@ pub fn start_pool(threads: usize, pin: bool) -> Result<ThreadPool, Error> {
         }
     });
     builder.build().map_err(|error| {
-        Error::Unsupported(format!(
-            "cannot start {threads} thread(s): {error}; use fewer, or raise the limit on processes"
-        ))
+        Error::Unsupported(format!("cannot start {threads} thread(s): {error}; use fewer, or raise {}", thread_limit()))
     })
 }
 

@@ -1,5 +1,6 @@
 //! The `nqueens` program.
 
+mod allocator;
 mod args;
 mod commands;
 mod output;
@@ -11,7 +12,7 @@ mod watch;
 use std::process::ExitCode;
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 fn main() -> ExitCode {
     status::exit_code(commands::parse().run())
