@@ -75,7 +75,8 @@ impl Options {
         Options { cancel, ..self }
     }
 
-    /// Calls `report` often while work goes on, on the thread that asked for the work.
+    /// Calls `report` often while work goes on, on the thread that asked for the work. That thread also saves the
+    /// ledger, so `report` should not wait.
     #[must_use]
     pub fn on_progress(self, report: impl Fn(&Progress) + Send + Sync + 'static) -> Options {
         Options { on_progress: Some(Arc::new(report)), ..self }

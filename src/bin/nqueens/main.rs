@@ -3,7 +3,9 @@
 mod allocator;
 mod args;
 mod commands;
+mod outbox;
 mod output;
+mod signals;
 mod sizes;
 mod status;
 mod terminal;

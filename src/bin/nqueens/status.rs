@@ -4,7 +4,7 @@ use std::{io, process::ExitCode};
 
 use nqueens::Error;
 
-use crate::terminal::say;
+use crate::{outbox, signals, terminal::say};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Status {
@@ -49,5 +49,7 @@ pub fn exit_code(result: anyhow::Result<Status>) -> ExitCode {
         say(format_args!("error: {error:#}"));
         if matches!(error.downcast_ref(), Some(Error::Mismatch(_))) { Status::No } else { Status::Error }
     });
+    outbox::deliver();
+    signals::die_if_interrupted_at_terminal();
     status.code().into()
 }

@@ -11,11 +11,20 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use nqueens::{Options, Progress};
 
+use crate::outbox::{self, Kind};
+
 const BAR_STEPS: u64 = 1000;
 
-/// A closed standard error is no reason to stop.
+/// It waits for a blocked standard error, so it is not for use while there is work to save.
 pub fn say(message: impl Display) {
-    let _ = stderr().write_all(format!("{message}\n").as_bytes());
+    let message = message.to_string();
+    outbox::post(Kind::Message, move || write_line(&message));
+    outbox::deliver();
+}
+
+/// A closed standard error is no reason to stop.
+fn write_line(line: &str) {
+    let _ = stderr().write_all(format!("{line}\n").as_bytes());
 }
 
 /// A time, in the unit that suits it.
@@ -53,6 +62,7 @@ struct State {
     start: Instant,
     due: Duration,
     done: f64,
+    has_advanced: bool,
 }
 
 impl Reporting {
@@ -69,13 +79,22 @@ impl Reporting {
         let wants_bar = !self.progress && !self.quiet && stderr().is_terminal();
         // Quick work shows no bar at all.
         let due = if wants_bar { Duration::from_millis(300) } else { Duration::ZERO };
-        let state = State { label, lines: self.progress, wants_bar, bar: None, start: Instant::now(), due, done: 0.0 };
+        let state = State {
+            label,
+            lines: self.progress,
+            wants_bar,
+            bar: None,
+            start: Instant::now(),
+            due,
+            done: 0.0,
+            has_advanced: false,
+        };
         let state = Arc::new(Mutex::new(state));
-        let (for_progress, for_notes) = (Arc::clone(&state), Arc::clone(&state));
-        let options = options.on_progress(move |progress| lock(&for_progress).show(progress)).on_note(move |note| {
-            let say_note = || say(format_args!("note: {note}"));
-            lock(&for_notes).bar.as_ref().map_or_else(say_note, |bar| bar.suspend(say_note));
-        });
+        let for_progress = Arc::clone(&state);
+        let for_notes = Arc::clone(&state);
+        let options = options
+            .on_progress(move |progress| lock(&for_progress).show(progress))
+            .on_note(move |note| lock(&for_notes).note(note));
         (options, Reporter(state))
     }
 }
@@ -85,10 +104,23 @@ fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
 }
 
 impl State {
+    fn note(&self, note: &str) {
+        let bar = self.bar.clone();
+        let line = format!("note: {note}");
+        outbox::post(Kind::Message, move || match bar {
+            Some(bar) => bar.suspend(|| write_line(&line)),
+            None => write_line(&line),
+        });
+        outbox::settle();
+    }
+
     fn show(&mut self, progress: &Progress) {
-        let (now, has_just_ended) = (self.start.elapsed(), progress.done >= 1.0 && self.done < 1.0);
+        let now = self.start.elapsed();
+        let has_just_ended = progress.done >= 1.0 && self.done < 1.0;
         self.done = progress.done;
-        if now < self.due && !(self.lines && has_just_ended) {
+        // There is a pace only once a task has ended.
+        self.has_advanced |= progress.left.is_some();
+        if now < self.due && !(self.lines && has_just_ended) || outbox::is_blocked() {
             return;
         }
         let left = progress.left.filter(|left| !left.is_zero());
@@ -97,26 +129,40 @@ impl State {
         if self.lines {
             // Often at first, and then so that weeks of work make a short log.
             self.due = now + (now / 10).clamp(Duration::from_secs(1), Duration::from_secs(600));
-            say(format_args!("{}: {text}", self.label));
+            let line = format!("{}: {text}", self.label);
+            outbox::post(Kind::Progress, move || write_line(&line));
         } else if self.wants_bar {
             self.due = now + Duration::from_millis(100);
-            let bar = self.bar.get_or_insert_with(|| {
-                let style =
-                    ProgressStyle::with_template("{prefix} [{bar:28}] {wide_msg}").expect("the template is valid");
-                ProgressBar::new(BAR_STEPS).with_style(style.progress_chars("=> ")).with_prefix(self.label.clone())
+            let bar = self.bar.get_or_insert_with(|| new_bar(self.label.clone())).clone();
+            let position = (progress.done * BAR_STEPS as f64) as u64;
+            outbox::post(Kind::Progress, move || {
+                bar.set_position(position);
+                bar.set_message(text);
             });
-            bar.set_position((progress.done * BAR_STEPS as f64) as u64);
-            bar.set_message(text);
         }
     }
+}
+
+/// It draws nothing until it is changed.
+fn new_bar(label: String) -> ProgressBar {
+    let style = ProgressStyle::with_template("{prefix} [{bar:28}] {wide_msg}").expect("the template is valid");
+    ProgressBar::new(BAR_STEPS).with_style(style.progress_chars("=> ")).with_prefix(label)
 }
 
 impl Reporter {
     /// Clears the bar, and returns the share that was done.
     pub fn end(&self) -> f64 {
         let mut state = lock(&self.0);
-        state.bar.take().inspect(ProgressBar::finish_and_clear);
+        if let Some(bar) = state.bar.take() {
+            outbox::post(Kind::Progress, move || bar.finish_and_clear());
+        }
+        outbox::settle();
         state.done
+    }
+
+    /// Whether any task has ended.
+    pub fn has_advanced(&self) -> bool {
+        lock(&self.0).has_advanced
     }
 }
 

@@ -3,20 +3,17 @@
 use std::{
     sync::{
         Arc,
-        atomic::{AtomicUsize, Ordering},
+        atomic::{AtomicBool, Ordering},
     },
     thread,
     time::Duration,
 };
 
 use nqueens::Cancel;
-use signal_hook::{consts::TERM_SIGNALS, flag};
 
-use crate::{status::Status, terminal::say};
+use crate::{outbox, signals, status::Status, terminal::say};
 
 const TICK: Duration = Duration::from_millis(20);
-/// In place of a signal's number.
-const PIPE_CLOSED: usize = usize::MAX;
 
 /// What is at stake when the work is stopped.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,46 +26,43 @@ pub enum Stake {
     Saving,
 }
 
+#[derive(Clone)]
 pub struct Watch {
     pub cancel: Cancel,
-    reason: Arc<AtomicUsize>,
+    is_pipe_closed: Arc<AtomicBool>,
 }
 
 impl Watch {
     pub fn start(stake: Stake, time_limit: Option<Duration>) -> Watch {
         let cancel = time_limit.map_or_else(Cancel::new, |limit| Cancel::new().after(limit));
-        let watch = Watch { cancel, reason: Arc::default() };
-        let shared = Watch { cancel: watch.cancel.clone(), reason: Arc::clone(&watch.reason) };
+        outbox::hurry_on(cancel.clone());
+        let watch = Watch { cancel, is_pipe_closed: Arc::default() };
+        let shared = watch.clone();
         // Where no thread is to be had, signals keep their usual effect, and a ledger survives that too.
         if thread::Builder::new().stack_size(64 << 10).spawn(move || shared.keep(stake)).is_ok() {
-            for &signal in TERM_SIGNALS {
-                let _ = flag::register_usize(signal, Arc::clone(&watch.reason), signal as usize);
-            }
+            signals::catch();
         }
-        // A file that outgrows its limit should be an error, not a silent death.
-        #[cfg(unix)]
-        let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
         watch
     }
 
     fn keep(&self, stake: Stake) {
-        while self.reason.load(Ordering::Relaxed) == 0 {
+        while self.status() == Status::Incomplete {
             thread::sleep(TICK);
-            if stake == Stake::Output && is_output_closed() {
-                self.reason.store(PIPE_CLOSED, Ordering::Relaxed);
-            }
+            self.is_pipe_closed.store(stake == Stake::Output && is_output_closed(), Ordering::Relaxed);
         }
         self.cancel.cancel();
         // The main thread may be stuck in a read or a write.
         thread::sleep(Duration::from_millis(if stake == Stake::Saving { 1800 } else { 400 }));
+        signals::die_if_interrupted_at_terminal();
         std::process::exit(self.status().code().into());
     }
 
+    /// For work that stops now. With no signal and no closed pipe, it can only be the time limit.
     fn status(&self) -> Status {
-        match self.reason.load(Ordering::Relaxed) {
-            0 => Status::Incomplete,
-            PIPE_CLOSED => Status::Done,
-            signal => Status::Signalled(signal as u8),
+        match signals::caught() {
+            Some(signal) => Status::Signalled(signal),
+            None if self.is_pipe_closed.load(Ordering::Relaxed) => Status::Done,
+            None => Status::Incomplete,
         }
     }
 
