@@ -12,12 +12,12 @@ use crate::{
     coverage::Coverage,
     error::Error,
     kernel::Kernel,
-    ledger::{Header, Ledger, Request},
+    ledger::{Header, Ledger, Records, Request, Resumed, Start},
     options::{Options, Progress},
     plan::{Choice, Method, Plan, Shard, Version},
-    run::{Meter, Schedule, engine},
+    run::{Finished, Meter, Schedule, engine},
     task::Subtree,
-    total,
+    total::{self, Total, Turns},
 };
 
 /// Up to this size, a whole count takes less time than planning it and starting threads.
@@ -55,15 +55,16 @@ pub struct Count {
     unique: bool,
     ledger: Option<PathBuf>,
     shard: Option<Shard>,
+    reuse: Vec<PathBuf>,
 }
 
-/// A finished [`Count`].
+/// A finished [`Count`]. Where its ledger was finished already, the time, threads and kernel are those recorded there.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Counted {
     /// The number of solutions. A shard has none, so that a part is never taken for the whole.
     pub total: Option<u128>,
-    /// The shard that was done, which a resumed ledger may have supplied.
+    /// The shard that was done, which a resumed ledger may have supplied. Of joined ledgers, the first.
     pub shard: Option<Shard>,
     /// Wall time, with that of earlier runs on the same ledger.
     pub elapsed: Duration,
@@ -75,13 +76,15 @@ pub struct Counted {
     pub kernel: Kernel,
     /// The version of the plan.
     pub plan: u32,
+    /// What a unique total was derived from.
+    pub turns: Option<Turns>,
     pub(crate) busy: Vec<Duration>,
 }
 
 impl Count {
     /// Counts all solutions of `board`, by the faster method.
     pub fn new(board: Board) -> Count {
-        Count { board, method: Method::Auto, plan: None, unique: false, ledger: None, shard: None }
+        Count { board, method: Method::Auto, plan: None, unique: false, ledger: None, shard: None, reuse: Vec::new() }
     }
 
     /// Chooses the method.
@@ -112,9 +115,17 @@ impl Count {
         Count { shard: Some(shard), ..self }
     }
 
+    /// Skips the tasks that any ledger of the same work in this folder, or this one file, has finished at the start.
+    /// Their records are copied into our own ledger, and they supply the method and the plan. It may be called again.
+    pub fn reuse(mut self, folder: impl Into<PathBuf>) -> Count {
+        self.reuse.push(folder.into());
+        self
+    }
+
     /// Does the work. When it is cancelled, the ledger keeps every task that had finished.
     pub fn run(&self, options: &Options) -> Result<Counted, Error> {
-        let needs_tasks = self.ledger.is_some() || self.method == Method::Split || self.plan.is_some();
+        let has_ledgers = self.ledger.is_some() || !self.reuse.is_empty();
+        let needs_tasks = has_ledgers || self.method == Method::Split || self.plan.is_some();
         if needs_tasks || self.board.size() > LARGEST_AT_ONCE || options.threads.is_some_and(|threads| threads > 1) {
             self.run_as_tasks(options)
         } else {
@@ -123,14 +134,14 @@ impl Count {
     }
 
     pub(crate) fn run_as_tasks(&self, options: &Options) -> Result<Counted, Error> {
-        let start = Instant::now();
+        let start = Start::now();
         let grid = self.validate(options)?;
         let isa = options.kernel.isa()?;
         let mut job = self.resume_or_plan(&grid, options)?;
         self.validate_shard(job.shard)?;
+        let reused = job.reuse(&self.reuse, &grid, options)?;
 
-        let (done, todo): (Vec<usize>, Vec<usize>) =
-            job.plan.tasks_of(job.shard).partition(|&task| job.recorded(task).is_some());
+        let (done, todo): (Vec<usize>, Vec<usize>) = job.tasks.iter().partition(|&&task| job.recorded(task).is_some());
         let recorded = total::sum(done.iter().filter_map(|&task| job.recorded(task)))?;
         let engine = engine::fast(job.plan.tasks(), isa);
         let mut schedule = Schedule::new(&*engine, &todo, options)?;
@@ -142,25 +153,39 @@ impl Count {
         if let (Some(path), None) = (&self.ledger, &job.ledger) {
             job.ledger = Some(Ledger::create(path, Header::new(&grid, &job.plan, job.shard), options)?);
         }
+        if let Some(ledger) = &mut job.ledger {
+            reused.into_iter().for_each(|record| ledger.adopt(record));
+            ledger.begin(start, &schedule, isa.kernel(), self.shard, options);
+        }
 
         let threads = schedule.threads;
-        let stopwatch = Stopwatch { start, earlier: job.ledger.as_ref().map_or(Duration::ZERO, Ledger::elapsed) };
+        let earlier = job.ledger.as_ref().map_or(Duration::ZERO, Ledger::elapsed);
+        let stopwatch = Stopwatch { start: start.instant, earlier };
         let meter = Meter::new(job.plan.costs(), &done, &todo);
-        let (counted, busy) = count_and_record(schedule, job.ledger.as_mut(), meter, stopwatch, options)?;
-        let total = match job.shard {
-            Some(_) => None,
-            None => Some(total::conclude(&grid, recorded + counted, self.unique, options)?),
-        };
-        Ok(Counted {
-            total,
+        let (sum, busy) = count_and_record(schedule, job.ledger.as_mut(), &job.plan, meter, stopwatch, options)?;
+        let total = job.shard.is_none().then(|| self.conclude(&grid, recorded + sum, options)).transpose()?;
+        let counted = Counted {
+            total: total.map(|total| total.count),
             shard: job.shard,
             elapsed: stopwatch.elapsed(),
             threads,
             method: job.plan.method,
             kernel: isa.kernel(),
             plan: job.plan.version as u32,
+            turns: total.and_then(|total| total.turns),
             busy,
+        };
+        Ok(match &job.ledger {
+            Some(ledger) if todo.is_empty() => counted.with_history_of(ledger),
+            _ => counted,
         })
+    }
+
+    fn conclude(&self, grid: &Grid, all: u128, options: &Options) -> Result<Total, Error> {
+        // Progress has reached its end, and must not start again.
+        let total = total::conclude(grid, all, self.unique, &options.without_progress());
+        let ledgers: Vec<PathBuf> = self.ledger.iter().chain(&self.reuse).cloned().collect();
+        total.map_err(|error| total::with_advice(error, &ledgers))
     }
 
     /// Searches the whole board on the calling thread.
@@ -178,17 +203,18 @@ impl Count {
         let all = SEARCH.with_borrow_mut(|search| {
             Backtracker { isa, search, cancel: &options.cancel }.count(whole, &mut Coverage::Whole)
         })?;
-        let total = Some(total::conclude(&grid, all, self.unique, options)?);
+        let total = self.conclude(&grid, all, options)?;
         let elapsed = start.elapsed();
         options.report(&Progress::new(1.0, 0.0, elapsed));
         Ok(Counted {
-            total,
+            total: Some(total.count),
             shard: None,
             elapsed,
             threads: 1,
             method: Method::Backtrack,
             kernel: isa.kernel(),
             plan: Version::One as u32,
+            turns: total.turns,
             busy: vec![elapsed],
         })
     }
@@ -211,28 +237,64 @@ impl Count {
     }
 
     fn resume_or_plan(&self, grid: &Grid, options: &Options) -> Result<Job, Error> {
-        let mut choice = Choice::new(self.method, self.plan)?;
-        if let Some(path) = &self.ledger {
-            let request = Request { grid, choice, shard: self.shard };
-            if let Some((plan, ledger)) = Ledger::resume(path, &request, options)? {
-                return Ok(Job { plan, shard: ledger.shard(), ledger: Some(ledger) });
-            }
-            choice = request.choice_beside(path);
+        let request = Request { grid, choice: Choice::new(self.method, self.plan)?, shard: self.shard };
+        if let Some(path) = &self.ledger
+            && let Some(resumed) = Ledger::resume(path, &request, options)?
+        {
+            return Ok(Job::resume(resumed));
         }
-        Ok(Job { plan: Plan::new(&grid.rows, choice), shard: self.shard, ledger: None })
+        let plan = Plan::new(&grid.rows, request.choice_following(self.ledger.as_deref(), &self.reuse));
+        Ok(Job { tasks: plan.tasks_of(self.shard).collect(), plan, shard: self.shard, records: None, ledger: None })
+    }
+}
+
+impl Counted {
+    /// What really ran, in place of the settings of a run that had nothing left to do. Format 1 has only the time.
+    fn with_history_of(self, ledger: &Ledger) -> Counted {
+        let run = ledger.last_run();
+        Counted {
+            elapsed: ledger.elapsed(),
+            threads: run.map_or(self.threads, |run| run.threads),
+            kernel: run.and_then(|run| run.kernel.parse().ok()).unwrap_or(self.kernel),
+            ..self
+        }
     }
 }
 
 /// The work of a run, once any ledger has had its say.
 struct Job {
     plan: Plan,
+    /// Ascending, whether done or not.
+    tasks: Vec<usize>,
     shard: Option<Shard>,
+    records: Option<Records>,
     ledger: Option<Ledger>,
 }
 
 impl Job {
+    fn resume(Resumed { ledger, plan, shards, records }: Resumed) -> Job {
+        let mut tasks: Vec<usize> = shards.iter().flat_map(|&shard| plan.tasks_of(shard)).collect();
+        tasks.sort_unstable();
+        tasks.dedup();
+        let joined_into_whole = shards.len() > 1 && tasks.len() == plan.len();
+        let shard = if joined_into_whole { None } else { shards[0] };
+        Job { plan, tasks, shard, records: Some(records), ledger: Some(ledger) }
+    }
+
     fn recorded(&self, task: usize) -> Option<u128> {
-        self.ledger.as_ref()?.recorded(task)
+        self.records.as_ref()?.count(task)
+    }
+
+    /// Reads the ledgers at `places`, and returns what they add to this job.
+    fn reuse(&mut self, places: &[PathBuf], grid: &Grid, options: &Options) -> Result<Vec<Finished>, Error> {
+        if places.is_empty() {
+            return Ok(Vec::new());
+        }
+        let records = self.records.get_or_insert_with(|| Records::new(&self.plan));
+        let lacking: Vec<usize> = self.tasks.iter().copied().filter(|&task| !records.has(task)).collect();
+        let header = Header::new(grid, &self.plan, self.shard);
+        places.iter().try_for_each(|place| records.reuse(place, &header, options))?;
+        Ok(lacking.into_iter().filter_map(|task| Some(Finished { task, count: records.count(task)? })).collect())
     }
 }
 
@@ -253,20 +315,24 @@ impl Stopwatch {
 fn count_and_record(
     schedule: Schedule<'_>,
     mut ledger: Option<&mut Ledger>,
+    plan: &Plan,
     mut meter: Meter<'_>,
     stopwatch: Stopwatch,
     options: &Options,
 ) -> Result<(u128, Vec<Duration>), Error> {
-    if let Some(ledger) = &mut ledger {
-        ledger.expect(&schedule.bundles);
-    }
     let mut sum: u128 = 0;
     let outcome = schedule.run(options, |finished| {
         sum += finished.iter().map(|finished| finished.count).sum::<u128>();
         let elapsed = stopwatch.elapsed();
+        if let Some(open) = ledger.take() {
+            open.record(finished, plan.costs(), elapsed);
+            // A ledger that has failed is not tried again.
+            open.save_if_due(options)?;
+            ledger = Some(open);
+        }
         options.report(&Progress { elapsed, ..meter.advance(finished) });
-        ledger.as_mut().map_or(Ok(()), |ledger| ledger.record(finished, elapsed))
+        Ok(())
     });
-    ledger.map_or(Ok(()), Ledger::save)?;
+    ledger.map_or(Ok(()), |ledger| ledger.close(options))?;
     Ok((sum, outcome?))
 }

@@ -9,7 +9,7 @@
 //! | To | Use |
 //! |---|---|
 //! | describe a puzzle, or check a board | [`Board`], [`BoardReader`] |
-//! | count, with checkpoints and shards | [`Count`], [`Ledgers`] |
+//! | count, with checkpoints and shards | [`Count`], [`Ledgers`], [`Audit`] |
 //! | predict the time of a count | [`Estimate`] |
 //! | stream every solution | [`List`] |
 //! | get one solution | [`find`] |
@@ -52,9 +52,13 @@ mod list;
 mod merge;
 mod scaling;
 
+mod audit;
+mod status;
+
 #[cfg(test)]
 mod reference;
 
+pub use audit::{Audit, Audited};
 pub use board::{Board, BoardReader, Flaw, Format, Gallery, Solution, Square, Star};
 pub use cancel::Cancel;
 pub use count::{Count, Counted, count};
@@ -63,10 +67,12 @@ pub use estimate::{Estimate, Estimated};
 pub use find::find;
 pub use kernel::Kernel;
 pub use list::{List, Solutions, solve_n_queens};
-pub use merge::{Audited, Ledgers, Merged};
+pub use merge::{CpuTime, Ledgers, Merged};
 pub use options::{Options, Progress};
 pub use plan::{Method, Shard};
 pub use scaling::{Scaling, Sweep, Timing, Workload};
+pub use status::{Campaign, ShardState, ShardStatus};
+pub use total::Turns;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

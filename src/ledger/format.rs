@@ -1,5 +1,6 @@
 //! The lines of a ledger, in formats 1 and 2. Each ends in a space and a checksum.
 
+use super::runs::{Origin, Pulse, RunId};
 use crate::{
     board::{Grid, MAX_SIZE},
     plan::{Choice, Fingerprint, Method, Plan, Shard, Version},
@@ -18,18 +19,47 @@ pub struct Header {
     pub shard: Option<Shard>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Why a line is no header that this program can use.
+pub enum Unreadable {
+    Damaged,
+    /// It is intact, and this says what it needs.
+    Newer(String),
+}
+
+/// A line after the header.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Entry {
     /// `milliseconds` is the wall time of all runs on this ledger so far.
-    Task { task: usize, count: u128, milliseconds: u64 },
+    Task {
+        task: usize,
+        count: u128,
+        milliseconds: u64,
+    },
+    /// A task that was counted into another ledger.
+    Reused {
+        task: usize,
+        count: u128,
+    },
     /// The work of the damaged line with this checksum has been redone.
-    Redone { damage: u32 },
+    Redone {
+        damage: u32,
+    },
+    /// The damaged line with this checksum is only a write that was cut short.
+    Torn {
+        damage: u32,
+    },
+    Run(RunId, Box<Origin>),
+    Pulse(RunId, Box<Pulse>),
 }
 
 impl Header {
     pub fn new(grid: &Grid, plan: &Plan, shard: Option<Shard>) -> Header {
         let fingerprint = Some(plan.fingerprint());
         Header { grid: grid.clone(), method: plan.method, version: plan.version, fingerprint, tasks: plan.len(), shard }
+    }
+
+    pub fn is_format_1(&self) -> bool {
+        self.fingerprint.is_none()
     }
 
     pub fn choice(&self) -> Choice {
@@ -52,18 +82,19 @@ impl Header {
 
     pub fn line(&self) -> String {
         let work = self.work();
-        let shard = self.shard.map_or("all".into(), |shard| shard.to_string());
+        let shard = shard_word(self.shard);
         match self.fingerprint {
             None => seal(0, format!("{MAGIC}1 {work} shard={shard}")),
             Some(Fingerprint(hash)) => seal(0, format!("{MAGIC}2 {work} shard={shard} fingerprint={hash:016x}")),
         }
     }
 
-    /// Reads a line that starts with [`MAGIC`], or says why not.
-    pub fn parse(line: &[u8]) -> Result<Header, String> {
-        let damaged = || "its header, line 1, is damaged".to_owned();
-        let newer = |what: &str, version: &str| format!("it has {what} version {version}, which needs a newer nqueens");
-        let mut words = unseal(0, line).ok_or_else(damaged)?.split(' ').skip(1);
+    pub fn parse(line: &[u8]) -> Result<Header, Unreadable> {
+        let damaged = || Unreadable::Damaged;
+        let newer = |what: &str, version: &str| {
+            Unreadable::Newer(format!("it has {what} version {version}, which needs a newer nqueens"))
+        };
+        let mut words = unseal(0, line).and_then(|body| body.strip_prefix(MAGIC)).ok_or_else(damaged)?.split(' ');
         let has_fingerprint = match words.next().ok_or_else(damaged)? {
             "1" => false,
             "2" => true,
@@ -76,10 +107,7 @@ impl Header {
         let plan = field("plan=")?;
         let version = plan.parse().ok().and_then(Version::from_repr).ok_or_else(|| newer("plan", plan))?;
         let tasks = field("tasks=")?.parse().map_err(|_| damaged())?;
-        let shard = match field("shard=")? {
-            "all" => None,
-            shard => Some(shard.parse().map_err(|_| damaged())?),
-        };
+        let shard = parse_shard(field("shard=")?).ok_or_else(damaged)?;
         let fingerprint = match has_fingerprint {
             true => Some(Fingerprint(u64::from_str_radix(field("fingerprint=")?, 16).map_err(|_| damaged())?)),
             false => None,
@@ -98,25 +126,98 @@ fn parse_grid(n: usize, puzzle: &str) -> Option<Grid> {
     (rows.len() == n).then_some(Grid { rows })
 }
 
-impl Entry {
-    pub fn line(self, seed: u32) -> String {
-        match self {
-            Entry::Task { task, count, milliseconds } => seal(seed, format!("task {task} {count} {milliseconds}")),
-            Entry::Redone { damage } => seal(seed, format!("redone {damage:08x}")),
-        }
-    }
+fn shard_word(shard: Option<Shard>) -> String {
+    shard.map_or("all".into(), |shard| shard.to_string())
+}
 
-    pub fn parse(seed: u32, line: &[u8]) -> Option<Entry> {
-        match unseal(seed, line)?.split(' ').collect::<Vec<&str>>()[..] {
-            ["task", task, count, time] => Some(Entry::Task {
-                task: task.parse().ok()?,
-                count: count.parse().ok()?,
-                milliseconds: time.parse().ok()?,
-            }),
-            ["redone", damage] => Some(Entry::Redone { damage: u32::from_str_radix(damage, 16).ok()? }),
+fn parse_shard(word: &str) -> Option<Option<Shard>> {
+    if word == "all" { Some(None) } else { word.parse().ok().map(Some) }
+}
+
+impl Entry {
+    /// The task and its count, if this is a record.
+    pub fn record(&self) -> Option<(usize, u128)> {
+        match *self {
+            Entry::Task { task, count, .. } | Entry::Reused { task, count } => Some((task, count)),
             _ => None,
         }
     }
+
+    /// The nearest that format 1 has. A ledger keeps its format, so that the program that began it can still read it.
+    pub fn in_format_1(self) -> Option<Entry> {
+        match self {
+            Entry::Task { .. } | Entry::Redone { .. } => Some(self),
+            Entry::Reused { task, count } => Some(Entry::Task { task, count, milliseconds: 0 }),
+            Entry::Torn { damage } => Some(Entry::Redone { damage }),
+            Entry::Run(..) | Entry::Pulse(..) => None,
+        }
+    }
+
+    pub fn line(&self, seed: u32) -> String {
+        let body = match self {
+            Entry::Task { task, count, milliseconds } => format!("task {task} {count} {milliseconds}"),
+            Entry::Reused { task, count } => format!("reused {task} {count}"),
+            Entry::Redone { damage } => format!("redone {damage:08x}"),
+            Entry::Torn { damage } => format!("torn {damage:08x}"),
+            Entry::Run(RunId(id), origin) => {
+                let Origin { version, host, process, kernel, threads, shard, date } = &**origin;
+                format!(
+                    "run {id:016x} version={version} host={host} process={process} kernel={kernel} threads={threads} \
+                     shard={} date={}",
+                    shard_word(*shard),
+                    humantime::format_rfc3339_millis(*date)
+                )
+            }
+            Entry::Pulse(RunId(id), pulse) => {
+                let Pulse { wall_milliseconds, is_last, cpu_milliseconds, cost, progress_milliseconds } = **pulse;
+                let kind = if is_last { "end" } else { "pulse" };
+                format!("{kind} {id:016x} {wall_milliseconds} {cpu_milliseconds} {cost} {progress_milliseconds}")
+            }
+        };
+        seal(seed, body)
+    }
+
+    pub fn parse(seed: u32, line: &[u8]) -> Option<Entry> {
+        let run_id = |word: &str| u64::from_str_radix(word, 16).ok().map(RunId);
+        Some(match unseal(seed, line)?.split(' ').collect::<Vec<&str>>()[..] {
+            ["task", task, count, time] => {
+                Entry::Task { task: task.parse().ok()?, count: count.parse().ok()?, milliseconds: time.parse().ok()? }
+            }
+            ["reused", task, count] => Entry::Reused { task: task.parse().ok()?, count: count.parse().ok()? },
+            ["redone", damage] => Entry::Redone { damage: u32::from_str_radix(damage, 16).ok()? },
+            ["torn", damage] => Entry::Torn { damage: u32::from_str_radix(damage, 16).ok()? },
+            ["run", id, ref fields @ ..] => Entry::Run(run_id(id)?, Box::new(parse_origin(fields)?)),
+            [kind @ ("pulse" | "end"), id, wall, cpu, cost, progress] => {
+                let pulse = Pulse {
+                    wall_milliseconds: wall.parse().ok()?,
+                    is_last: kind == "end",
+                    cpu_milliseconds: cpu.parse().ok()?,
+                    cost: cost.parse().ok()?,
+                    progress_milliseconds: progress.parse().ok()?,
+                };
+                Entry::Pulse(run_id(id)?, Box::new(pulse))
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// Fields that it does not know are passed over, so that a later release may add some.
+fn parse_origin(fields: &[&str]) -> Option<Origin> {
+    let field = |name: &str| {
+        let value = fields.iter().find_map(|word| word.strip_prefix(name))?;
+        // They are shown on terminals.
+        value.bytes().all(|byte| byte.is_ascii_graphic()).then_some(value)
+    };
+    Some(Origin {
+        version: field("version=")?.into(),
+        host: field("host=")?.into(),
+        process: field("process=")?.parse().ok()?,
+        kernel: field("kernel=")?.into(),
+        threads: field("threads=")?.parse().ok()?,
+        shard: parse_shard(field("shard=")?)?,
+        date: humantime::parse_rfc3339(field("date=")?).ok()?,
+    })
 }
 
 fn checksum(seed: u32, body: &str) -> String {

@@ -1,103 +1,29 @@
-//! Reads ledgers into one table of task counts.
+//! One table of task counts, from any number of ledgers.
 
-use std::{
-    fs::File,
-    io::{self, BufRead, BufReader, Read},
-    path::{Path, PathBuf},
+use std::path::{Path, PathBuf};
+
+use super::{
+    folder::files_at,
+    format::Header,
+    read::{Contents, Source},
+    refusal,
 };
-
-use super::format::{Entry, Header, MAGIC};
 use crate::{
-    error::{Error, at},
+    error::Error,
+    options::Options,
     plan::{Fingerprint, Plan},
 };
 
-/// No line that we write is longer. The rest of a longer one is skipped, not held.
-const LONGEST_LINE: u64 = 512;
-
-/// A ledger whose header has been read.
-pub struct LedgerFile<'a> {
-    path: &'a Path,
-    reader: BufReader<&'a File>,
-    pub header: Header,
-    /// Bytes of the lines read.
-    length: u64,
-    ends_in_newline: bool,
-}
-
-/// What a ledger holds beside its counts.
-#[derive(Debug, Default)]
-pub struct Contents {
-    pub damage: Vec<Damage>,
-    pub milliseconds: u64,
-    /// The length without a torn last record.
-    pub length: u64,
-    pub ends_in_newline: bool,
-}
-
-#[derive(Debug)]
-pub struct Damage {
-    pub line: u64,
-    pub checksum: u32,
-    pub redone: bool,
-}
-
-impl Damage {
-    pub fn describe(&self, path: &Path) -> String {
-        let state = if self.redone { "its work has been redone" } else { "its work has not been redone yet" };
-        format!("{}: line {} is damaged; {state}", path.display(), self.line)
-    }
-}
-
-impl<'a> LedgerFile<'a> {
-    /// `None` if the file does not even start like a ledger.
-    pub fn open(path: &'a Path, file: &'a File) -> Result<Option<LedgerFile<'a>>, Error> {
-        let mut reader = BufReader::new(file);
-        let mut line = Vec::new();
-        let length = (&mut reader).take(LONGEST_LINE).read_until(b'\n', &mut line).map_err(at(path))? as u64;
-        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
-        if !text.starts_with(MAGIC.as_bytes()) {
-            return Ok(None);
-        }
-        let header = Header::parse(text).map_err(|cause| refusal(path, cause))?;
-        Ok(Some(LedgerFile { path, reader, header, length, ends_in_newline: line.ends_with(b"\n") }))
-    }
-
-    pub fn not_one(path: &Path) -> Error {
-        refusal(path, format!("this is no ledger: it does not start with {:?}", MAGIC.trim()))
-    }
-
-    /// The plan that the header names, as this program builds it.
-    pub fn plan(&self) -> Plan {
-        Plan::new(&self.header.grid.rows, self.header.choice())
-    }
-
-    /// Returns the line's length, and whether a newline ended it.
-    fn read_line(&mut self, line: &mut Vec<u8>) -> io::Result<(u64, bool)> {
-        let mut length = 0;
-        let mut kept = None;
-        line.clear();
-        loop {
-            let read = (&mut self.reader).take(LONGEST_LINE).read_until(b'\n', line)? as u64;
-            let ended = line.ends_with(b"\n");
-            length += read;
-            line.truncate(*kept.get_or_insert(line.len()));
-            if ended || read < LONGEST_LINE {
-                return Ok((length, ended));
-            }
-        }
-    }
-}
-
-pub fn refusal(path: &Path, cause: String) -> Error {
-    Error::Ledger { path: path.to_owned(), cause }
+#[derive(Clone, Copy)]
+struct Place {
+    file: usize,
+    line: u64,
 }
 
 #[derive(Clone, Copy)]
 struct Record {
     count: u128,
-    file: usize,
-    line: u64,
+    place: Place,
 }
 
 /// The count of each task that some ledger has.
@@ -105,59 +31,71 @@ pub struct Records {
     /// Of the plan that this program built.
     fingerprint: Fingerprint,
     tasks: Vec<Option<Record>>,
+    /// Where a task is recorded again.
+    copies: Vec<(usize, Place)>,
     paths: Vec<PathBuf>,
 }
 
 impl Records {
     pub fn new(plan: &Plan) -> Records {
-        Records { fingerprint: plan.fingerprint(), tasks: vec![None; plan.len()], paths: Vec::new() }
+        Records {
+            fingerprint: plan.fingerprint(),
+            tasks: vec![None; plan.len()],
+            copies: Vec::new(),
+            paths: Vec::new(),
+        }
     }
 
     pub fn count(&self, task: usize) -> Option<u128> {
         Some(self.tasks.get(task)?.as_ref()?.count)
     }
 
-    /// The file and line of a task that is present.
-    pub fn place(&self, task: usize) -> String {
-        let place = |record: Record| format!("{} line {}", self.paths[record.file].display(), record.line);
-        self.tasks[task].map(place).unwrap_or_default()
+    pub fn has(&self, task: usize) -> bool {
+        self.count(task).is_some()
+    }
+
+    /// Every file and line that records a task.
+    pub fn places(&self, task: usize) -> String {
+        let copies = self.copies.iter().filter(|copy| copy.0 == task).map(|copy| copy.1);
+        let places = self.tasks[task].map(|record| record.place).into_iter().chain(copies);
+        places.map(|place| self.describe(place)).collect::<Vec<String>>().join(" and ")
+    }
+
+    fn describe(&self, place: Place) -> String {
+        format!("{} line {}", self.paths[place.file].display(), place.line)
     }
 
     /// Adds a ledger of the same plan. Two records of one task must agree.
-    pub fn absorb(&mut self, mut ledger: LedgerFile<'_>) -> Result<Contents, Error> {
-        self.check_plan(ledger.path, &ledger.header)?;
-        self.paths.push(ledger.path.to_owned());
-        let seed = ledger.header.seed();
-        let mut line = Vec::new();
-        let mut redone = Vec::new();
-        let mut contents =
-            Contents { length: ledger.length, ends_in_newline: ledger.ends_in_newline, ..Contents::default() };
-        for number in 2.. {
-            // A writer may still be at work, so the first line without an end is the last.
-            if !contents.ends_in_newline {
-                break;
+    pub fn absorb(&mut self, path: &Path, contents: &Contents) -> Result<(), Error> {
+        contents.headers.iter().try_for_each(|line| self.check_plan(path, &line.says))?;
+        let file = self.paths.len();
+        self.paths.push(path.to_owned());
+        for line in &contents.entries {
+            if let Some((task, count)) = line.says.record() {
+                self.insert(task, Record { count, place: Place { file, line: line.number } })?;
             }
-            let (length, ended) = ledger.read_line(&mut line).map_err(at(ledger.path))?;
-            let text = line.trim_ascii();
-            match Entry::parse(seed, text) {
-                Some(Entry::Task { task, count, milliseconds }) if task < self.tasks.len() => {
-                    self.insert(task, Record { count, file: self.paths.len() - 1, line: number })?;
-                    contents.milliseconds = contents.milliseconds.max(milliseconds);
-                }
-                Some(Entry::Redone { damage }) => redone.push(damage),
-                _ if !ended => break,
-                _ if text.is_empty() => {}
-                _ => match Header::parse(text) {
-                    Ok(header) if header.seed() == seed => self.check_plan(ledger.path, &header)?,
-                    _ => contents.damage.push(Damage { line: number, checksum: crc32fast::hash(text), redone: false }),
-                },
-            }
-            contents.length += length;
-            contents.ends_in_newline = ended;
         }
-        redone.sort_unstable();
-        contents.damage.iter_mut().for_each(|damage| damage.redone = redone.binary_search(&damage.checksum).is_ok());
-        Ok(contents)
+        Ok(())
+    }
+
+    /// Adds those ledgers in a folder, or the one in a file, that are of the work that `ours` names.
+    pub fn reuse(&mut self, place: &Path, ours: &Header, options: &Options) -> Result<(), Error> {
+        let mut others = Vec::new();
+        for path in files_at(place)? {
+            let Some(source) = Source::open_listed(&path, place)? else { continue };
+            match source.header()? {
+                Some(theirs) if theirs.work() != ours.work() => others.push(theirs.work()),
+                None if !source.fits(ours) && path == place => return Err(source.refused()),
+                None if !source.fits(ours) => {}
+                _ => self.absorb(&path, &source.read(ours)?)?,
+            }
+        }
+        if let Some(work) = others.first() {
+            let place = place.display();
+            options
+                .note(&format!("{place}: {} ledger(s) of other work, such as {work}, cannot be reused", others.len()));
+        }
+        Ok(())
     }
 
     /// Task numbers that stand for other work would add up to a wrong total, with every checksum right.
@@ -178,18 +116,20 @@ impl Records {
     }
 
     fn insert(&mut self, task: usize, new: Record) -> Result<(), Error> {
-        let old = *self.tasks[task].get_or_insert(new);
-        if old.count == new.count {
-            return Ok(());
+        match self.tasks[task] {
+            None => self.tasks[task] = Some(new),
+            Some(old) if old.count == new.count => self.copies.push((task, new.place)),
+            Some(old) => {
+                return Err(Error::Mismatch(format!(
+                    "two records of task {task} disagree: {} has {}, and {} has {}\n\
+                     delete both lines, and resume to have the task redone",
+                    self.places(task),
+                    old.count,
+                    self.describe(new.place),
+                    new.count
+                )));
+            }
         }
-        Err(Error::Mismatch(format!(
-            "two records of task {task} disagree: {} has {}, and {} line {} has {}\ndelete both lines, and resume to \
-             have the task redone",
-            self.place(task),
-            old.count,
-            self.paths[new.file].display(),
-            new.line,
-            new.count
-        )))
+        Ok(())
     }
 }

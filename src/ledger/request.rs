@@ -1,11 +1,11 @@
 //! The work that a run asks for, and what ledgers add to that.
 
-use std::{fs::File, path::Path};
+use std::path::{Path, PathBuf};
 
 use super::{
-    folder::{files_in, folder_of},
+    folder::{files_at, folder_of},
     format::Header,
-    records::LedgerFile,
+    read::Source,
 };
 use crate::{
     board::Grid,
@@ -21,7 +21,7 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
-    /// Why a ledger with this header cannot serve.
+    /// How the work of a ledger with this header differs, whichever shard it holds.
     pub(super) fn conflict(&self, header: &Header) -> Option<String> {
         let (theirs, ours) = (header.grid.size(), self.grid.size());
         let Choice { method, version } = self.choice;
@@ -31,31 +31,51 @@ impl Request<'_> {
             Some("it is for another puzzle of this size".into())
         } else if method != Method::Auto && method != header.method {
             Some(format!("it was started with the {} method, not {method}", header.method))
-        } else if let Some(version) = version.filter(|&version| version != header.version) {
-            Some(format!("it was started with plan {}, not {version}", header.version))
         } else {
-            let asked = self.shard.filter(|&shard| Some(shard) != header.shard)?;
-            let held = header.shard.map_or("the whole count".into(), |shard| format!("shard {shard}"));
-            Some(format!("it holds {held}, not shard {asked}"))
+            let version = version.filter(|&version| version != header.version)?;
+            Some(format!("it was started with plan {}, not {version}", header.version))
         }
     }
 
-    /// The method and plan for a new ledger. A shard follows the ledgers of its puzzle that lie beside it, or it could
-    /// not be merged with them; and of those, the shards of its own `K` first. Files that cannot be read have no say.
-    pub fn choice_beside(&self, ledger: &Path) -> Choice {
-        let Some(shard) = self.shard else { return self.choice };
-        let any_shard = Request { shard: None, ..*self };
-        let header_of = |path: &Path| Some(LedgerFile::open(path, &File::open(path).ok()?).ok()??.header);
-        let files = files_in(folder_of(ledger)).unwrap_or_default();
-        let headers = files.iter().filter_map(|path| header_of(path));
+    /// The shards to work on, of those that a ledger holds, or why it cannot serve. `None` is the whole count.
+    pub(super) fn shards_among(&self, held: Vec<Option<Shard>>) -> Result<Vec<Option<Shard>>, String> {
+        match self.shard {
+            None => Ok(held),
+            Some(_) if held.contains(&self.shard) => Ok(vec![self.shard]),
+            Some(asked) => Err(format!("it holds {}, not shard {asked}", describe_shards(&held))),
+        }
+    }
+
+    /// The method and plan for new work. It follows the ledgers of its puzzle that it is to reuse. A shard also follows
+    /// those beside its own `ledger`, or it could not be merged with them; and of those, the shards of its own `K`
+    /// first. Files that cannot be read have no say.
+    pub fn choice_following(&self, ledger: Option<&Path>, reuse: &[PathBuf]) -> Choice {
+        let beside = ledger.filter(|_| self.shard.is_some()).map(folder_of);
+        let mut places = reuse.iter().map(PathBuf::as_path).chain(beside);
+        places.find_map(|place| self.choice_at(place)).unwrap_or(self.choice)
+    }
+
+    fn choice_at(&self, place: &Path) -> Option<Choice> {
+        let files = files_at(place).ok()?;
+        let headers = files.iter().filter_map(|path| Source::open(path).ok()?.header().ok()?);
         let mut others = Vec::new();
-        for header in headers.filter(|header| any_shard.conflict(header).is_none()) {
+        for header in headers.filter(|header| self.conflict(header).is_none()) {
             // A campaign may have thousands of files, and the first of its shards settles the matter.
-            if header.shard.is_some_and(|other| other.of == shard.of) {
-                return header.choice();
+            if header.shard.map(|shard| shard.of) == self.shard.map(|shard| shard.of) {
+                return Some(header.choice());
             }
             others.push(header);
         }
-        others.iter().min_by_key(|header| header.shard.is_none()).map_or(self.choice, Header::choice)
+        others.iter().min_by_key(|header| header.shard.is_none()).map(Header::choice)
+    }
+}
+
+pub(super) fn describe_shards(shards: &[Option<Shard>]) -> String {
+    let name = |shard: &Option<Shard>| shard.map_or("the whole count".into(), |shard| format!("shard {shard}"));
+    match shards {
+        [first, .., last] if shards.len() > 4 => {
+            format!("{} shards, from {} to {}", shards.len(), name(first), name(last))
+        }
+        _ => shards.iter().map(name).collect::<Vec<String>>().join(" and "),
     }
 }

@@ -1,45 +1,57 @@
-//! The ledger that a run holds and appends to.
+//! The ledger that a run holds: what it resumes from, and what it records when.
 
 use std::{
     collections::BTreeSet,
-    fs::{self, File, OpenOptions, TryLockError},
-    io::{self, ErrorKind, Write},
-    path::{Path, PathBuf},
+    fs,
+    io::ErrorKind,
+    path::Path,
     time::{Duration, Instant},
 };
 
 use super::{
-    folder::folder_of,
+    draft,
     format::{Entry, Header},
-    records::{Contents, LedgerFile, Records, refusal},
-    request::Request,
+    lock::Locked,
+    read::Damage,
+    records::Records,
+    refusal,
+    request::{Request, describe_shards},
+    runs::{Chronicle, Origin, Start, milliseconds},
+    writer::Writer,
 };
 use crate::{
-    error::{Error, at},
+    error::Error,
+    kernel::Kernel,
     options::Options,
-    plan::{Plan, Shard},
-    run::{Bundle, Finished},
+    plan::{Costs, Plan, Shard},
+    run::{Bundle, Finished, Schedule},
 };
 
 /// With the runner's tick and the write itself, a finished task is on disk within a second.
 const SAVE_EVERY: Duration = Duration::from_millis(700);
 
 pub struct Ledger {
-    path: PathBuf,
-    /// Locked for as long as it is open.
-    file: File,
-    header: Header,
-    records: Option<Records>,
-    contents: Contents,
+    writer: Writer,
+    damage: Vec<Damage>,
     /// Missing tasks that a damaged line may have held. When they are done, the damage is marked as redone.
     suspects: BTreeSet<usize>,
-    unsaved: String,
+    /// `None` if this run has nothing to count.
+    chronicle: Option<Chronicle>,
     saved_at: Instant,
 }
 
+/// An existing ledger, and the work that it stands for.
+pub struct Resumed {
+    pub ledger: Ledger,
+    pub plan: Plan,
+    /// Several where ledgers were joined. `None` is the whole count.
+    pub shards: Vec<Option<Shard>>,
+    pub records: Records,
+}
+
 impl Ledger {
-    /// `None` if there is no such file. Nothing is written before the first [`save`](Ledger::save).
-    pub fn resume(path: &Path, request: &Request<'_>, options: &Options) -> Result<Option<(Plan, Ledger)>, Error> {
+    /// `None` if there is no such file. Unless its header needs mending, nothing is written to it yet.
+    pub fn resume(path: &Path, request: &Request<'_>, options: &Options) -> Result<Option<Resumed>, Error> {
         match fs::metadata(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             Ok(metadata) if !metadata.is_file() => {
@@ -47,132 +59,123 @@ impl Ledger {
             }
             _ => {}
         }
-        let file = open_locked(path, options)?;
-        let reader = LedgerFile::open(path, &file)?.ok_or_else(|| LedgerFile::not_one(path))?;
-        if let Some(conflict) = request.conflict(&reader.header) {
+        let locked = open_mended(path, request, options)?;
+        let source = locked.source(path)?;
+        let header = source.header()?.ok_or_else(|| source.refused())?;
+        if let Some(conflict) = request.conflict(&header) {
             return Err(refusal(path, conflict));
         }
-        let plan = reader.plan();
-        let header = reader.header.clone();
+        let mut contents = source.read(&header)?;
+        let shards = request.shards_among(contents.shards()).map_err(|conflict| refusal(path, conflict))?;
+        let plan = Plan::new(&header.grid.rows, header.choice());
         let mut records = Records::new(&plan);
-        let contents = records.absorb(reader)?;
-        contents.damage.iter().for_each(|damage| options.note(&damage.describe(path)));
-        Ok(Some((plan, Ledger::new(path, file, header, Some(records), contents))))
+        records.absorb(path, &contents)?;
+        if shards.len() > 1 {
+            options.note(&format!("{}: it holds {}; all are resumed", path.display(), describe_shards(&shards)));
+        }
+        let damage = std::mem::take(&mut contents.damage);
+        damage.iter().for_each(|damage| options.note(&damage.describe(path)));
+        draft::sweep(path);
+        let ledger = Ledger::new(Writer::resume(path, locked, contents), damage);
+        Ok(Some(Resumed { ledger, plan, shards, records }))
     }
 
-    /// The file appears with its whole header or not at all, and never replaces another.
     pub fn create(path: &Path, header: Header, options: &Options) -> Result<Ledger, Error> {
-        let line = header.line();
-        let folder = folder_of(path);
-        let draft = folder.join(format!(".nqueens-{:016x}", fastrand::u64(..)));
-        let publish = || -> io::Result<()> {
-            let mut file = File::create_new(&draft)?;
-            file.write_all(line.as_bytes())?;
-            file.sync_all()?;
-            match fs::hard_link(&draft, path) {
-                // Some file systems have no links.
-                Err(error) if error.kind() != ErrorKind::AlreadyExists && !path.exists() => fs::rename(&draft, path),
-                linked => linked,
-            }
-        };
-        let published = publish();
-        // A draft that cannot be removed is only litter, and not every system can sync a folder.
-        let _ = fs::remove_file(&draft);
-        let _ = File::open(folder).and_then(|folder| folder.sync_all());
-        match published {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => return Err(held(path)),
-            published => published.map_err(at(path))?,
-        }
-        let file = open_locked(path, options)?;
-        if file.metadata().map_err(at(path))?.len() != line.len() as u64 {
-            return Err(held(path));
-        }
-        let contents = Contents { length: line.len() as u64, ends_in_newline: true, ..Contents::default() };
-        Ok(Ledger::new(path, file, header, None, contents))
+        let writer = Writer::create(path, header, options)?;
+        draft::sweep(path);
+        Ok(Ledger::new(writer, Vec::new()))
     }
 
-    fn new(path: &Path, file: File, header: Header, records: Option<Records>, contents: Contents) -> Ledger {
-        let suspects = BTreeSet::new();
-        let unsaved = String::new();
-        Ledger { path: path.to_owned(), file, header, records, contents, suspects, unsaved, saved_at: Instant::now() }
+    fn new(writer: Writer, damage: Vec<Damage>) -> Ledger {
+        Ledger { writer, damage, suspects: BTreeSet::new(), chronicle: None, saved_at: Instant::now() }
     }
 
-    pub fn shard(&self) -> Option<Shard> {
-        self.header.shard
-    }
-
-    /// The time of earlier runs.
+    /// The wall time of the runs so far.
     pub fn elapsed(&self) -> Duration {
-        Duration::from_millis(self.contents.milliseconds)
+        let times = self.writer.entries().iter().map(|entry| match *entry {
+            Entry::Task { milliseconds, .. } => milliseconds,
+            _ => 0,
+        });
+        Duration::from_millis(times.max().unwrap_or(0))
     }
 
-    /// The count that an earlier run found.
-    pub fn recorded(&self, task: usize) -> Option<u128> {
-        self.records.as_ref()?.count(task)
+    pub fn last_run(&self) -> Option<&Origin> {
+        self.writer.entries().iter().rev().find_map(|entry| match entry {
+            Entry::Run(_, origin) => Some(&**origin),
+            _ => None,
+        })
     }
 
-    /// Announces the tasks to come. Bundles run in order, so lost records are of tasks in a bundle up to the last one
-    /// recorded, or just past it.
-    pub fn expect(&mut self, bundles: &[Bundle]) {
-        if self.contents.damage.iter().any(|damage| !damage.redone) {
-            let last = (0..self.header.tasks).rfind(|&task| self.recorded(task).is_some()).unwrap_or(0);
+    /// Copies a record from another ledger, so that this one is complete by itself.
+    pub fn adopt(&mut self, Finished { task, count }: Finished) {
+        self.writer.push(Entry::Reused { task, count });
+    }
+
+    /// Announces a run. One that was cancelled before it began leaves no trace.
+    pub fn begin(
+        &mut self,
+        start: Start,
+        schedule: &Schedule<'_>,
+        kernel: Kernel,
+        shard: Option<Shard>,
+        options: &Options,
+    ) {
+        self.suspect(&schedule.bundles);
+        if !schedule.bundles.is_empty() && !options.cancel.is_cancelled() {
+            self.chronicle = Some(Chronicle::new(start, kernel, schedule.threads, shard));
+        }
+    }
+
+    /// Bundles run in order, so lost records are of tasks in a bundle up to the last one recorded, or just past it.
+    fn suspect(&mut self, bundles: &[Bundle]) {
+        if self.damage.iter().any(|damage| !damage.redone) {
+            let last = self.writer.entries().iter().filter_map(Entry::record).map(|(task, _)| task).max().unwrap_or(0);
             let reached = bundles.iter().take_while(|bundle| bundle.first <= last).count();
             self.suspects = bundles.iter().take(reached + 1).flat_map(|bundle| &bundle.tasks).copied().collect();
         }
     }
 
-    pub fn record(&mut self, finished: &[Finished], elapsed: Duration) -> Result<(), Error> {
-        let seed = self.header.seed();
-        let milliseconds = elapsed.as_millis().try_into().unwrap_or(u64::MAX);
+    pub fn record(&mut self, finished: &[Finished], costs: &Costs, elapsed: Duration) {
         for &Finished { task, count } in finished {
-            self.unsaved += &Entry::Task { task, count, milliseconds }.line(seed);
+            self.writer.push(Entry::Task { task, count, milliseconds: milliseconds(elapsed) });
             self.suspects.remove(&task);
+            self.chronicle.iter_mut().for_each(|chronicle| chronicle.finished(costs.of(task)));
         }
-        for damage in self.contents.damage.iter_mut().filter(|damage| !damage.redone && self.suspects.is_empty()) {
-            self.unsaved += &Entry::Redone { damage: damage.checksum }.line(seed);
+        for damage in self.damage.iter_mut().filter(|damage| !damage.redone && self.suspects.is_empty()) {
+            self.writer.push(Entry::Redone { damage: damage.checksum });
             damage.redone = true;
         }
-        if self.saved_at.elapsed() >= SAVE_EVERY { self.save() } else { Ok(()) }
     }
 
-    /// Appends the unsaved records and waits for the disk. A failure leaves the earlier records as they were.
-    pub fn save(&mut self) -> Result<(), Error> {
+    pub fn save_if_due(&mut self, options: &Options) -> Result<(), Error> {
+        if self.saved_at.elapsed() >= SAVE_EVERY { self.save(false, options) } else { Ok(()) }
+    }
+
+    /// Saves for the last time. It succeeds only if the file at the ledger's path then has every record.
+    pub fn close(&mut self, options: &Options) -> Result<(), Error> {
+        self.save(true, options)?;
+        self.writer.verify(options)
+    }
+
+    fn save(&mut self, is_last: bool, options: &Options) -> Result<(), Error> {
         self.saved_at = Instant::now();
-        let mut text = std::mem::take(&mut self.unsaved);
-        if text.is_empty() {
-            return Ok(());
+        for entry in self.chronicle.iter_mut().flat_map(|chronicle| chronicle.entries(is_last)) {
+            self.writer.push(entry);
         }
-        if !self.contents.ends_in_newline {
-            text.insert(0, '\n');
-        }
-        let append = |mut file: &File| -> io::Result<()> {
-            // Drops a torn last record.
-            if file.metadata()?.len() > self.contents.length {
-                file.set_len(self.contents.length)?;
-            }
-            file.write_all(text.as_bytes())?;
-            file.sync_data()
-        };
-        append(&self.file).map_err(at(&self.path))?;
-        self.contents.length += text.len() as u64;
-        self.contents.ends_in_newline = true;
-        Ok(())
+        self.writer.save(options)
     }
 }
 
-fn held(path: &Path) -> Error {
-    refusal(path, "another process holds this ledger".into())
-}
-
-fn open_locked(path: &Path, options: &Options) -> Result<File, Error> {
-    let file = OpenOptions::new().read(true).append(true).open(path).map_err(at(path))?;
-    match file.try_lock() {
-        Ok(()) => {}
-        Err(TryLockError::WouldBlock) => return Err(held(path)),
-        // Cluster file systems may have no locks. Two writers would waste work, but checksums keep the total right.
-        Err(TryLockError::Error(error)) => {
-            options.note(&format!("{}: cannot be locked ({error}); run one process on it at a time", path.display()));
-        }
+fn open_mended(path: &Path, request: &Request<'_>, options: &Options) -> Result<Locked, Error> {
+    let locked = Locked::open(path, options)?;
+    let source = locked.source(path)?;
+    if source.header()?.is_some() {
+        drop(source);
+        return Ok(locked);
     }
-    Ok(file)
+    let header = source.guess_header(request)?;
+    source.mend(&header)?;
+    options.note(&format!("{}: its header was damaged, and has been mended", path.display()));
+    drop(locked);
+    Locked::open(path, options)
 }

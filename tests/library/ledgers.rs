@@ -1,6 +1,6 @@
 use std::{fs, path::Path, sync::LazyLock};
 
-use nqueens::{Audited, Board, Count, Error, Ledgers, Merged, Method, Options, Shard};
+use nqueens::{Audit, Audited, Board, Count, Error, Ledgers, Merged, Method, Options, Shard};
 use proptest::{prelude::*, sample::Index};
 
 const Q13: Option<u128> = Some(73_712);
@@ -23,7 +23,7 @@ static WHOLE: LazyLock<String> = LazyLock::new(|| {
     fs::read_to_string(folder.path().join("l")).unwrap()
 });
 
-/// Adds `error` to the count on line `index`, with a checksum made as docs/long-counts.md specifies.
+/// Adds `error` to the count on line `index`, with a checksum made as docs/ledgers.md specifies.
 fn forge(index: usize, error: u128) -> String {
     let mut lines: Vec<String> = WHOLE.lines().map(String::from).collect();
     let work = lines[0].split(' ').collect::<Vec<_>>()[2..7].join(" ");
@@ -48,6 +48,15 @@ fn ledgers_of_version_1_open_resume_and_audit() {
         assert!(records > 3 && [sampled, checked] == [records; 2] && share < 1.0 && faults.is_empty(), "{name}");
         assert_eq!(Count::new(board.unwrap()).ledger(&path).run(&Options::new()).unwrap().total, Some(total));
     }
+}
+
+#[test]
+fn a_ledger_of_format_2_keeps_its_meaning() {
+    let path = Path::new("tests/fixtures/format-2.ledger");
+    let Audited { checked, faults, .. } = audit(path);
+    assert!(checked == 10 && faults.is_empty(), "{faults:?}");
+    let Merged { missing, cpu_times, .. } = merge(&[path]).unwrap();
+    assert_eq!((missing, cpu_times[0].time.as_millis(), &*cpu_times[0].kernel), (vec![2], 38, "avx2"));
 }
 
 #[test]
@@ -101,9 +110,14 @@ fn a_wrong_record_is_caught_three_ways_and_can_be_redone() {
     let (good, bad) = (folder.path().join("good"), folder.path().join("bad"));
     fs::write(&good, &*WHOLE).unwrap();
     fs::write(&bad, forge(3, 1 << 32)).unwrap();
-    assert!(matches!(merge(&[&bad]), Err(Error::Mismatch(why)) if why.contains("published")));
+    let Err(Error::Mismatch(why)) = merge(&[&bad]) else { panic!("a wrong total was accepted") };
+    assert!(why.contains("published") && why.contains("nqueens audit --fast --all /"), "{why}");
     assert!(matches!(merge(&[&good, &bad]), Err(Error::Mismatch(why)) if why.contains("bad line 4")));
     assert!(matches!(&audit(&bad).faults[..], [fault] if fault.contains("bad line 4")));
+    let task = WHOLE.lines().nth(3).unwrap().split(' ').nth(1).unwrap().parse().unwrap();
+    let twice = Ledgers::read([&bad, &bad], &Options::new()).unwrap();
+    let Audited { checked, faults, .. } = Audit::tasks([task, task]).fast(true).run(&twice, &Options::new()).unwrap();
+    assert!(checked == 1 && faults[0].matches("bad line 4").count() == 2, "{faults:?}");
     let text = fs::read_to_string(&bad).unwrap();
     fs::write(&bad, text.replace(&format!("{}\n", text.lines().nth(3).unwrap()), "")).unwrap();
     assert_eq!(count(&bad).run(&Options::new()).unwrap().total, Q13);
@@ -197,13 +211,48 @@ proptest! {
     }
 
     #[test]
-    fn a_harmed_header_is_refused_and_left_alone(at in any::<Index>(), bit in 0..8) {
+    fn a_harmed_header_is_mended_for_its_own_work_and_left_alone_for_other(at in any::<Index>(), bits in 1..=255u8) {
         let mut bytes = WHOLE.clone().into_bytes();
-        bytes[at.index(WHOLE.find('\n').unwrap())] ^= 1u8 << bit;
+        bytes[at.index(WHOLE.find('\n').unwrap())] ^= bits;
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("l");
         fs::write(&path, &bytes).unwrap();
-        let refused = matches!(count(&path).run(&Options::new()), Err(Error::Ledger { .. }));
+        let other = Count::new(Board::new(9)?).ledger(&path).run(&Options::new());
+        let refused = matches!(other, Err(Error::Ledger { .. }));
         prop_assert!(refused && fs::read(&path)? == bytes);
+        prop_assert_eq!(count(&path).run(&Options::new())?.total, Q13);
+        let mended = fs::read_to_string(&path).unwrap_or_default();
+        // A newline in the header leaves half of it behind, as damage.
+        prop_assert!(mended == *WHOLE || bytes[at.index(WHOLE.find('\n').unwrap())] == b'\n');
     }
+}
+
+#[test]
+fn a_shard_with_a_damaged_header_merges_beside_its_fellows_and_is_mended_in_its_own_format() {
+    let old = fs::read_to_string("tests/fixtures/v1-shard.ledger").unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("2");
+    let sixteen = || Count::new(Board::new(16).unwrap()).ledger(&path);
+    let shard = |index| sixteen().shard(Shard::new(index, 3).unwrap());
+    for index in [1, 3] {
+        shard(index).plan(1).ledger(folder.path().join(index.to_string())).run(&Options::new()).unwrap();
+    }
+    fs::write(&path, old.replace("nqueens", "\0\0").replace("2/3", "2/?")).unwrap();
+    assert_eq!(merge(&[folder.path()]).unwrap().total, Some(14_772_512));
+    for unsure in [sixteen(), shard(1)] {
+        assert!(unsure.run(&Options::new()).unwrap_err().to_string().contains("give the --shard"));
+    }
+    shard(2).run(&Options::new()).unwrap();
+    assert_eq!(fs::read_to_string(&path).unwrap(), old);
+}
+
+#[test]
+fn a_damaged_header_does_not_hide_that_the_plan_was_built_differently() {
+    let (header, records) = WHOLE.split_once('\n').unwrap();
+    let foreign = format!("{}fingerprint=0123456789abcdef 0\n{records}", header.split_once("fingerprint=").unwrap().0);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("l");
+    fs::write(&path, &foreign).unwrap();
+    assert!(matches!(count(&path).run(&Options::new()), Err(Error::Ledger { .. })));
+    assert_eq!(fs::read_to_string(&path).unwrap(), foreign);
 }

@@ -1,5 +1,6 @@
 //! The library as another crate sees it.
 
+mod campaign;
 mod ledgers;
 mod reader;
 mod surface;

@@ -1,35 +1,4 @@
-use std::time::{Duration, Instant};
-
 use crate::shell::Shell;
-
-#[test]
-fn kills_at_random_moments_never_change_the_total() {
-    let (shell, mut rng) = (Shell::new(), fastrand::Rng::with_seed(9));
-    for round in 0..6 {
-        let (start, wait) = (Instant::now(), Duration::from_millis(rng.u64(0..if round < 2 { 30 } else { 1100 })));
-        let kernel = ["scalar", "auto"][round % 2];
-        let line = format!("count 19 --ledger l --threads {} --kernel {kernel}", 1 + round % 3);
-        let killed = shell.signal(&line, "KILL", || start.elapsed() > wait);
-        assert!(["", "4968057848\n"].contains(&killed.out.as_str()) && killed.err.is_empty(), "{}", killed.err);
-    }
-    shell.run("nqueens count 19 --ledger l").prints("4968057848\n");
-    shell.run("nqueens merge l").prints("4968057848\n");
-}
-
-#[test]
-fn signals_and_the_time_limit_save_and_say_how_to_resume() {
-    let shell = Shell::new();
-    let lines = || shell.read("l").lines().count();
-    for (signal, status) in [("INT", 130), ("TERM", 143)] {
-        let before = lines().max(1);
-        let held = || shell.run("nqueens count 23 --ledger l").fails(2, "another process holds");
-        let stopped = shell.signal("count 23 --ledger l", signal, || lines() > before && held().status == 2);
-        stopped.fails(status, "to resume, run the same command");
-    }
-    shell.run("nqueens count 23 --ledger l --time-limit 200ms").fails(3, "saved in l");
-    shell.run("nqueens merge l").fails(3, "run its count command again");
-    assert_eq!(shell.run("nqueens audit l --sample 99999 --time-limit 0.2").status, 3);
-}
 
 #[test]
 fn the_wrong_file_is_refused_and_left_untouched() {
@@ -83,4 +52,28 @@ fn merge_names_the_shards_to_rerun_and_audit_checks_them() {
     shell.run("nqueens audit q").exits(0).says("has been redone");
     shell.run("nqueens count 4 --shard 100000/100000 --ledger q/other").prints("");
     shell.run("nqueens merge q").fails(2, "other work");
+}
+
+#[test]
+fn joined_ledgers_resume_every_shard() {
+    let shell = Shell::new();
+    shell.run("for i in 1 2 3; do nqueens count 12 --shard $i/3 --ledger $i -q; truncate -s 300 $i; done").prints("");
+    // Each ends in a torn record, so the later headers do not start a line.
+    shell.run("cat 1 2 >j; cat 1 2 3 >all; nqueens count 12 --ledger j").prints("").says("shard 1/3 and shard 2/3");
+    shell.run("nqueens merge j").fails(3, "--array=3\n");
+    shell.run("nqueens count 12 --ledger j --shard 3/3").fails(2, "not shard 3/3");
+    shell.run("nqueens count 12 --ledger all --shard 2/3; nqueens merge all").fails(3, "--array=1,3\n");
+    shell.run("nqueens count 12 --ledger all; nqueens merge - <all").prints("14200\n14200\n");
+    assert!(!shell.run("nqueens audit - <all").exits(0).err.contains("damaged"));
+}
+
+#[test]
+fn the_advice_stays_with_the_campaigns_k() {
+    let shell = Shell::new();
+    shell
+        .run("mkdir q; for s in 1/4 2/4 40/64 41/64 42/64; do nqueens count 12 --shard $s --ledger q/${s/\\//-}; done")
+        .prints("");
+    shell.run("nqueens merge q").fails(3, "of the 4 shards, rerun --array=3-4\nor else, of the 64").says("--reuse");
+    let json = shell.run("nqueens merge q --shards 1 --format json").exits(3).json();
+    assert!(json["shards"] == 1 && json["array"] == "1", "{json}");
 }

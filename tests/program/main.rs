@@ -3,8 +3,10 @@
 
 mod bench;
 mod boards;
+mod campaign;
 mod count;
 mod docs;
+mod interruptions;
 mod ledgers;
 mod list;
 mod shared_data;

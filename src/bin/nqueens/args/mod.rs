@@ -1,5 +1,6 @@
 //! Flags that several commands have. Each is defined once, so it means the same on all.
 
+mod ledgers;
 mod puzzle;
 
 use std::{path::PathBuf, time::Duration};
@@ -11,6 +12,7 @@ use clap::{
 };
 use nqueens::{Kernel, Method, Options};
 
+pub use self::ledgers::LedgerPaths;
 pub use self::puzzle::{BoardFormat, Notation, Puzzle};
 use crate::{sizes::THREADS, watch::Watch};
 

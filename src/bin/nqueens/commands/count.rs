@@ -5,8 +5,9 @@ use std::{fs, path::PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use nqueens::{Board, Count, Counted, Error, Shard};
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::merge::TurnsReport;
 use crate::{
     args::{Machine, MethodFlag, PlanFlag, Puzzle, TimeLimitFlag, UniqueFlag},
     output::{is_standard, print},
@@ -43,6 +44,9 @@ pub struct CountArgs {
     /// Do only the Ith of K parts, I from 1; merge adds them up
     #[arg(long, value_name = "I/K", requires = "ledger")]
     shard: Option<Shard>,
+    /// Skip the tasks that any ledger in this folder has finished; repeatable
+    #[arg(long, value_name = "FOLDER")]
+    reuse: Vec<PathBuf>,
     #[command(flatten)]
     time_limit: TimeLimitFlag,
     #[command(flatten)]
@@ -82,13 +86,19 @@ impl CountArgs {
             let (n, ledger) = (board.size(), self.ledger(board.size(), table.is_batch)?);
             let count = Count::new(board).method(self.method.method).unique(self.unique.unique);
             let count = self.plan.plan.into_iter().fold(count, Count::plan);
+            let count = self.reuse.iter().fold(count, Count::reuse);
             let count = ledger.iter().fold(self.shard.into_iter().fold(count, Count::shard), Count::ledger);
             let (options, reporter) = reporting.attach(self.machine.options(watch), format!("n={n}"));
             let (result, done) = (count.run(&options), percent(reporter.end()));
             let counted = match (result, &ledger) {
                 (Err(Error::Cancelled), Some(ledger)) => {
                     let saved = format!("{done} of n={n} is saved in {}", ledger.display());
-                    return Ok(watch.stopped(&format!(": {saved}\nto resume, run the same command again")));
+                    let status = watch.stopped(&format!(": {saved}\nto resume, run the same command again"));
+                    let had_time = self.time_limit.time_limit.is_some_and(|limit| !limit.is_zero());
+                    if status == Status::Incomplete && had_time && !reporter.has_advanced() {
+                        say("warning: no task ended in that time, so nothing new is saved; give a longer --time-limit");
+                    }
+                    return Ok(status);
                 }
                 (Err(Error::Cancelled), None) => {
                     return Ok(
@@ -129,10 +139,15 @@ struct Table {
 impl Table {
     fn add(&mut self, n: usize, total: u128, counted: &Counted) -> Result<()> {
         let (Counted { threads, method, kernel, .. }, seconds) = (counted, counted.elapsed.as_micros() as f64 / 1e6);
-        let object = json!({
+        let mut object = json!({
             "n": n, "count": total.to_string(), "seconds": seconds, "threads": threads,
             "method": method.to_string(), "kernel": kernel.to_string(),
         });
+        if let (Some(fields), Value::Object(turns)) =
+            (object.as_object_mut(), json!(counted.turns.map(TurnsReport::from)))
+        {
+            fields.extend(turns);
+        }
         self.rows += 1;
         let first_or = |first: &'static str, later: &'static str| if self.rows == 1 { first } else { later };
         print(match self.format {

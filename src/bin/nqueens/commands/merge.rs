@@ -1,17 +1,17 @@
 //! `nqueens merge`.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use clap::Args;
-use nqueens::{Ledgers, Merged, Options};
-use serde_json::json;
+use nqueens::{CpuTime, Ledgers, Merged, Options, Turns};
+use serde::Serialize;
 
 use crate::{
-    args::{ReportFormat, ThreadsFlag, UniqueFlag},
+    args::{LedgerPaths, ReportFormat, ThreadsFlag, UniqueFlag},
     output::print,
     status::{Status, despite_closed_pipe},
-    terminal::{Reporting, percent, say},
+    terminal::{Reporting, human, percent, say},
     watch::{Stake, Watch},
 };
 
@@ -24,11 +24,13 @@ use crate::{
   nqueens merge q15
   nqueens merge q15/*.ledger --unique --format json")]
 pub struct MergeArgs {
-    /// Ledgers, or folders of them
-    #[arg(value_name = "FILE_OR_FOLDER", required = true)]
-    ledgers: Vec<PathBuf>,
+    #[command(flatten)]
+    ledgers: LedgerPaths,
     #[command(flatten)]
     unique: UniqueFlag,
+    /// Name missing work as shards of this K [default: the K that has done the most]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
+    shards: Option<u32>,
     /// For people or for scripts
     #[arg(long, short, value_enum, default_value = "text")]
     format: ReportFormat,
@@ -36,39 +38,157 @@ pub struct MergeArgs {
     threads: ThreadsFlag,
 }
 
+/// Scripts may rely on the order, so new fields go last.
+#[derive(Serialize)]
+struct Report<'a> {
+    n: usize,
+    complete: bool,
+    count: Option<String>,
+    done: f64,
+    shards: Option<u32>,
+    missing: &'a [u32],
+    array: String,
+    method: String,
+    plan: u32,
+    verified: bool,
+    by_black_queens: Option<BTreeMap<usize, String>>,
+    cpu_seconds: f64,
+    cpu: Vec<CpuReport<'a>>,
+    untimed_ledgers: usize,
+    #[serde(flatten)]
+    turns: Option<TurnsReport>,
+}
+
+#[derive(Serialize)]
+struct CpuReport<'a> {
+    host: &'a str,
+    kernel: &'a str,
+    version: &'a str,
+    runs: usize,
+    seconds: f64,
+}
+
+/// What `--unique` adds to the JSON of a total.
+#[derive(Serialize)]
+pub struct TurnsReport {
+    all: String,
+    half_turn: String,
+    quarter_turn: String,
+}
+
+impl From<Turns> for TurnsReport {
+    fn from(Turns { all, half, quarter, .. }: Turns) -> TurnsReport {
+        TurnsReport { all: all.to_string(), half_turn: half.to_string(), quarter_turn: quarter.to_string() }
+    }
+}
+
 impl MergeArgs {
     pub fn run(self, reporting: Reporting) -> Result<Status> {
         let watch = Watch::start(Stake::Verdict, None);
-        let (options, _reporter) = reporting.attach(self.threads.options(&watch), "merge".into());
-        watch.finish(self.merge(&options), "")
+        watch.finish(self.merge(&watch, reporting), "")
     }
 
-    fn merge(&self, options: &Options) -> Result<Status> {
-        let Merged { n, total, done, shards, missing, .. } =
-            Ledgers::read(&self.ledgers, options)?.merge(self.unique.unique, options)?;
-        let array = as_array(&missing);
-        let text = match self.format {
-            ReportFormat::Text => total.map_or(String::new(), |total| format!("{total}\n")),
-            ReportFormat::Json => {
-                let (complete, count) = (total.is_some(), total.map(|total| total.to_string()));
-                let object = json!({
-                    "n": n, "complete": complete, "count": count, "done": done,
-                    "shards": shards, "missing": missing, "array": array,
-                });
-                format!("{object}\n")
-            }
-        };
-        despite_closed_pipe(print(text))?;
-        if total.is_some() {
-            return Ok(Status::Done);
+    fn merge(&self, watch: &Watch, reporting: Reporting) -> Result<Status> {
+        let (options, reporter) = reporting.attach(self.threads.options(watch), "merge".into());
+        let ledgers = self.ledgers.read(&options)?;
+        let merged = self.add_up(&ledgers, &options)?;
+        reporter.end();
+        despite_closed_pipe(print(match self.format {
+            ReportFormat::Text => merged.total.map_or(String::new(), |total| format!("{total}\n")),
+            ReportFormat::Json => serde_json::to_string(&Report::new(&merged))? + "\n",
+        }))?;
+        if merged.total.is_none() {
+            self.advise(&ledgers, &merged)?;
+            return Ok(Status::Incomplete);
         }
-        say(format_args!("incomplete: {} of n={n} is done, so there is no total yet", percent(done)));
-        match shards {
-            Some(shards) => say(format_args!("of the {shards} shards, rerun --array={array}")),
-            None => say("to finish it, run its count command again"),
+        let is_wordy = self.format == ReportFormat::Text && !reporting.is_quiet();
+        if !merged.verified {
+            say("unverified: no published count confirms this total");
+        } else if is_wordy {
+            say("verified: the total agrees with the published count");
         }
-        Ok(Status::Incomplete)
+        if is_wordy {
+            evidence(&merged).into_iter().for_each(say);
+        }
+        Ok(Status::Done)
     }
+
+    fn add_up(&self, ledgers: &Ledgers, options: &Options) -> Result<Merged> {
+        let mut merged = ledgers.merge(self.unique.unique, options)?;
+        if let Some(shards) = self.shards {
+            merged.missing = ledgers.missing(shards)?;
+            merged.shards = Some(shards);
+        }
+        Ok(merged)
+    }
+
+    fn advise(&self, ledgers: &Ledgers, merged: &Merged) -> Result<()> {
+        say(format_args!("incomplete: {} of n={} is done, so there is no total yet", percent(merged.done), merged.n));
+        let Some(shards) = merged.shards else {
+            say("to finish it, run its count command again");
+            return Ok(());
+        };
+        say(format_args!("of the {shards} shards, rerun --array={}", as_array(&merged.missing)));
+        let others: Vec<u32> = ledgers.shardings().into_iter().filter(|&other| other != shards).collect();
+        for &other in others.iter().filter(|_| self.shards.is_none()) {
+            say(format_args!("or else, of the {other} shards, {}", as_array(&ledgers.missing(other)?)));
+        }
+        if !others.is_empty() {
+            say("add --reuse FOLDER to the count, so that nothing is done twice");
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Report<'a> {
+    fn new(merged: &'a Merged) -> Report<'a> {
+        let as_strings = |subtotals: &BTreeMap<usize, u128>| {
+            subtotals.iter().map(|(&queens, sum)| (queens, sum.to_string())).collect()
+        };
+        let cpu_report = |CpuTime { host, kernel, version, runs, time, .. }: &'a CpuTime| CpuReport {
+            host,
+            kernel,
+            version,
+            runs: *runs,
+            seconds: time.as_secs_f64(),
+        };
+        Report {
+            n: merged.n,
+            complete: merged.total.is_some(),
+            count: merged.total.map(|total| total.to_string()),
+            done: merged.done,
+            shards: merged.shards,
+            missing: &merged.missing,
+            array: as_array(&merged.missing),
+            method: merged.method.to_string(),
+            plan: merged.plan,
+            verified: merged.verified,
+            by_black_queens: merged.by_black_queens.as_ref().map(as_strings),
+            cpu_seconds: merged.cpu_times.iter().fold(0.0, |sum, cpu| sum + cpu.time.as_secs_f64()),
+            cpu: merged.cpu_times.iter().map(cpu_report).collect(),
+            untimed_ledgers: merged.untimed_ledgers,
+            turns: merged.turns.map(TurnsReport::from),
+        }
+    }
+}
+
+/// What is worth publishing beside a total.
+fn evidence(merged: &Merged) -> Vec<String> {
+    let mut lines = vec![format!("counted by the {} method, plan {}", merged.method, merged.plan)];
+    for (queens, solutions) in merged.by_black_queens.iter().flatten() {
+        lines.push(format!("with {queens} queens on black squares: {solutions}"));
+    }
+    if let Some(Turns { all, half, quarter, .. }) = merged.turns {
+        lines.push(format!("of {all} solutions, a half turn fixes {half} and a quarter turn {quarter}"));
+    }
+    for CpuTime { host, kernel, version, runs, time, .. } in &merged.cpu_times {
+        let time = human(time.as_secs_f64());
+        lines.push(format!("CPU time on {host}, {kernel} kernel, nqueens {version}: {time} in {runs} run(s)"));
+    }
+    if merged.untimed_ledgers > 0 {
+        lines.push(format!("{} ledger(s) of format 1 record no CPU time", merged.untimed_ledgers));
+    }
+    lines
 }
 
 /// As `sbatch --array` takes it: `1-3,7`.

@@ -9,6 +9,7 @@ mod find;
 mod list;
 mod merge;
 mod shell;
+mod status;
 
 use std::ffi::OsString;
 
@@ -45,6 +46,7 @@ enum Command {
     Find(find::FindArgs),
     Check(check::CheckArgs),
     Estimate(estimate::EstimateArgs),
+    Status(status::StatusArgs),
     Merge(merge::MergeArgs),
     Audit(audit::AuditArgs),
     Bench(bench::BenchArgs),
@@ -76,6 +78,7 @@ impl Cli {
             Command::Find(args) => args.run(self.reporting),
             Command::Check(args) => args.run(),
             Command::Estimate(args) => args.run(self.reporting),
+            Command::Status(args) => args.run(self.reporting),
             Command::Merge(args) => args.run(self.reporting),
             Command::Audit(args) => args.run(self.reporting),
             Command::Bench(args) => args.run(self.reporting),

@@ -1,0 +1,133 @@
+//! `nqueens status`.
+
+use std::{collections::HashMap, time::SystemTime};
+
+use anyhow::Result;
+use clap::Args;
+use comfy_table::{Table, presets::NOTHING};
+use nqueens::{Campaign, Options, ShardState, ShardStatus};
+use serde::Serialize;
+
+use crate::{
+    args::{LedgerPaths, ReportFormat},
+    output::print,
+    status::Status,
+    terminal::{Reporting, human, percent},
+    watch::{Stake, Watch},
+};
+
+/// More shards than fit on a screen are summarised.
+const MOST_ROWS: usize = 40;
+
+/// Show how far a count and each of its shards have come, without disturbing them
+#[derive(Args)]
+#[command(after_help = "Examples:
+  mkdir q15
+  nqueens count 15 --shard 1/3 --ledger q15/1.ledger
+  nqueens status q15
+  nqueens status q15 --format json")]
+pub struct StatusArgs {
+    #[command(flatten)]
+    ledgers: LedgerPaths,
+    /// For people, or with every shard for scripts
+    #[arg(long, short, value_enum, default_value = "text")]
+    format: ReportFormat,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    n: usize,
+    done: f64,
+    cpu_seconds: f64,
+    seconds_left: Option<f64>,
+    shards: Vec<ShardReport<'a>>,
+}
+
+#[derive(Serialize)]
+struct ShardReport<'a> {
+    shard: String,
+    state: String,
+    done: f64,
+    host: Option<&'a str>,
+    last_progress: Option<String>,
+}
+
+impl StatusArgs {
+    pub fn run(self, reporting: Reporting) -> Result<Status> {
+        let watch = Watch::start(Stake::Output, None);
+        let (options, _reporter) = reporting.attach(Options::new().cancel(watch.cancel.clone()), "status".into());
+        watch.finish(self.show(&options), "")
+    }
+
+    fn show(&self, options: &Options) -> Result<Status> {
+        let campaign = self.ledgers.read(options)?.status();
+        print(match self.format {
+            ReportFormat::Text => format!("{}\n{}", summary(&campaign), table(&campaign.shards)),
+            ReportFormat::Json => serde_json::to_string(&Report::new(&campaign))? + "\n",
+        })?;
+        Ok(Status::Done)
+    }
+}
+
+impl<'a> Report<'a> {
+    fn new(campaign: &'a Campaign) -> Report<'a> {
+        let date = |time: SystemTime| humantime::format_rfc3339_seconds(time.max(SystemTime::UNIX_EPOCH)).to_string();
+        let report = |shard: &'a ShardStatus| ShardReport {
+            shard: name(shard),
+            state: shard.state.to_string(),
+            done: shard.done,
+            host: shard.host.as_deref(),
+            last_progress: shard.last_progress.map(date),
+        };
+        Report {
+            n: campaign.n,
+            done: campaign.done,
+            cpu_seconds: campaign.cpu_time.as_secs_f64(),
+            seconds_left: campaign.left.map(|left| left.as_secs_f64()),
+            shards: campaign.shards.iter().map(report).collect(),
+        }
+    }
+}
+
+fn name(status: &ShardStatus) -> String {
+    status.shard.map_or("all".into(), |shard| shard.to_string())
+}
+
+fn summary(campaign: &Campaign) -> String {
+    let mut counts: HashMap<ShardState, usize> = HashMap::new();
+    campaign.shards.iter().for_each(|shard| *counts.entry(shard.state).or_default() += 1);
+    let outlook = match campaign.left {
+        _ if campaign.done >= 1.0 => "nqueens merge gives the total".into(),
+        Some(left) => format!("{} left at the present rate", human(left.as_secs_f64())),
+        None if counts.contains_key(&ShardState::Running) => "there is no rate yet".into(),
+        None => "nothing is running".into(),
+    };
+    let states = [ShardState::Done, ShardState::Running, ShardState::Stalled, ShardState::NotBegun];
+    let states = states.map(|state| format!("{} {state}", counts.get(&state).unwrap_or(&0))).join(", ");
+    let cpu_time = human(campaign.cpu_time.as_secs_f64());
+    format!("n={}: {} done in {cpu_time} of CPU time; {outlook}\nshards: {states}", campaign.n, percent(campaign.done))
+}
+
+fn table(shards: &[ShardStatus]) -> String {
+    let mut shown: Vec<&ShardStatus> = shards.iter().collect();
+    if shards.len() > MOST_ROWS {
+        // Those that may need attention: the stalled, and then the running that are furthest behind.
+        shown.retain(|shard| matches!(shard.state, ShardState::Stalled | ShardState::Running));
+        let is_running = |shard: &ShardStatus| shard.state == ShardState::Running;
+        shown.sort_by(|one, other| is_running(one).cmp(&is_running(other)).then(one.done.total_cmp(&other.done)));
+        shown.truncate(MOST_ROWS / 2);
+    }
+    let mut table = Table::new();
+    table.load_style(NOTHING).set_header(["shard", "done", "state", "host", "last progress"]);
+    for shard in &shown {
+        let age = |time: SystemTime| format!("{} ago", human(time.elapsed().unwrap_or_default().as_secs_f64()));
+        let host = shard.host.clone().unwrap_or("-".into());
+        let last_progress = shard.last_progress.map_or("-".into(), age);
+        table.add_row([name(shard), percent(shard.done), shard.state.to_string(), host, last_progress]);
+    }
+    let rows = if shown.is_empty() { String::new() } else { table.trim_fmt() + "\n" };
+    match shards.len() - shown.len() {
+        0 => rows,
+        hidden => format!("{rows}{hidden} shards are not shown; --format json has all\n"),
+    }
+}

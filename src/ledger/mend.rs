@@ -1,0 +1,115 @@
+//! Recovers a ledger whose header is damaged.
+//!
+//! Every entry's checksum starts from the work that the header named. So a guess at that work can be tested: if it is
+//! right, the entries are sound.
+
+use std::io::{self, BufRead, Write};
+
+use strum::VariantArray;
+
+use super::{
+    draft,
+    format::{Entry, Header, MAGIC},
+    read::Source,
+    refusal,
+    request::Request,
+};
+use crate::{
+    error::{Error, at},
+    plan::{Choice, Method, Plan, Shard, Version},
+};
+
+/// A fingerprint that differs in more digits is of another plan, and not merely damaged.
+const MOST_DAMAGED_DIGITS: usize = 2;
+
+impl Source<'_> {
+    /// Whether this is a ledger of the work of `guess`, whatever has become of its header.
+    pub fn fits(&self, guess: &Header) -> bool {
+        let seed = guess.seed();
+        let is_sound = |line: &[u8]| Entry::parse(seed, line).is_some();
+        let is_nearly_the_header = differences(self.first_line(), guess.line().trim_end().as_bytes()) <= 1;
+        (is_nearly_the_header || self.head_lines().any(is_sound)) && !self.names_another_plan(guess)
+    }
+
+    /// The checksums of entries do not cover the fingerprint.
+    fn names_another_plan(&self, guess: &Header) -> bool {
+        let Some(ours) = guess.fingerprint.map(|fingerprint| format!("{:016x}", fingerprint.0)) else { return false };
+        let head = String::from_utf8_lossy(&self.head);
+        let mut legible = head.split("fingerprint=").skip(1).filter_map(|rest| rest.get(..ours.len()));
+        legible.any(|theirs| {
+            theirs.bytes().all(|digit| digit.is_ascii_hexdigit())
+                && differences(theirs.as_bytes(), ours.as_bytes()) > MOST_DAMAGED_DIGITS
+        })
+    }
+
+    /// The header that it must have had, if it is a ledger of the requested work.
+    pub(super) fn guess_header(&self, request: &Request<'_>) -> Result<Header, Error> {
+        let head = String::from_utf8_lossy(&self.head);
+        // Plans take a while to build, so a file that has nothing of a ledger is refused at once.
+        if !["\ntask ", "\nreused ", " tasks=", MAGIC].iter().any(|sign| head.contains(sign)) {
+            return Err(self.refused());
+        }
+        let is_format_1 = !["fingerprint=", "\nrun ", "\nreused "].iter().any(|sign| head.contains(sign));
+        let first_line = String::from_utf8_lossy(self.first_line());
+        let shard_word = first_line.split([' ', '=']).find(|word| word.contains('/'));
+        let legible_shard = shard_word.and_then(|word| word.parse::<Shard>().ok());
+        let shard = request.shard.or(legible_shard);
+        for choice in choices(request.choice) {
+            let plan = Plan::new(&request.grid.rows, choice);
+            let guess = Header::new(request.grid, &plan, shard);
+            if !self.fits(&guess) {
+                continue;
+            }
+            let is_whole = first_line.contains("=all") || (shard_word.is_none() && !first_line.contains("shard="));
+            let is_whole = is_whole || self.has_checksum_of(&guess);
+            if !shard.map_or(is_whole, |shard| self.lies_within(&plan, shard, guess.seed())) {
+                let cause = "its header, line 1, is damaged\nto mend it, give the --shard that it was started with";
+                return Err(refusal(&self.path, cause.into()));
+            }
+            return Ok(Header { fingerprint: guess.fingerprint.filter(|_| !is_format_1), ..guess });
+        }
+        Err(self.refused())
+    }
+
+    /// Whether the damaged header still ends as `guess` does, in either format.
+    fn has_checksum_of(&self, guess: &Header) -> bool {
+        let lines = [guess.line(), Header { fingerprint: None, ..guess.clone() }.line()];
+        let mut checksums = lines.iter().filter_map(|line| line.trim_end().rsplit(' ').next());
+        checksums.any(|checksum| self.head_lines().take(2).any(|line| line.ends_with(checksum.as_bytes())))
+    }
+
+    /// Whether its first records, up to any ledger that was joined to it, are all of this shard.
+    fn lies_within(&self, plan: &Plan, shard: Shard, seed: u32) -> bool {
+        let tasks: Vec<usize> = plan.tasks_of(Some(shard)).collect();
+        let lines = self.head_lines().take_while(|line| Header::parse(line).is_err());
+        lines.filter_map(|line| Entry::parse(seed, line)?.record()).all(|(task, _)| tasks.binary_search(&task).is_ok())
+    }
+
+    /// Replaces the file with a copy that starts with `header`. Only the damaged line is left out.
+    pub(super) fn mend(self, header: &Header) -> Result<(), Error> {
+        let path = self.path.clone();
+        let starts_with_entry = Entry::parse(header.seed(), self.first_line()).is_some();
+        let mut old = self.into_reader();
+        let mended = draft::replace(&path, |new| {
+            new.write_all(header.line().as_bytes())?;
+            if !starts_with_entry {
+                old.skip_until(b'\n')?;
+            }
+            io::copy(&mut old, new).map(drop)
+        });
+        mended.map_err(at(&path))
+    }
+}
+
+/// Every method and plan that `asked` leaves open.
+fn choices(asked: Choice) -> impl Iterator<Item = Choice> {
+    let methods = [Method::Split, Method::Backtrack].into_iter();
+    methods.filter(move |&method| [Method::Auto, method].contains(&asked.method)).flat_map(move |method| {
+        let versions = Version::VARIANTS.iter().filter(move |&&version| asked.version.is_none_or(|it| it == version));
+        versions.map(move |&version| Choice { method, version: Some(version) })
+    })
+}
+
+fn differences(one: &[u8], other: &[u8]) -> usize {
+    one.iter().zip(other).filter(|(one, other)| one != other).count() + one.len().abs_diff(other.len())
+}

@@ -1,0 +1,202 @@
+//! Provenance: which program worked on a ledger, where, when and for how long.
+
+use std::{
+    collections::BTreeMap,
+    hash::{BuildHasher, RandomState},
+    time::{Duration, Instant, SystemTime, UNIX_EPOCH},
+};
+
+use cpu_time::ProcessTime;
+
+use super::format::Entry;
+use crate::{kernel::Kernel, plan::Shard};
+
+/// Pulses come often at first, and then so that months of work make a short ledger.
+const SHORTEST_PULSE: Duration = Duration::from_secs(1);
+const LONGEST_PULSE: Duration = Duration::from_secs(30);
+/// A run that has been silent for longer is taken for dead. It allows for cached files and for clocks that differ.
+const LONGEST_SILENCE: Duration = Duration::from_secs(120);
+
+/// Random, so that the lines of two runs are told apart however they are mixed or copied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RunId(pub u64);
+
+/// What is known of a run at its start.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Origin {
+    pub version: String,
+    pub host: String,
+    pub process: u32,
+    /// As text, since a later release may have other kernels.
+    pub kernel: String,
+    pub threads: usize,
+    /// `None` is all that its ledger holds.
+    pub shard: Option<Shard>,
+    pub date: SystemTime,
+}
+
+/// How far a run has come. A later pulse compares greater.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pulse {
+    /// Since the run's date.
+    pub wall_milliseconds: u64,
+    pub is_last: bool,
+    pub cpu_milliseconds: u64,
+    /// Of the tasks that it has finished, in the plan's units.
+    pub cost: u128,
+    /// When it last finished one, since the run's date.
+    pub progress_milliseconds: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Run {
+    /// `None` if that line is lost.
+    pub origin: Option<Origin>,
+    /// The latest.
+    pub pulse: Pulse,
+}
+
+/// Each run once, however many copies of its lines there are.
+#[derive(Debug, Default)]
+pub struct Runs(BTreeMap<RunId, Run>);
+
+impl Runs {
+    pub fn add(&mut self, entry: &Entry) {
+        match entry {
+            Entry::Run(id, origin) => self.0.entry(*id).or_default().origin = Some((**origin).clone()),
+            Entry::Pulse(id, pulse) => {
+                let latest = &mut self.0.entry(*id).or_default().pulse;
+                *latest = (*latest).max(**pulse);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Run> {
+        self.0.values()
+    }
+
+    /// Ours, of the runs that `others` has too.
+    pub fn among<'a>(&'a self, others: &'a Runs) -> impl Iterator<Item = &'a Run> {
+        others.0.keys().filter_map(|id| self.0.get(id))
+    }
+}
+
+impl Run {
+    pub fn cpu_time(&self) -> Duration {
+        Duration::from_millis(self.pulse.cpu_milliseconds)
+    }
+
+    pub fn last_heard(&self) -> Option<SystemTime> {
+        self.after(self.pulse.wall_milliseconds)
+    }
+
+    pub fn last_progress(&self) -> Option<SystemTime> {
+        self.after(self.pulse.progress_milliseconds).filter(|_| self.pulse.cost > 0)
+    }
+
+    fn after(&self, milliseconds: u64) -> Option<SystemTime> {
+        self.origin.as_ref()?.date.checked_add(Duration::from_millis(milliseconds))
+    }
+
+    /// The lock would tell more surely, but a writer that started while we tried it would be turned away.
+    pub fn is_alive(&self) -> bool {
+        let is_gone = |origin: &Origin| origin.host == this_host() && is_halted(origin.process);
+        !self.pulse.is_last
+            && self.last_heard().is_some_and(Run::is_recent)
+            && !self.origin.as_ref().is_some_and(is_gone)
+    }
+
+    /// Whether a sign of life at this time still counts.
+    pub fn is_recent(heard: SystemTime) -> bool {
+        heard.elapsed().unwrap_or_default() < LONGEST_SILENCE
+    }
+}
+
+/// Whether a process of this host is known to be dead or stopped. Only Linux tells.
+fn is_halted(process: u32) -> bool {
+    match std::fs::read_to_string(format!("/proc/{process}/stat")) {
+        // The state follows the program's name, which is in brackets and may hold any.
+        Ok(stat) => stat.rsplit_once(") ").is_some_and(|(_, state)| state.starts_with(['Z', 'X', 'T'])),
+        Err(error) => error.kind() == std::io::ErrorKind::NotFound && std::path::Path::new("/proc/self/stat").exists(),
+    }
+}
+
+/// As one word of a ledger.
+fn this_host() -> String {
+    let plain = |letter: char| if letter.is_ascii_alphanumeric() || ".-".contains(letter) { letter } else { '_' };
+    gethostname::gethostname().to_string_lossy().chars().map(plain).take(100).collect()
+}
+
+pub(super) fn milliseconds(time: Duration) -> u64 {
+    time.as_millis().try_into().unwrap_or(u64::MAX)
+}
+
+/// The clocks at the start of a run, before it plans.
+#[derive(Clone, Copy)]
+pub struct Start {
+    pub instant: Instant,
+    date: SystemTime,
+    cpu: ProcessTime,
+}
+
+impl Start {
+    pub fn now() -> Start {
+        // Cut to what a ledger can hold, so that the date reads back as the same.
+        let since_epoch = milliseconds(UNIX_EPOCH.elapsed().unwrap_or_default());
+        Start {
+            instant: Instant::now(),
+            date: UNIX_EPOCH + Duration::from_millis(since_epoch),
+            cpu: ProcessTime::now(),
+        }
+    }
+}
+
+/// Makes the lines that describe the present run.
+pub(super) struct Chronicle {
+    id: RunId,
+    start: Start,
+    /// Until it is written.
+    origin: Option<Origin>,
+    pulse: Pulse,
+    due: Duration,
+}
+
+impl Chronicle {
+    pub fn new(start: Start, kernel: Kernel, threads: usize, shard: Option<Shard>) -> Chronicle {
+        let origin = Origin {
+            version: env!("CARGO_PKG_VERSION").into(),
+            host: this_host(),
+            process: std::process::id(),
+            kernel: kernel.to_string(),
+            threads,
+            shard,
+            date: start.date,
+        };
+        let id = RunId(RandomState::new().hash_one(&origin));
+        Chronicle { id, start, origin: Some(origin), pulse: Pulse::default(), due: Duration::ZERO }
+    }
+
+    /// By the calendar, which unlike an `Instant` goes on while the machine sleeps.
+    fn wall_milliseconds(&self) -> u64 {
+        milliseconds(self.start.date.elapsed().unwrap_or_default()).max(self.pulse.wall_milliseconds)
+    }
+
+    pub fn finished(&mut self, cost: u128) {
+        self.pulse.cost += cost;
+        self.pulse.progress_milliseconds = self.wall_milliseconds();
+    }
+
+    /// The lines that are due.
+    pub fn entries(&mut self, is_last: bool) -> Vec<Entry> {
+        let running = self.start.instant.elapsed();
+        if running < self.due && !is_last {
+            return Vec::new();
+        }
+        self.due = running + (running / 10).clamp(SHORTEST_PULSE, LONGEST_PULSE);
+        let cpu_milliseconds = milliseconds(self.start.cpu.elapsed());
+        self.pulse = Pulse { wall_milliseconds: self.wall_milliseconds(), is_last, cpu_milliseconds, ..self.pulse };
+        let origin = self.origin.take().map(|origin| Entry::Run(self.id, Box::new(origin)));
+        origin.into_iter().chain([Entry::Pulse(self.id, Box::new(self.pulse))]).collect()
+    }
+}

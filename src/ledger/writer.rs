@@ -1,0 +1,180 @@
+//! Appends to a ledger, and sees that what it has appended stays there.
+//!
+//! It never cuts the file: where locks are local to a node, what looks like a torn end may be another writer's record.
+
+use std::{
+    collections::HashSet,
+    io::{ErrorKind, Write},
+    path::{Path, PathBuf},
+};
+
+use super::{
+    draft,
+    folder::folder_of,
+    format::{Entry, Header},
+    lock::{Locked, held},
+    read::{Contents, Ending},
+    refusal,
+};
+use crate::{
+    error::{Error, at},
+    options::Options,
+};
+
+pub struct Writer {
+    path: PathBuf,
+    /// `None` after it was found gone, until there is another.
+    locked: Option<Locked>,
+    /// The first, and those of any ledgers that were joined to it.
+    headers: Vec<Header>,
+    /// All that the file should hold, so that it can be put back.
+    entries: Vec<Entry>,
+    /// How many of them have been written.
+    saved: usize,
+    /// As we left the file.
+    length: u64,
+    ending: Ending,
+    has_warned_of_sharing: bool,
+}
+
+impl Writer {
+    pub fn create(path: &Path, header: Header, options: &Options) -> Result<Writer, Error> {
+        let line = header.line();
+        let locked = create_locked(path, &line, options)?;
+        let length = line.len() as u64;
+        Ok(Writer { headers: vec![header], length, ..Writer::resume(path, locked, Contents::default()) })
+    }
+
+    pub fn resume(path: &Path, locked: Locked, contents: Contents) -> Writer {
+        Writer {
+            path: path.to_owned(),
+            locked: Some(locked),
+            headers: contents.headers.into_iter().map(|line| line.says).collect(),
+            saved: contents.entries.len(),
+            entries: contents.entries.into_iter().map(|line| line.says).collect(),
+            length: contents.length,
+            ending: contents.ending,
+            has_warned_of_sharing: false,
+        }
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// It is written at the next [`save`](Writer::save).
+    pub fn push(&mut self, entry: Entry) {
+        let entry = self.in_our_format(entry);
+        self.entries.extend(entry);
+    }
+
+    fn in_our_format(&self, entry: Entry) -> Option<Entry> {
+        if self.headers[0].is_format_1() { entry.in_format_1() } else { Some(entry) }
+    }
+
+    /// Appends the unsaved entries and waits for the disk. A failure leaves the earlier ones as they were.
+    pub fn save(&mut self, options: &Options) -> Result<(), Error> {
+        if self.saved == self.entries.len() {
+            return Ok(());
+        }
+        self.verify(options)?;
+        let text = self.text([], &self.entries[self.saved..]);
+        self.append(&text)?;
+        self.saved = self.entries.len();
+        Ok(())
+    }
+
+    /// Puts back whatever the file has lost since the last save. If it cannot be, all is written to another file.
+    pub fn verify(&mut self, options: &Options) -> Result<(), Error> {
+        self.locked.take_if(|locked| !locked.is_at(&self.path));
+        let length = self.locked.as_ref().and_then(|locked| locked.file().metadata().ok()).map(|file| file.len());
+        if length == Some(self.length) {
+            return Ok(());
+        }
+        self.restore(options).map_err(|error| self.rescue(&error))
+    }
+
+    fn restore(&mut self, options: &Options) -> Result<(), Error> {
+        let is_same_file = self.locked.is_some();
+        let contents = self.read_again(options)?;
+        let headers: Vec<&Header> = contents.headers.iter().map(|line| &line.says).collect();
+        let entries: HashSet<&Entry> = contents.entries.iter().map(|line| &line.says).collect();
+        let lost_headers = self.headers.iter().filter(|header| !headers.contains(header));
+        let lost = self.text(lost_headers, self.entries[..self.saved].iter().filter(|entry| !entries.contains(entry)));
+        let has_grown = is_same_file && entries.len() > self.saved;
+        self.length = contents.length;
+        self.ending = contents.ending;
+        let path = self.path.display().to_string();
+        if !lost.is_empty() {
+            self.append(&lost)?;
+            options.note(&format!("{path}: it was deleted or changed during the run; its records have been put back"));
+        } else if has_grown && !std::mem::replace(&mut self.has_warned_of_sharing, true) {
+            options.note(&format!("{path}: another process writes to it too; nothing is lost, but work is done twice"));
+        }
+        Ok(())
+    }
+
+    /// Holds and reads the file that is now at our path, which must be empty or a ledger of our work.
+    fn read_again(&mut self, options: &Options) -> Result<Contents, Error> {
+        let ours = &self.headers[0];
+        let locked = match self.locked.take() {
+            Some(locked) => locked,
+            None if self.path.is_file() => Locked::open(&self.path, options)?,
+            None => create_locked(&self.path, &ours.line(), options)?,
+        };
+        let source = locked.source(&self.path)?;
+        let is_ours = |theirs: Header| {
+            let fingerprints = theirs.fingerprint.zip(ours.fingerprint);
+            theirs.work() == ours.work() && fingerprints.is_none_or(|(theirs, ours)| theirs == ours)
+        };
+        if !source.header()?.map_or_else(|| source.head.is_empty() || source.fits(ours), is_ours) {
+            return Err(refusal(&self.path, "it is now another file".into()));
+        }
+        let contents = source.read(ours)?;
+        self.locked = Some(locked);
+        Ok(contents)
+    }
+
+    /// The error for a ledger that is out of reach.
+    fn rescue(&self, error: &Error) -> Error {
+        let mut name = self.path.file_name().unwrap_or_default().to_owned();
+        name.push(format!(".rescued-{:08x}", fastrand::u32(..)));
+        let text = self.text(&self.headers, &self.entries);
+        let mut places = [folder_of(&self.path).join(&name), std::env::temp_dir().join(&name)].into_iter();
+        let outcome = match places.find(|place| draft::create(place, &text).is_ok()) {
+            Some(place) => format!("its records are saved in {}; resume from that", place.display()),
+            None => "its records could not be saved elsewhere".into(),
+        };
+        refusal(&self.path, format!("it was deleted or replaced during the run ({error})\n{outcome}"))
+    }
+
+    fn text<'a>(
+        &self,
+        headers: impl IntoIterator<Item = &'a Header>,
+        entries: impl IntoIterator<Item = &'a Entry>,
+    ) -> String {
+        let seed = self.headers[0].seed();
+        headers.into_iter().map(Header::line).chain(entries.into_iter().map(|entry| entry.line(seed))).collect()
+    }
+
+    fn append(&mut self, lines: &str) -> Result<(), Error> {
+        let text = match self.ending {
+            Ending::Newline => lines.to_owned(),
+            Ending::Open => format!("\n{lines}"),
+            Ending::Torn(damage) => format!("\n{}{lines}", self.text([], &self.in_our_format(Entry::Torn { damage }))),
+        };
+        let mut file = self.locked.as_ref().expect("the file has just been verified").file();
+        file.write_all(text.as_bytes()).and_then(|()| file.sync_data()).map_err(at(&self.path))?;
+        self.length += text.len() as u64;
+        self.ending = Ending::Newline;
+        Ok(())
+    }
+}
+
+/// The file appears with its whole header or not at all, and never replaces another.
+fn create_locked(path: &Path, header: &str, options: &Options) -> Result<Locked, Error> {
+    match draft::create(path, header) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(held(path)),
+        created => created.map_err(at(path)).and_then(|()| Locked::open(path, options)),
+    }
+}
