@@ -1,49 +1,92 @@
 # What slurm-count and parallel-count share.
 # shellcheck shell=bash disable=SC2034,SC2154
 
-# Sets folder, shards, count_arguments and engine_options from FOLDER K COUNT-ARGUMENTS... [-- ENGINE-OPTIONS...].
+usage() {
+  sed -n '2,/^[^#]/s/^# //p' "$0" >&2
+  exit 2
+}
+
+# Reads FOLDER K COUNT-ARGUMENTS... [-- ENGINE-OPTIONS...] into folder, shards and engine_options. Of the count's
+# arguments, those that the scripts set or pass on in their own way get a variable each, and the rest go into work.
 read_arguments() {
-  if [[ $# -lt 3 || ! $2 =~ ^[1-9][0-9]*$ ]]; then
-    sed -n '2,/^[^#]/s/^# //p' "$0" >&2
-    exit 2
-  fi
+  [[ $# -ge 3 && $2 =~ ^[1-9][0-9]*$ ]] || usage
   mkdir -p -- "$1"
-  folder=$(realpath -- "$1") shards=$2 count_arguments=()
+  folder=$(realpath -- "$1")
+  shards=$2
+  work=() reuse=() method=auto plan='' threads='' time_limit='' progress=''
   shift 2
   while [[ $# -gt 0 && $1 != -- ]]; do
-    count_arguments+=("$1")
+    case $1 in
+      --board=* | --reuse=* | --method=* | --plan=* | --threads=* | --time-limit=* | -t=*)
+        set -- "${1%%=*}" "${1#*=}" "${@:2}"
+        continue
+        ;;
+      -t?*)
+        set -- -t "${1#-t}" "${@:2}"
+        continue
+        ;;
+      --board | --reuse | --method | --plan | --threads | --time-limit | -t)
+        [[ $# -ge 2 ]] || { echo "error: $1 needs a value" >&2; exit 2; }
+        read_option "$1" "$2"
+        shift
+        ;;
+      --progress) progress=true ;;
+      *) work+=("$1") ;;
+    esac
     shift
   done
   engine_options=("${@:2}")
-  # Bad arguments, or a folder of another count, should fail here and not on every node.
-  [[ ! -e $folder/1-of-$shards.ledger ]] || first=$(mktemp)
-  if [[ -n ${first:-} ]]; then
-    # A copy, since a job may hold the ledger itself.
-    cp "$folder/1-of-$shards.ledger" "$first"
-    trap 'rm -f "$first"' EXIT
-  fi
-  start_ledger 1 "${first:-$folder/1-of-$shards.ledger}"
+  # A path must hold in whichever folder a job starts.
+  [[ $nqueens != */* ]] || nqueens=$(realpath -s -- "$nqueens")
+}
+
+read_option() {
+  case $1 in
+    --board) work+=("$1" "$(realpath -- "$2")") ;;
+    --reuse) reuse+=("$1" "$(realpath -- "$2")") ;;
+    --method) method=$2 ;;
+    --plan) plan=$2 ;;
+    --time-limit) time_limit=$2 ;;
+    --threads | -t) threads=$2 ;;
+  esac
+}
+
+# Runs the program, and prints its result. What it says beside that is shown only if it fails, which ends the script.
+ask() {
+  local status=0
+  "$nqueens" "$@" 2>"$scratch/said" || status=$?
+  [[ $status == [03] ]] || { cat "$scratch/said" >&2; exit "$status"; }
 }
 
 # Creates or verifies the ledger of a shard, and does none of its work.
 start_ledger() {
-  local said status=0
-  said=$("$nqueens" count "${count_arguments[@]}" --shard "$1/$shards" --ledger "$2" --threads 1 --time-limit 0 2>&1) ||
-    status=$?
-  [[ $status == [03] ]] || { echo "$said" >&2; exit "$status"; }
+  ask count "${work[@]}" "${reuse[@]}" "${@:3}" --shard "$1/$shards" --ledger "$2" --threads 1 --time-limit 0
 }
 
-# Prints the shards that lack work, one a line.
-unfinished_shards() {
-  local report status=0
-  report=$("$nqueens" merge "$folder" --format json 2>/dev/null) || status=$?
-  if [[ $status != [03] ]]; then
-    "$nqueens" merge "$folder" >&2
-    exit "$status"
-  elif [[ $report == *"\"shards\":$shards,"* ]]; then
-    report=${report#*\"missing\":[}
-    tr , '\n' <<<"${report%%]*}" | sed '/^$/d'
-  else
-    seq "$shards"
-  fi
+# Sets todo to the shards that lack work, one a line, and adds to work the method and plan of the folder's ledgers.
+# Bad arguments, or a folder of another count, should fail here and not on every node.
+survey_folder() {
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  # The values are checked on the way to the help, and nothing is run.
+  ask count ${threads:+--threads "$threads"} ${time_limit:+--time-limit "$time_limit"} --help >/dev/null
+  # The trial lies elsewhere, so that a refusal leaves the folder as it was.
+  start_ledger 1 "$scratch/trial.ledger" --reuse "$folder" --method "$method" ${plan:+--plan "$plan"}
+  # Its records may come from other folders, so only its header is to count.
+  head -n 1 "$scratch/trial.ledger" >"$scratch/new.ledger"
+  local report ledger
+  report=$(ask merge "$folder" "$scratch/new.ledger" --shards "$shards" --format json)
+  [[ $report =~ \"method\":\"([a-z]+)\",\"plan\":([0-9]+) ]]
+  work+=(--method "${BASH_REMATCH[1]}" --plan "${BASH_REMATCH[2]}")
+  report=${report#*\"missing\":[}
+  todo=$(tr , '\n' <<<"${report%%]*}")
+
+  # Where K has changed, what the earlier shards did is not done again.
+  for ledger in "$folder"/*; do
+    if [[ -f $ledger && $ledger != *-of-$shards.ledger && $ledger != *-of-$shards.fetched ]]; then
+      reuse+=(--reuse "$folder")
+      break
+    fi
+  done
+  [[ -e $folder/1-of-$shards.ledger ]] || start_ledger 1 "$folder/1-of-$shards.ledger"
 }
