@@ -15,6 +15,7 @@ fn matches(pattern: &str, text: &str) -> bool {
 }
 
 /// In a `console` block, `$ ` starts a command and `> ` continues it. The rest is what it prints, on either stream.
+/// It must exit with 0, unless its first line ends in a comment such as `# exits 3`.
 #[test]
 fn console_blocks_print_what_they_show() {
     let pages = fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path()).chain(["README.md".into()]);
@@ -32,7 +33,8 @@ fn console_blocks_print_what_they_show() {
                 eprintln!("skipped, for want of {tool}: {first}");
                 continue;
             }
-            let printed = shell.run(&format!("exec 2>&1\n{command}")).out;
+            let status = first.rsplit_once("# exits ").map_or(0, |(_, status)| status.parse().unwrap());
+            let printed = shell.run(&format!("set -e\nexec 2>&1\n{command}")).exits(status).out;
             assert!(matches(&shown.join("\n"), printed.trim_end()), "{}: {command}\n{printed}", page.display());
             commands += 1;
         }
@@ -42,12 +44,26 @@ fn console_blocks_print_what_they_show() {
 
 #[test]
 fn every_help_has_examples_that_work() {
-    let (man, completions) = (run("nqueens man").exits(0).out, run("nqueens completions fish").exits(0).out);
-    for command in ["", "count", "list", "find", "check", "estimate", "merge", "audit", "bench", "completions", "man"] {
-        let (help, shell) = (run(&format!("nqueens {command} --help")).exits(0).out, Shell::new());
-        let examples = help.split_once("Examples:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
-        assert!(examples.clone().count() > 0);
-        examples.for_each(|example| drop(shell.run(example).exits(0)));
-        assert!(man.contains(&format!("NQUEENS {}", command.to_uppercase())) && completions.contains(command));
+    let man = run("nqueens man").exits(0).out;
+    let completions = run("nqueens completions fish").exits(0).out;
+    let help = examples_work("nqueens --help");
+    let listed = help.split_once("Commands:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
+    // A description that wraps goes on after more spaces.
+    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let commands: Vec<&str> = names.filter(|name| !["", "help"].contains(name)).collect();
+    assert!(commands.contains(&"count") && commands.contains(&"man"), "{commands:?}");
+    for command in commands {
+        examples_work(&format!("nqueens {command} --help"));
+        assert!(man.contains(&format!(".SH \"NQUEENS {}\"", command.to_uppercase())), "{command}");
+        assert!(completions.contains(&format!("-a \"{command}\"")), "{command}");
     }
+}
+
+/// Returns the help.
+fn examples_work(line: &str) -> String {
+    let help = run(line).exits(0).out;
+    let shell = Shell::new();
+    let examples = help.split_once("Examples:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
+    assert!(examples.map(|example| shell.run(example).exits(0)).count() > 0, "{line}");
+    help
 }
