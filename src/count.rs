@@ -188,7 +188,7 @@ impl Count {
             threads: 1,
             method: Method::Backtrack,
             kernel: isa.kernel(),
-            plan: Version::One as u32,
+            plan: Version::NEWEST as u32,
             busy: vec![elapsed],
         })
     }

@@ -43,19 +43,34 @@ impl Coverage {
     pub fn sum<T>(
         &mut self,
         parts: impl Iterator<Item = T>,
+        count: impl FnMut(T, &mut Coverage) -> Result<u128, Stopped>,
+    ) -> Result<u128, Stopped> {
+        self.sum_unequal(parts, |_| 1, count)
+    }
+
+    /// Likewise. A sample is steadier when it draws a part in proportion to its `size`, a guess at its time above 0.
+    pub fn sum_unequal<T>(
+        &mut self,
+        parts: impl Iterator<Item = T>,
+        size: impl Fn(&T) -> usize,
         mut count: impl FnMut(T, &mut Coverage) -> Result<u128, Stopped>,
     ) -> Result<u128, Stopped> {
         let Coverage::Sample { rng, .. } = self else { return parts.map(|part| count(part, self)).sum() };
-        let mut others: Vec<T> = parts.collect();
-        if others.is_empty() {
-            return Ok(0);
+        let mut all = 0;
+        let mut drawn = None;
+        for part in parts {
+            let size = size(&part);
+            all += size;
+            if rng.usize(..all) < size {
+                drawn = Some((part, size));
+            }
         }
-        let part = others.swap_remove(rng.usize(..others.len()));
+        let Some((part, size)) = drawn else { return Ok(0) };
         let start = self.seconds();
         let counted = count(part, self)?;
         let seconds = self.seconds() - start;
         if let Coverage::Sample { skipped_seconds, .. } = self {
-            *skipped_seconds += seconds * others.len() as f64;
+            *skipped_seconds += seconds * (all - size) as f64 / size as f64;
         }
         Ok(counted)
     }

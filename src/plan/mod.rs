@@ -10,6 +10,7 @@ mod shard;
 #[cfg(test)]
 mod tests;
 mod v1;
+mod v2;
 
 use std::ops::Range;
 
@@ -20,14 +21,20 @@ pub use shard::Shard;
 
 use crate::{error::Error, task::Tasks};
 
+/// On a smaller empty board, the fold costs more than sliding saves.
+const FEWEST_ROWS_TO_SLIDE: usize = 20;
+
 /// A plan that this program has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::FromRepr, strum::VariantArray)]
 #[repr(u32)]
 pub(crate) enum Version {
     One = 1,
+    Two = 2,
 }
 
 impl Version {
+    pub const NEWEST: Version = Version::Two;
+
     pub fn new(number: u32) -> Result<Version, Error> {
         Version::from_repr(number).ok_or_else(|| {
             let known: Vec<String> =
@@ -63,13 +70,21 @@ pub(crate) struct Plan {
     outline: Outline,
 }
 
+/// A ledger names its plan, so this may change. Where nothing slides, plan 2 has plan 1's very tasks.
+fn fastest_version(rows: &[u32], method: Method) -> Version {
+    let n = rows.len();
+    let is_empty = rows.iter().all(|row| row.count_ones() as usize == n);
+    if method == Method::Split && is_empty && n < FEWEST_ROWS_TO_SLIDE { Version::One } else { Version::NEWEST }
+}
+
 impl Plan {
     /// `rows` has, for each row of the puzzle, the columns that its queen may take.
     pub fn new(rows: &[u32], choice: Choice) -> Plan {
         let method = if choice.method == Method::Auto { v1::faster_method(rows) } else { choice.method };
-        let version = choice.version.unwrap_or(Version::One);
+        let version = choice.version.unwrap_or_else(|| fastest_version(rows, method));
         let outline = match version {
             Version::One => v1::outline(rows, method),
+            Version::Two => v2::outline(rows, method),
         };
         Plan { method, version, outline }
     }
@@ -80,6 +95,14 @@ impl Plan {
         let limits = v1::Limits { most_outer, most_left, most_tasks: 1 << 21 };
         let outline = v1::outline_of_bands(v1::BandPlan::new(v1::Grid::propagated(rows), limits));
         Plan { method: Method::Split, version: Version::One, outline }
+    }
+
+    /// Plan 2 of the empty board, with every level in classes and bands of at most this extent.
+    #[cfg(test)]
+    pub fn in_small_classes(rows: &[u32], [left, right, task]: [usize; 3]) -> Plan {
+        let extent = v2::Extent { left, right, task };
+        let outline = v2::outline_of_empty_board(v1::Grid::propagated(rows), |_, _| true, |_, _| extent);
+        Plan { method: Method::Split, version: Version::Two, outline }
     }
 
     pub fn tasks(&self) -> &Tasks {

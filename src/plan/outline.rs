@@ -98,7 +98,7 @@ impl Fingerprint {
             self.add_sizes([band.left_parity, block.inner.start, block.inner.end, block.right.start, block.right.end]);
             for outer in 0..band.outer.len() {
                 let weights = block.weights(Outer(outer), Inner(block.inner.end - 1));
-                self.add_sizes([weights.scale as usize, band.left_ends[outer].0]);
+                self.add_sizes([weights.scale as usize, band.live[outer].left.0]);
                 self.add_sizes([weights.doubled, weights.live].iter().flat_map(|end| [end.left.0, end.right.0]));
             }
         }

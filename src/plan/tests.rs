@@ -77,6 +77,31 @@ fn plan_1_never_changes() {
 }
 
 #[test]
+fn plan_2_never_changes() {
+    check_vectors(2, include_str!("../../tests/vectors/plan-2.tsv"));
+    let fingerprints = [Method::Backtrack, Method::Split].map(|method| fingerprint_of_large_boards(method, 2));
+    assert_eq!(fingerprints, [1, 1]);
+}
+
+#[test]
+fn shards_of_plan_2_nest() {
+    let puzzle = reference::grid_with_queen(19, (2, 7));
+    for (grid, method) in
+        [(Grid::empty(22), Method::Split), (puzzle, Method::Split), (Grid::empty(14), Method::Backtrack)]
+    {
+        let plan = reference::plan(&grid, method, 2);
+        let tasks = |index, of| plan.tasks_of(Some(Shard { index, of }));
+        for of in [1, 2, 3, 8, 50, 777] {
+            for index in 1..=of {
+                let mut halves: Vec<_> = tasks(2 * index - 1, 2 * of).chain(tasks(2 * index, 2 * of)).collect();
+                halves.sort_unstable();
+                assert!(tasks(index, of).eq(halves), "n={} {index}/{of}", grid.size());
+            }
+        }
+    }
+}
+
+#[test]
 fn plans_call_nothing_that_is_free_to_change() {
     fn check(path: &Path) -> usize {
         if path.is_dir() {
@@ -105,5 +130,7 @@ fn auto_picks_by_the_puzzle() {
     let crowded = reference::grid_with_colours(&mut fastrand::Rng::with_seed(4), 32, 16);
     let methods = [Grid::empty(8), Grid::empty(16), one_queen, crowded]
         .map(|grid| Plan::new(&grid.rows, Choice::default()).method);
+    let versions = [18, 20, 29].map(|n| Plan::new(&Grid::empty(n).rows, Choice::default()).version);
+    assert_eq!(versions, [Version::One, Version::Two, Version::Two]);
     assert_eq!(methods, [Method::Backtrack, Method::Split, Method::Split, Method::Backtrack]);
 }

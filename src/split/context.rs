@@ -18,7 +18,7 @@ use crate::{
 pub struct Tuning {
     /// The sparse join is used where the heavy colour has at least this many queens more than the light.
     pub sparse_lead: usize,
-    /// The sparse join takes the light counts in digits of this many bits, at most 16.
+    /// The sparse join looks up values of this many bits, at most 16. Larger ones take a slower way.
     pub digit_bits: u32,
     /// Cells counted at a time; their values should stay in the second-level cache.
     pub chunk_cells: usize,
@@ -73,12 +73,21 @@ impl Context<'_> {
         ((self.tuning.chunk_placements / self.group_size(axis, colour)) as usize).max(1)
     }
 
-    /// The mean chance that a placement on `rows` and `side` leaves each key free, from a sample of the row sets.
-    pub(super) fn chance_free(&self, rows: Axis<'_>, side: Side, colour: Colour) -> [f32; KEYS] {
-        let sample = rows.sets().iter().step_by(rows.sets().len().div_ceil(16));
-        let chances: Vec<[f32; KEYS]> = sample.map(|rows| self.quarter(rows[colour], side).chance_free()).collect();
-        std::array::from_fn(|key| chances.iter().map(|chance| chance[key]).sum::<f32>() / chances.len() as f32)
+    /// The dense join passes over its stream once for every leaf, so that must stay in the cache.
+    pub(super) fn groups_per_dense_chunk(&self, colour: Colour) -> usize {
+        (self.groups_per_chunk(self.band.inner, colour) / 8).min(self.tuning.chunk_cells / 2048).max(1)
     }
+
+    pub(super) fn chance_free(&self, rows: Axis<'_>, side: Side, colour: Colour) -> [f32; KEYS] {
+        mean_chance_free(rows.sets(), |rows| self.quarter(rows[colour], side))
+    }
+}
+
+/// The mean chance that a placement in one of these quarters leaves each key free, from a sample of them.
+pub fn mean_chance_free<T>(row_sets: &[T], quarter: impl Fn(&T) -> Quarter) -> [f32; KEYS] {
+    let sample = row_sets.iter().step_by(row_sets.len().div_ceil(16));
+    let chances: Vec<[f32; KEYS]> = sample.map(|rows| quarter(rows).chance_free()).collect();
+    std::array::from_fn(|key| chances.iter().map(|chance| chance[key]).sum::<f32>() / chances.len() as f32)
 }
 
 /// Cuts `range` into the fewest parts of at most `most`, as equal as can be.

@@ -4,10 +4,11 @@
 //! meet only through rows and columns: once those are shared out, their counts just multiply.
 //!
 //! Read `reference.rs` first, which is the whole idea in plain code, and then `task/band.rs` for the words. The rest
-//! counts one colour faster: `quarter` lists placements, `dense/` and `sparse/` join them in pairs, and `by_cell/` takes
-//! the joins through a task. All of it is free to tune, since it changes no task's count.
+//! counts one colour faster: `quarter` lists placements, `dense/` and `sparse/` join them in pairs, and `by_cell/` or
+//! `by_shape/` takes the joins through a task. All of it is free to tune, since it changes no task's count.
 
 mod by_cell;
+mod by_shape;
 mod context;
 mod dense;
 mod leaf;
@@ -33,13 +34,19 @@ pub(crate) struct Bytes {
 }
 
 /// What the tasks of a band share: all that stands on its outer rows.
-pub(crate) struct Shared(by_cell::Shared);
+pub(crate) struct Shared(Way);
+
+enum Way {
+    ByCell(by_cell::Shared),
+    ByShape(by_shape::Shared),
+}
 
 /// A worker's memory, kept from task to task.
 #[derive(Default)]
 pub(crate) struct Scratch {
     joins: Joins,
     by_cell: by_cell::Scratch,
+    by_shape: by_shape::Scratch,
 }
 
 #[derive(Default)]
@@ -51,11 +58,14 @@ struct Joins {
 
 impl Shared {
     pub fn bytes(context: Context<'_>) -> Bytes {
-        by_cell::bytes(context)
+        if context.band.right_parts.is_empty() { by_cell::bytes(context) } else { by_shape::bytes(context) }
     }
 
     pub fn build(context: Context<'_>) -> Result<Shared, Stopped> {
-        by_cell::Shared::build(context).map(Shared)
+        Ok(Shared(match context.band.right_parts.is_empty() {
+            true => Way::ByCell(by_cell::Shared::build(context)?),
+            false => Way::ByShape(by_shape::Shared::build(context)?),
+        }))
     }
 
     pub fn count(
@@ -65,6 +75,10 @@ impl Shared {
         scratch: &mut Scratch,
         coverage: &mut Coverage,
     ) -> Result<u128, Stopped> {
-        self.0.count(context, block, &mut scratch.joins, &mut scratch.by_cell, coverage)
+        let Scratch { joins, by_cell, by_shape } = scratch;
+        match &self.0 {
+            Way::ByCell(shared) => shared.count(context, block, joins, by_cell, coverage),
+            Way::ByShape(shared) => shared.count(context, block, joins, by_shape, coverage),
+        }
     }
 }

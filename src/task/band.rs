@@ -14,7 +14,7 @@
 
 use std::ops::{Index, Range};
 
-use super::block::Left;
+use super::block::{Corner, Left, Right};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Colour {
@@ -27,6 +27,12 @@ pub(crate) enum Colour {
 pub(crate) struct ByColour<T> {
     pub heavy: T,
     pub light: T,
+}
+
+impl<T> ByColour<T> {
+    pub fn new(mut value: impl FnMut(Colour) -> T) -> ByColour<T> {
+        ByColour { heavy: value(Colour::Heavy), light: value(Colour::Light) }
+    }
 }
 
 impl<T> Index<Colour> for ByColour<T> {
@@ -90,6 +96,11 @@ impl<'a> Axis<'a> {
         &self.sets[self.starts[0]..self.starts[self.len()]]
     }
 
+    /// Where the sets of a class are among [`sets`](Axis::sets).
+    pub fn sets_of(self, class: usize) -> Range<usize> {
+        self.starts[class] - self.starts[0]..self.starts[class + 1] - self.starts[0]
+    }
+
     /// Each set, after the position of its class.
     pub fn numbered_sets(self) -> impl Iterator<Item = (usize, Lines)> + Clone + 'a {
         (0..self.len()).flat_map(move |class| self.part(class..class + 1).sets().iter().map(move |&set| (class, set)))
@@ -113,8 +124,23 @@ pub(crate) struct Band<'a> {
     pub right: Axis<'a>,
     /// 0 where the left columns are the even ones, and 1 where they are the odd.
     pub left_parity: usize,
-    /// For each outer class, the first left class from which on no cell counts.
-    pub left_ends: Vec<Left>,
+    /// For each outer class, the columns outside which no cell counts.
+    pub live: Vec<Corner>,
     /// For each right class, a factor of all its weights.
     pub right_weights: &'a [u8],
+    /// If there are any, the right classes of each block are one of these ranges. Only the empty board has them.
+    pub right_parts: Vec<Range<usize>>,
+}
+
+impl<'a> Band<'a> {
+    /// The same band with only these right classes.
+    pub fn with_right(&self, right: Range<usize>) -> Band<'a> {
+        Band {
+            right: self.right.part(right.clone()),
+            live: self.live.iter().map(|live| live.seen_from(Left(0), Right(right.start))).collect(),
+            right_weights: &self.right_weights[right],
+            right_parts: Vec::new(),
+            ..self.clone()
+        }
+    }
 }

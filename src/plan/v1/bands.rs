@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     plan::outline::{Fingerprint, Section},
-    task::{Band, Block, Blocks, Colour, Inner, Left, Outer, Right, Weights},
+    task::{Band, Block, Blocks, Colour, Corner, Inner, Left, Outer, Right, Weights},
 };
 
 /// What a band may hold of the heavy colour's placements, and of the light colour's.
@@ -209,7 +209,10 @@ impl Blocks for BandPlan {
         let cut = self.cut_of(task);
         let level = &self.levels[cut.level];
         let right = self.right(cut, Inner(cut.inner.end - 1));
-        let left_end = |outer: usize| Left(level.left_end(Outer(outer)).saturating_sub(cut.left.start));
+        let live = |outer: usize| Corner {
+            left: Left(level.left_end(Outer(outer)).saturating_sub(cut.left.start)),
+            right: Right(right.len()),
+        };
         Band {
             tasks: cut.tasks.clone(),
             rows: &self.grid.rows,
@@ -218,8 +221,9 @@ impl Blocks for BandPlan {
             left: level.left.classes.axis().part(cut.left.clone()),
             right: level.right.classes.axis().part(right.clone()),
             left_parity: 1,
-            left_ends: cut.outer.clone().map(left_end).collect(),
+            live: cut.outer.clone().map(live).collect(),
             right_weights: &level.right.weights[right],
+            right_parts: Vec::new(),
         }
     }
 

@@ -66,7 +66,7 @@ pub struct Level {
 /// sums r + c differ by at least 2, so k of them have squares that add up to at least those of -(k - 1), ..., k - 3,
 /// k - 1, which make (k^3 - k) / 3. So do the differences. Hence the r^2 + c^2 add up to at least (k^3 - k) / 3, and to
 /// four times that in half squares.
-pub fn needed_spread(queens: usize) -> u32 {
+fn needed_spread(queens: usize) -> u32 {
     (4 * (queens.pow(3) - queens) / 3) as u32
 }
 

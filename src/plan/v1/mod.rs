@@ -11,8 +11,10 @@ mod subtrees;
 use std::ops::Range;
 
 pub use auto::faster_method;
-pub use bands::{BandPlan, Limits};
+pub use bands::{BandPlan, Limits, black_queens, even_parts};
 pub use grid::Grid;
+pub use level::Level;
+pub use model::{cell_time, group_size};
 use subtrees::SubtreePlan;
 
 use super::{
@@ -56,6 +58,6 @@ pub fn outline_of_bands(plan: BandPlan) -> Outline {
 fn deal(costs: &Costs, section: Range<usize>, shard: Shard) -> Vec<Range<usize>> {
     let (index, of) = (u128::from(shard.index), u128::from(shard.of));
     let passes = if section.len() as u128 >= 4 * of * SHORTEST_STRETCH { 4 } else { 2 };
-    let part = |pass: u128| pass * of + if pass % 2 == 0 { index - 1 } else { of - index };
+    let part = |pass: u128| pass * of + if pass.is_multiple_of(2) { index - 1 } else { of - index };
     (0..passes).map(|pass| costs.part(section.clone(), part(pass), passes * of)).collect()
 }

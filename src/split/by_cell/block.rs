@@ -61,14 +61,11 @@ impl Shared {
 }
 
 fn right_sets_per_chunk(context: Context<'_>) -> usize {
+    if !context.is_sparse() {
+        return context.groups_per_dense_chunk(Colour::Heavy);
+    }
     let most = context.groups_per_chunk(context.band.inner, Colour::Heavy);
-    let most = if context.is_sparse() {
-        most.min(context.tuning.chunk_cells / (16 * strip_width(context) * context.band.outer.len()))
-    } else {
-        // The dense join passes over its stream once for every leaf, so that must stay in the cache.
-        (most / 8).min(context.tuning.chunk_cells / 2048)
-    };
-    most.max(1)
+    most.min(context.tuning.chunk_cells / (16 * strip_width(context) * context.band.outer.len())).max(1)
 }
 
 impl Chunk<'_> {
@@ -143,7 +140,7 @@ impl Chunk<'_> {
             }
             for ((quarter, groups), cells) in heavy.iter().zip(scratch.digits.chunks(stride * self.right.len())) {
                 joins.sparse.load(groups.iter().enumerate());
-                let values = Values { cells, stride };
+                let values = Values { narrow: cells, wide: &[], shift: 0, stride };
                 total += joins.sparse.run(isa, &mut joins.tables, tree, quarter, values, cancel)? << shift;
             }
             if largest >> shift >> tuning.digit_bits == 0 {

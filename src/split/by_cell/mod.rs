@@ -98,7 +98,7 @@ fn pool(context: Context<'_>) -> Result<Vec<Pooled>, Stopped> {
     let mut pool = Vec::with_capacity(largest_group * band.outer.len() * band.left.len());
     for (outer, rows) in band.outer.sets().iter().enumerate() {
         let quarter = context.quarter(rows.heavy, Side::Left);
-        let kept = 0..band.left.len().min(band.left_ends[outer].0);
+        let kept = 0..band.left.len().min(band.live[outer].left.0);
         for chunk in even_parts(kept, context.groups_per_chunk(band.outer, Colour::Heavy)) {
             let columns = band.left.sets()[chunk.clone()].iter().map(|set| set.heavy);
             for (left, group) in chunk.zip(quarter.placements(columns, context.cancel)?.iter()) {

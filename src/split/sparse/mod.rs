@@ -5,18 +5,21 @@
 mod partners;
 mod survivors;
 mod tree;
+mod values;
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 pub use tree::{Pooled, Tree};
+pub use values::{MOST_VALUES, Values};
 
 use self::{
     partners::Partners,
     survivors::{BATCH, Queue},
+    values::Tally,
 };
 use super::{
-    leaf::{LANES, prefetch},
+    leaf::prefetch,
     quarter::{KEYS, Placement, Quarter},
     tables::{MAX_PAIRS, Tables},
 };
@@ -29,19 +32,12 @@ use crate::{
 /// A vector store may run this far past the end of a list.
 const SLACK: usize = 16;
 
-/// What a pair adds to the sum, by its cell: a strip of values for each streamed group.
-#[derive(Clone, Copy)]
-pub struct Values<'a> {
-    pub cells: &'a [u16],
-    /// Cells in a strip.
-    pub stride: usize,
-}
-
 /// A worker's memory for sparse joins.
 #[derive(Default)]
 pub struct SparseJoin {
     partners: Partners,
     queue: Box<Queue>,
+    tally: Tally,
 }
 
 impl SparseJoin {
@@ -61,7 +57,7 @@ impl SparseJoin {
         cancel: &Cancel,
     ) -> Result<u128, Stopped> {
         assert!(quarter.rows.len() <= 2 * MAX_PAIRS, "a partner must fit in 64 bits");
-        assert!(values.cells.len() * LANES <= 1 << 32, "a survivor must fit in 32 bits");
+        assert!(values.narrow.len() <= MOST_VALUES, "a survivor must fit in 32 bits");
         if self.partners.len == 0 {
             return Ok(0);
         }
@@ -89,7 +85,7 @@ impl SparseJoin {
         cancel: &Cancel,
     ) -> Result<u128, Stopped> {
         let mut lists: [Range<usize>; KEYS + 1] = std::array::from_fn(|_| 0..self.partners.len);
-        let mut total: u128 = 0;
+        self.tally.clear();
         let mut position = 0;
         while let Some(node) = tree.nodes.get(position) {
             if node.depth <= 4 {
@@ -111,11 +107,11 @@ impl SparseJoin {
                 prefetch(tree.cells.get(leaf + 1).map_or(&[][..], |cells| cells));
                 for (fronts, backs) in fronts.chunks(BATCH).zip(backs.chunks(BATCH)) {
                     let alive = self.queue.test::<S, PAIRS>(simd, tables, fronts, backs);
-                    total += u128::from(self.queue.tally(simd, alive, &tree.cells[leaf], values));
+                    self.queue.drain(simd, alive, &tree.cells[leaf], values, &mut self.tally);
                 }
             }
             position += 1;
         }
-        Ok(total)
+        Ok(self.tally.sum(values))
     }
 }

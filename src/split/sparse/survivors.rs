@@ -2,7 +2,7 @@
 
 use fearless_simd::{prelude::*, u32x16};
 
-use super::{SLACK, Values};
+use super::{SLACK, Values, values::Tally};
 use crate::{
     bits::members,
     split::{
@@ -69,13 +69,18 @@ impl Queue {
     }
 
     /// Takes the lowest bit of every word, round after round, so that no branch depends on a bit.
-    /// A batch has at most 2^15 survivors and a value is below 2^16, so the sum fits.
     #[inline(always)]
-    pub fn tally<S: Simd>(&mut self, simd: S, mut len: usize, cells: &[u16; LANES], values: Values<'_>) -> u64 {
+    pub fn drain<S: Simd>(
+        &mut self,
+        simd: S,
+        mut len: usize,
+        cells: &[u16; LANES],
+        values: Values<'_>,
+        tally: &mut Tally,
+    ) {
         let width = S::u32s::LEN;
         let word_tags = S::u32s::from_fn(simd, |word| 32 * word as u32);
         let strip_tag = (values.stride * LANES) as u32;
-        let mut sum: u64 = 0;
         while len > 0 {
             let (mut kept, mut found) = (0, 0);
             for at in 0..len.min(BATCH) {
@@ -92,12 +97,10 @@ impl Queue {
                 self.put(kept, rest, strip);
                 kept += usize::from(any(simd, rest));
             }
-            for &tag in &self.found[..found] {
-                sum += u64::from(values.cells[tag as usize / LANES + usize::from(cells[tag as usize % LANES])]);
-            }
+            let place = |&tag: &u32| tag / LANES as u32 + u32::from(cells[tag as usize % LANES]);
+            tally.add(values, self.found[..found].iter().map(place));
             work::add(work::Step::Survivor, || found);
             len = kept;
         }
-        sum
     }
 }

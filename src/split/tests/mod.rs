@@ -1,3 +1,5 @@
+mod shapes;
+
 use super::{Tuning, dense, tables};
 use crate::{
     Method,

@@ -1,0 +1,91 @@
+//! Plan 2: tasks in which each colour need be counted only once a shape. No number that it computes may change;
+//! `tests/vectors/plan-2.tsv` holds it to that.
+//!
+//! Plan 1 ranks the sets of an axis one by one. Here they go in the classes of `ring.rs`, so all the cells that need
+//! the count of one shape fall in one task. Only the empty board has shapes; a puzzle, a search by backtracking and
+//! the most lopsided levels keep plan 1's tasks. All get shards that nest.
+
+mod bands;
+mod level;
+mod model;
+mod ring;
+
+use std::ops::Range;
+
+use bands::ClassPlan;
+use level::Level;
+pub use model::Extent;
+
+use super::{
+    Method, Shard,
+    outline::{Costs, Outline, Section},
+    v1::{self, BandPlan, Grid, Limits},
+};
+use crate::task::{Band, Block, Blocks, Tasks};
+
+/// The lopsided levels are a small part of the work, and get this many of its tasks at most.
+const MOST_LOPSIDED_TASKS: u128 = 1 << 19;
+
+/// Stretches of each section that a shard gets.
+const PASSES: u128 = 4;
+
+pub fn outline(rows: &[u32], method: Method) -> Outline {
+    let grid = Grid::propagated(rows);
+    if method == Method::Split && grid.is_empty() && !grid.is_dead() {
+        return outline_of_empty_board(grid, model::slides, Extent::new);
+    }
+    Outline { deal, ..v1::outline(rows, method) }
+}
+
+pub fn outline_of_empty_board(
+    grid: Grid,
+    slides: fn(usize, usize) -> bool,
+    extent: impl Fn(usize, &Level) -> Extent,
+) -> Outline {
+    let n = grid.size();
+    let (sliding, lopsided): (Vec<v1::Level>, Vec<v1::Level>) =
+        v1::Level::all(&grid).into_iter().partition(|level| slides(n, level.heavy_queens()));
+    let sliding = sliding.iter().map(|level| Level::new(n, level)).collect();
+    let limits = Limits { most_tasks: MOST_LOPSIDED_TASKS, ..Limits::of(&grid) };
+    let lopsided = BandPlan::of_levels(grid.clone(), lopsided, limits);
+    let sliding = ClassPlan::new(grid, sliding, |level| extent(n, level));
+
+    let mut sections = sliding.sections();
+    let renumbered = |section: Section| Section { tasks: after(sliding.len(), section.tasks), ..section };
+    sections.extend(lopsided.sections().into_iter().map(renumbered));
+    let mut fingerprint = sliding.fingerprint();
+    fingerprint.add([lopsided.fingerprint().0]);
+    let costs = sliding.costs().chain(lopsided.costs()).collect();
+    Outline { costs, sections, deal, fingerprint, tasks: Tasks::Blocks(Box::new(EmptyBoard { sliding, lopsided })) }
+}
+
+/// The tasks of `lopsided` are numbered after those of `sliding`.
+struct EmptyBoard {
+    sliding: ClassPlan,
+    lopsided: BandPlan,
+}
+
+impl Blocks for EmptyBoard {
+    fn band(&self, task: usize) -> Band<'_> {
+        let Some(later) = task.checked_sub(self.sliding.len()) else { return self.sliding.band(task) };
+        let band = self.lopsided.band(later);
+        Band { tasks: after(self.sliding.len(), band.tasks), ..band }
+    }
+
+    fn block(&self, task: usize) -> Block {
+        task.checked_sub(self.sliding.len())
+            .map_or_else(|| self.sliding.block(task), |later| self.lopsided.block(later))
+    }
+}
+
+fn after(earlier: usize, tasks: Range<usize>) -> Range<usize> {
+    earlier + tasks.start..earlier + tasks.end
+}
+
+/// Deals a section out to the shards in stretches, forth and back, so that the model's errors cancel. The passes do
+/// not depend on the number of shards, so `I/K` is exactly `2I-1` and `2I` of `2K`, and likewise for any factor.
+fn deal(costs: &Costs, section: Range<usize>, shard: Shard) -> Vec<Range<usize>> {
+    let (index, of) = (u128::from(shard.index), u128::from(shard.of));
+    let part = |pass: u128| pass * of + if pass.is_multiple_of(2) { index - 1 } else { of - index };
+    (0..PASSES).map(|pass| costs.part(section.clone(), part(pass), PASSES * of)).collect()
+}

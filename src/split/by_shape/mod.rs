@@ -1,0 +1,90 @@
+//! Joins each colour once a shape. It serves bands of the empty board whose classes hold many places of one shape.
+//!
+//! `shape.rs` says what a shape is. The quarters on the outer rows are sliced, once for all tasks, into the panels that
+//! this file builds. A task, in `block.rs`, streams those on its inner rows past them: first the light colour's, into a
+//! table of counts; and then, once `fold.rs` has turned that into the worth of each heavy shape, the heavy colour's.
+
+mod block;
+mod fold;
+mod half;
+mod panel;
+mod shape;
+
+use std::ops::Range;
+
+pub use block::Scratch;
+
+use self::{
+    fold::ColumnLinks,
+    half::{Half, Sizes},
+    panel::{Panels, PlacedDeck, panels},
+};
+use super::{Bytes, context::Context, sparse::Tree};
+use crate::{
+    cancel::Stopped,
+    task::{ByColour, Colour, Right},
+};
+
+pub struct Shared {
+    heavy: Heavy,
+    parts: Vec<Part>,
+}
+
+/// What depends on the right classes of a block.
+struct Part {
+    right: Range<usize>,
+    halves: ByColour<Half>,
+    light: Panels<Vec<PlacedDeck>>,
+    links: ColumnLinks,
+}
+
+enum Heavy {
+    Decks(Panels<Vec<PlacedDeck>>),
+    Trees(Box<Panels<Tree>>),
+}
+
+impl Shared {
+    pub fn build(context: Context<'_>) -> Result<Shared, Stopped> {
+        let band = context.band;
+        assert!(
+            band.rows.iter().all(|row| row.count_ones() as usize == context.n()),
+            "only the empty board has shapes"
+        );
+        // The cells of each colour are laid out as its table is: see `fold.rs`.
+        let half = Half::new(context, Colour::Heavy);
+        let heavy = match context.is_sparse() {
+            true => Heavy::Trees(Box::new(panels(context, &half, |width| width, |outline| outline.tree())?)),
+            false => Heavy::Decks(panels(context, &half, |width| width, |outline| outline.decks())?),
+        };
+        let parts = band.right_parts.iter().map(|right| Part::build(context, right.clone()));
+        Ok(Shared { heavy, parts: parts.collect::<Result<_, _>>()? })
+    }
+}
+
+impl Part {
+    fn build(context: Context<'_>, right: Range<usize>) -> Result<Part, Stopped> {
+        let band = &context.band.with_right(right.clone());
+        let context = Context { band, ..context };
+        let halves = ByColour::new(|colour| Half::new(context, colour));
+        let shapes = ByColour::new(|colour| halves[colour].column_shapes());
+        let light = panels(context, &halves.light, |_| shapes.light.len(), |outline| outline.decks())?;
+        let links = ColumnLinks::new(band, Right(right.start), shapes);
+        Ok(Part { right, halves, light, links })
+    }
+}
+
+/// A sliced placement takes about 10 bytes, and as much again while its panel is built.
+pub fn bytes(context: Context<'_>) -> Bytes {
+    let band = context.band;
+    let whole = ByColour::new(|colour| Sizes::new(context, colour));
+    let links = band.left.sets().len() * band.right.sets().len();
+    // The last part has the largest classes, and no fewer than any other.
+    let part = &band.with_right(band.right_parts.last().expect("this band has parts").clone());
+    let ByColour { heavy, light } = ByColour::new(|colour| Sizes::new(Context { band: part, ..context }, colour));
+    let tables = (light.row_shapes + 1.0) * light.column_shapes + (heavy.sliced_rows + 1.0) * heavy.column_shapes;
+    let streamed = heavy.streamed_placements.min(context.tuning.chunk_placements);
+    Bytes {
+        shared: (15.0 * (whole.heavy.sliced_placements + whole.light.sliced_placements)) as u64 + 16 * links as u64,
+        per_thread: (4.0 * tables + 100.0 * streamed) as u64 + (4 << 20),
+    }
+}
