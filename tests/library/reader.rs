@@ -114,6 +114,13 @@ fn what_is_unclear_is_refused_with_its_line() {
 }
 
 #[test]
+fn a_malformed_puzzle_is_one_error_and_the_rest_go_on() {
+    let text = "1 3 0 9\n\n.Q..\n..?Q\nQ...\n..Q.\n\n1 3 0 2";
+    let reader = BoardReader::new(text.as_bytes()).unwrap().keep_going(true);
+    assert_eq!(reader.map(Result::ok).collect::<Vec<_>>(), [None, None, Some(with_queens(&[1, 3, 0, 2]))]);
+}
+
+#[test]
 fn every_written_format_reads_back() {
     for n in 0..=11 {
         let list = List::new(Board::new(n).unwrap()).limit(300);

@@ -74,6 +74,11 @@ pub struct BoardReader<R> {
     line: u64,
     /// The line on which the latest grid ends.
     grid_end: Option<u64>,
+    /// The line on which an unfinished grid starts.
+    grid_start: Option<u64>,
+    /// The line of an error that reading has yet to get past.
+    damage: Option<u64>,
+    keep_going: bool,
     failed: bool,
 }
 
@@ -93,6 +98,9 @@ impl<R: Read> BoardReader<R> {
             ahead: None,
             line: 0,
             grid_end: None,
+            grid_start: None,
+            damage: None,
+            keep_going: false,
             failed: false,
         })
     }
@@ -110,6 +118,25 @@ impl<R: Read> BoardReader<R> {
     /// Demands boards of this size. A list of square names may then have fewer queens than rows.
     pub fn size(self, size: usize) -> BoardReader<R> {
         BoardReader { size: Some(size), ..self }
+    }
+
+    /// With `true`, a malformed board is one [`Error::Syntax`], and reading resumes at the next board.
+    pub fn keep_going(self, keep_going: bool) -> BoardReader<R> {
+        BoardReader { keep_going, ..self }
+    }
+
+    /// Passes over the other rows of a grid that is damaged on line `last`.
+    fn skip_damaged_grid(&mut self, mut last: u64) -> Result<(), Error> {
+        self.scanner.leave_lists()?;
+        self.line = self.grid_start.take().unwrap_or(last);
+        while let Some((item, line)) = self.item()? {
+            if !matches!(&item, Item::Row(row) if line == last + 1 && line - self.line < row.width() as u64) {
+                self.ahead = Some((item, line));
+                break;
+            }
+            last = line;
+        }
+        Ok(())
     }
 
     /// The line, from 1, on which the latest board starts.
@@ -184,6 +211,7 @@ impl<R: Read> BoardReader<R> {
     /// A grid ends when it is square, so blank lines inside it, or none after it, change nothing.
     fn grid(&mut self, first: Row) -> Result<Option<Board>, Error> {
         let mut rows = Rows::new(first, self.line);
+        self.grid_start = Some(self.line);
         while !rows.is_complete() {
             match self.item()? {
                 Some((Item::Row(row), line)) => rows.push(row, line)?,
@@ -193,6 +221,7 @@ impl<R: Read> BoardReader<R> {
                 }
             }
         }
+        self.grid_start = None;
         self.line = rows.lines.0;
         // Right below a grid, such a row is one too many for it.
         let follows_grid = self.grid_end.replace(rows.lines.1).is_some_and(|end| end + 1 == self.line);
@@ -261,8 +290,12 @@ impl<R: Read> Iterator for BoardReader<R> {
         if self.failed {
             return None;
         }
-        let board = self.board();
-        self.failed = board.is_err();
+        let skipped = self.damage.take().map_or(Ok(()), |line| self.skip_damaged_grid(line));
+        let board = skipped.and_then(|()| self.board());
+        match &board {
+            Err(Error::Syntax { line, .. }) if self.keep_going => self.damage = Some(*line),
+            result => self.failed = result.is_err(),
+        }
         board.transpose()
     }
 }

@@ -75,6 +75,14 @@ impl<R: Read> Scanner<R> {
         }
     }
 
+    /// After an error inside a list, goes on with the next line.
+    pub fn leave_lists(&mut self) -> Result<(), Error> {
+        if !std::mem::take(&mut self.open).is_empty() {
+            self.characters.skip_while(|next| next != '\n')?;
+        }
+        Ok(())
+    }
+
     fn push(&self, text: &mut String, character: char) -> Result<(), Error> {
         if text.len() >= LONGEST_PIECE {
             return Err(self.error(format!("a line or list is longer than the limit of {} MiB", LONGEST_PIECE >> 20)));
