@@ -51,7 +51,7 @@ mod scaling;
 #[cfg(test)]
 mod reference;
 
-pub use board::{Board, BoardReader, Flaw, Format, Gallery, Solution, Square, Star};
+pub use board::{Board, BoardReader, Flaw, Format, Gallery, InputFormat, Mark, Solution, Square, Star};
 pub use cancel::Cancel;
 pub use count::{Count, Counted, count};
 pub use error::Error;

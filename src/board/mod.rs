@@ -13,7 +13,7 @@ pub use flaw::Flaw;
 pub use format::Format;
 pub(crate) use grid::{Grid, MAX_SIZE};
 pub use position::Board;
-pub use read::{BoardReader, Star};
+pub use read::{BoardReader, InputFormat, Mark, Mark as Star};
 pub use solution::Solution;
 pub(crate) use solution::is_first_of_its_class;
 pub use square::Square;

@@ -1,6 +1,7 @@
 //! The library as another crate sees it.
 
 mod ledgers;
+mod notations;
 mod reader;
 mod surface;
 

@@ -92,7 +92,7 @@ fn what_is_unclear_is_refused_with_its_line() {
         ("1 3 0 -2", 1, "\"-2\""),
         ("1 3 0 2.5", 1, "\"2.5\""),
         ("|Q| | |note", 1, "\"note\""),
-        ("15863724", 1, "separators"),
+        ("15863725", 1, "separators"),
         ("5\n1 3 0 2", 2, "5 was given"),
         ("b4 d5", 1, "put N on a line"),
         (",,\n,Q,\n,,\n,,", 3, "unclear"),

@@ -1,7 +1,7 @@
 //! No input makes the board reader panic, and what it takes for a solution is one.
 #![no_main]
 
-use nqueens::{Board, BoardReader, Gallery, Square, Star};
+use nqueens::{Board, BoardReader, Gallery, Mark, Square};
 
 fn is_solution(board: &Board) -> bool {
     let attack = |a: &Square, b: &Square| {
@@ -14,10 +14,12 @@ fn is_solution(board: &Board) -> bool {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(reader) = BoardReader::new(bytes) else { return };
-    let reader = if bytes.len().is_multiple_of(2) { reader.star(Star::Blocked) } else { reader };
+    let is_set = |bit: u32| bytes.len() >> bit & 1 == 1;
+    let reader = if is_set(0) { reader.star(Mark::Blocked).mark(' ', Mark::Free) } else { reader };
+    let reader = reader.puzzles(is_set(1)).keep_going(is_set(2));
     for board in reader.flatten() {
         let on_board = |square: &Square| (square.row.max(square.column) as usize) < board.size();
-        assert!(board.size() > 0 && board.queens().iter().chain(board.blocked()).all(on_board));
+        assert!(board.queens().iter().chain(board.blocked()).all(on_board));
         assert_eq!(board.flaw().map(|flaw| flaw.to_string()).is_none(), is_solution(&board));
         let mut gallery = Gallery::new();
         assert!(board.size() > 12 || gallery.add(&board).is_ok() && gallery.to_string().ends_with("</svg>\n"));

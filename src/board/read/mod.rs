@@ -1,58 +1,45 @@
-//! The one reader of boards. Bytes become characters (`decode`), pieces (`scan`), items (`item`), and here boards.
+//! The one reader of boards.
+//!
+//! ```text
+//! bytes -decode-> text -scan-> pieces -recognise-> entries -notation::*-> boards
+//! ```
+//!
+//! Each module of `notation` has two halves: one parses a piece for `recognise`, and one gathers entries into a board.
 
+mod brackets;
+mod comment;
+mod cursor;
 mod decode;
+mod fields;
+mod input;
 mod item;
-mod row;
+mod label;
+mod labelled;
+mod lookalike;
+mod marks;
+mod notation;
+mod recognise;
 mod scan;
+mod settings;
+mod size;
 mod title;
 
-use std::{fmt, io::Read, str::FromStr};
+use std::{fmt, io::Read};
 
 use self::{
-    item::{Classifier, Item},
-    row::{Digits, Row, Rows},
-    scan::{Piece, Scanner},
+    input::Input,
+    item::{Item, syntax},
+    notation::Context,
+    size::History,
 };
-use super::{
-    position::{Board, MAX_BOARD},
-    square::{ChessName, Square},
-};
-use crate::error::{Error, parse_name};
+pub use self::{marks::Mark, settings::InputFormat};
+use super::position::Board;
+use crate::error::Error;
 
-/// What `*` stands for. Public sources use it for all three, so it is never guessed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Star {
-    /// A blocked square.
-    Blocked,
-    /// A free square.
-    Free,
-    /// A queen.
-    Queen,
-}
-
-impl fmt::Display for Star {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Star::Blocked => "blocked",
-            Star::Free => "free",
-            Star::Queen => "queen",
-        })
-    }
-}
-
-impl FromStr for Star {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Star, Error> {
-        parse_name("meaning of *", name, &[Star::Blocked, Star::Free, Star::Queen])
-    }
-}
-
-/// Reads boards as people write them, one at a time: grids, JSON row strings, column lists and chess square names.
+/// Reads boards one at a time, as people and other solvers write them: grids, lists, pairs, JSON, MiniZinc and more.
 ///
-/// It never guesses: what is ambiguous or malformed is an [`Error::Syntax`], and the iterator then ends.
-/// `docs/boards.md` lists the forms and the limits.
+/// It never guesses: what is ambiguous or malformed is an [`Error::Syntax`], and the iterator then ends, unless it is
+/// to [`keep_going`](BoardReader::keep_going). `docs/notations.md` lists the notations and the limits.
 ///
 /// ```
 /// use nqueens::BoardReader;
@@ -65,78 +52,73 @@ impl FromStr for Star {
 /// ```
 #[must_use]
 pub struct BoardReader<R> {
-    scanner: Scanner<R>,
-    star: Option<Star>,
-    base: Option<u32>,
-    size: Option<usize>,
-    /// An item that was read too early, and its line.
-    ahead: Option<(Item, u64)>,
+    input: Input<R>,
+    context: Context,
     line: u64,
-    /// The line on which the latest grid ends.
-    grid_end: Option<u64>,
-    /// The line on which an unfinished grid starts.
-    grid_start: Option<u64>,
-    /// The line of an error that reading has yet to get past.
-    damage: Option<u64>,
-    keep_going: bool,
-    failed: bool,
+    has_ended: bool,
 }
 
-fn syntax(line: u64, cause: String) -> Error {
-    Error::Syntax { line, cause }
+/// A size that the input gives for its next board.
+#[derive(Clone, Copy)]
+struct Stated {
+    size: usize,
+    line: u64,
+    /// A data file that gives only `n` describes the empty board.
+    is_a_puzzle: bool,
 }
 
 impl<R: Read> BoardReader<R> {
     /// Reads the first bytes, to tell the encoding.
     pub fn new(input: R) -> Result<BoardReader<R>, Error> {
-        let scanner = Scanner::new(input)?;
-        Ok(BoardReader {
-            scanner,
-            star: None,
-            base: None,
-            size: None,
-            ahead: None,
-            line: 0,
-            grid_end: None,
-            grid_start: None,
-            damage: None,
-            keep_going: false,
-            failed: false,
-        })
+        Ok(BoardReader { input: Input::new(input)?, context: Context::default(), line: 0, has_ended: false })
     }
 
-    /// Says what `*` stands for.
-    pub fn star(self, star: Star) -> BoardReader<R> {
-        BoardReader { star: Some(star), ..self }
+    /// Says what `*` stands for. Public sources use it for all three marks, so it is never guessed.
+    pub fn star(self, star: Mark) -> BoardReader<R> {
+        self.mark('*', star)
     }
 
-    /// Says what column lists count from, 0 or 1. By default each shows that by holding 0 or its own length.
-    pub fn base(self, base: u32) -> BoardReader<R> {
-        BoardReader { base: Some(base), ..self }
+    /// Says what a character stands for in a grid, in place of any usual meaning.
+    pub fn mark(mut self, character: char, mark: Mark) -> BoardReader<R> {
+        self.input.settings.marks.add(character, mark);
+        self
     }
 
-    /// Demands boards of this size. A list of square names may then have fewer queens than rows.
-    pub fn size(self, size: usize) -> BoardReader<R> {
-        BoardReader { size: Some(size), ..self }
+    /// Says what column lists and pairs count from, 0 or 1. By default each shows that by holding 0 or its size.
+    pub fn base(mut self, base: u32) -> BoardReader<R> {
+        self.input.settings.base = Some(base);
+        self
+    }
+
+    /// Demands boards of this size. Square names and pairs may then be fewer than the rows.
+    pub fn size(mut self, size: usize) -> BoardReader<R> {
+        self.input.settings.size = Some(size);
+        self
+    }
+
+    /// Demands a notation, which settles what could be read in two ways.
+    pub fn format(mut self, format: InputFormat) -> BoardReader<R> {
+        self.input.settings.format = format;
+        self
+    }
+
+    /// With `true`, the boards are puzzles, whose rows may be empty. A column list with 0 twice then needs a
+    /// [`base`](BoardReader::base), because 0 may mark an empty row. In an answer it is wrong either way.
+    pub fn puzzles(mut self, puzzles: bool) -> BoardReader<R> {
+        self.input.settings.puzzles = puzzles;
+        self
     }
 
     /// With `true`, a malformed board is one [`Error::Syntax`], and reading resumes at the next board.
-    pub fn keep_going(self, keep_going: bool) -> BoardReader<R> {
-        BoardReader { keep_going, ..self }
+    pub fn keep_going(mut self, keep_going: bool) -> BoardReader<R> {
+        self.input.settings.keep_going = keep_going;
+        self
     }
 
-    /// Passes over the other rows of a grid that is damaged on line `last`.
-    fn skip_damaged_grid(&mut self, mut last: u64) -> Result<(), Error> {
-        self.scanner.leave_lists()?;
-        self.line = self.grid_start.take().unwrap_or(last);
-        while let Some((item, line)) = self.item()? {
-            if !matches!(&item, Item::Row(row) if line == last + 1 && line - self.line < row.width() as u64) {
-                self.ahead = Some((item, line));
-                break;
-            }
-            last = line;
-        }
-        Ok(())
+    /// Has `report` told of marks that may not mean what they are read as.
+    pub fn on_note(mut self, report: fn(&str)) -> BoardReader<R> {
+        self.input.on_note = Some(report);
+        self
     }
 
     /// The line, from 1, on which the latest board starts.
@@ -144,142 +126,68 @@ impl<R: Read> BoardReader<R> {
         self.line
     }
 
-    fn item(&mut self) -> Result<Option<(Item, u64)>, Error> {
-        while self.ahead.is_none() {
-            let Some((piece, line)) = self.scanner.next()? else { break };
-            let classifier = Classifier { star: self.star, line, field_lines: &[] };
-            let item = match &piece {
-                Piece::Line(text) => classifier.line(text)?,
-                Piece::List(list) => Classifier { field_lines: &list.quoted_lines, ..classifier }.list(list)?,
-                Piece::End => Item::Boundary,
-            };
-            self.ahead = Some((item, line)).filter(|(item, _)| !matches!(item, Item::Nothing));
-        }
-        Ok(self.ahead.take())
-    }
-
-    fn peek(&mut self) -> Result<Option<&Item>, Error> {
-        self.ahead = self.item()?;
-        Ok(self.ahead.as_ref().map(|(item, _)| item))
+    /// How many lines have been passed over as titles, footers or comments.
+    pub fn text_lines(&self) -> u64 {
+        self.input.text_lines
     }
 
     fn board(&mut self) -> Result<Option<Board>, Error> {
-        // The size that a line of its own states, and that line.
-        let mut stated: Option<(usize, u64)> = None;
-        let no_board = |(size, line): (usize, u64)| {
-            let cause =
-                format!("{size} alone is the size of a board, but none follows; a column list needs separators");
-            syntax(line, cause)
-        };
-        while let Some((item, line)) = self.item()? {
-            self.line = line;
-            let size = stated.map(|(size, _)| size).or(self.size);
-            let board = match self.resolve_number(item)? {
-                Item::Size(size) => match stated.replace((size, line)) {
-                    Some(earlier) if earlier.0 != size => return Err(no_board(earlier)),
-                    _ => None,
-                },
-                Item::Boundary | Item::Nothing => None,
-                Item::Grid(board) => Some(board),
-                Item::Row(first) => self.grid(first)?,
-                Item::Columns(columns) => Some(self.columns(&columns)?),
-                Item::Squares(names) => Some(self.squares(names, size)?),
-            };
-            let Some(board) = board else { continue };
-            let mut wanted = stated.map(|(size, _)| size).into_iter().chain(self.size);
-            return match wanted.find(|&size| size != board.size()) {
-                Some(size) => {
-                    Err(syntax(self.line, format!("this board has size {}, but {size} was given", board.size())))
-                }
-                None => Ok(Some(board)),
-            };
+        if let Some(base @ 2..) = self.input.settings.base {
+            return Err(Error::Invalid(format!("columns count from 0 or 1, not {base}")));
         }
-        stated.map_or(Ok(None), |stated| Err(no_board(stated)))
-    }
-
-    /// A line such as `10` is a size if a board of that size follows, and a row of a grid if not.
-    fn resolve_number(&mut self, item: Item) -> Result<Item, Error> {
-        let Item::Row(Row { digits: Digits::Bare(number), .. }) = item else { return Ok(item) };
-        Ok(match self.peek()? {
-            Some(Item::Row(Row { digits: Digits::Bare(_), .. })) if number <= 1 => item,
-            Some(Item::Squares(_)) if number > 1 => Item::Size(number),
-            Some(next) if next.size() == Some(number) => Item::Size(number),
-            _ => item,
-        })
-    }
-
-    /// A grid ends when it is square, so blank lines inside it, or none after it, change nothing.
-    fn grid(&mut self, first: Row) -> Result<Option<Board>, Error> {
-        let mut rows = Rows::new(first, self.line);
-        self.grid_start = Some(self.line);
-        while !rows.is_complete() {
-            match self.item()? {
-                Some((Item::Row(row), line)) => rows.push(row, line)?,
-                other => {
-                    self.ahead = other;
-                    break;
+        let mut stated: Option<Stated> = None;
+        loop {
+            let Some(mut entry) = self.input.next()? else {
+                return stated.map_or(Ok(None), |stated| self.size_alone(stated));
+            };
+            size::resolve(&mut self.input, &mut entry, self.context.history)?;
+            match (&entry.item, stated) {
+                (Item::Text | Item::Bracket, _) => {}
+                (&Item::Size(size), Some(earlier)) if earlier.size != size || earlier.is_a_puzzle => {
+                    self.input.put_back(entry);
+                    return self.size_alone(earlier);
+                }
+                (&Item::Size(size), _) => {
+                    let is_data = entry.text.contains(';')
+                        || entry.text.starts_with("letting")
+                        || entry.text.starts_with("#const");
+                    stated =
+                        Some(Stated { size, line: entry.line, is_a_puzzle: is_data && self.input.settings.puzzles });
+                }
+                _ => {
+                    self.line = entry.line;
+                    self.context.size = stated.map(|stated| stated.size).or(self.input.settings.size);
+                    self.context.is_sized = stated.is_some();
+                    if let Some(board) = notation::read(&mut self.input, entry, &mut self.context)? {
+                        return self.sized(board, stated).map(Some);
+                    }
                 }
             }
         }
-        self.grid_start = None;
-        self.line = rows.lines.0;
-        // Right below a grid, such a row is one too many for it.
-        let follows_grid = self.grid_end.replace(rows.lines.1).is_some_and(|end| end + 1 == self.line);
-        if rows.has_blank_row() && matches!(self.peek()?, Some(Item::Row(next)) if rows.may_go_on_with(next)) {
-            let cause = "the grid has more blank rows than it needs, so it is unclear which are empty lines";
-            return Err(syntax(rows.lines.1, cause.into()));
-        }
-        match rows.lone_columns().filter(|_| !follows_grid) {
-            Some(columns) => {
-                self.grid_end = None;
-                self.columns(&columns).map(Some)
-            }
-            None if rows.is_blank() && !rows.is_complete() => Ok(None),
-            None => rows.into_board().map(Some),
-        }
     }
 
-    fn columns(&self, columns: &[u32]) -> Result<Board, Error> {
-        let n = columns.len() as u32;
-        // A list with neither 0 nor n repeats a column, and so is wrong in either base.
-        let base = match (self.base, columns.contains(&0), columns.contains(&n)) {
-            (Some(base @ 2..), ..) => return Err(Error::Invalid(format!("columns count from 0 or 1, not {base}"))),
-            (Some(base), ..) => base,
-            (None, true, true) => {
-                return Err(syntax(
-                    self.line,
-                    format!("a list of {n} columns holds both 0 and {n}, so it fits neither base"),
-                ));
-            }
-            (None, _, holds_n) => holds_n.into(),
-        };
-        let queen = |(row, &column): (u32, &u32)| match column.checked_sub(base) {
-            Some(column) if column < n => Ok(Square { row, column }),
-            _ => Err(syntax(self.line, format!("column {column} is off a board of size {n}, counted from {base}"))),
-        };
-        Ok(Board::from_squares(columns.len(), (0..).zip(columns).map(queen).collect::<Result<_, _>>()?, Vec::new()))
+    /// What a size means that no board follows.
+    fn size_alone(&mut self, stated: Stated) -> Result<Option<Board>, Error> {
+        let History { last_size, was_sized, .. } = self.context.history;
+        // A data file may give its size last.
+        if last_size == Some(stated.size) && !was_sized && self.input.peek(0)?.is_none() {
+            return Ok(None);
+        }
+        self.line = stated.line;
+        self.context.is_sized = true;
+        if !stated.is_a_puzzle {
+            return Err(syntax(stated.line, size::no_board(stated.size)));
+        }
+        let board = Board::new(stated.size).map_err(|error| syntax(stated.line, error.to_string()))?;
+        self.sized(board, None).map(Some)
     }
 
-    /// Names may run over several lines. Unless a size is given, there is one for each row.
-    fn squares(&mut self, mut names: Vec<ChessName>, size: Option<usize>) -> Result<Board, Error> {
-        let one_a_line = names.len() == 1;
-        let mut reach = names.iter().map(|name| name.reach()).max().unwrap_or(0);
-        while let Some(Item::Squares(more)) = self.peek()? {
-            let is_whole = names.len() >= size.unwrap_or(reach);
-            let next_is_beyond = size.is_none() && one_a_line && more.len() == 1 && more[0].reach() > reach;
-            if is_whole && !next_is_beyond || names.len() > MAX_BOARD {
-                break;
-            }
-            reach = more.iter().fold(reach, |reach, name| reach.max(name.reach()));
-            names.extend(more);
-            self.ahead = None;
+    fn sized(&self, board: Board, stated: Option<Stated>) -> Result<Board, Error> {
+        let mut wanted = stated.map(|stated| stated.size).into_iter().chain(self.input.settings.size);
+        match wanted.find(|&size| size != board.size()) {
+            Some(size) => Err(syntax(self.line, format!("this board has size {}, but {size} was given", board.size()))),
+            None => Ok(board),
         }
-        let n = size.unwrap_or(names.len());
-        Board::new(n).map_err(|error| syntax(self.line, error.to_string()))?;
-        let advice = if size.is_none() { "; if that is not its size, put N on a line above" } else { "" };
-        let off = |name: &ChessName| syntax(self.line, format!("{name} is off the {n} x {n} board{advice}"));
-        let queens = names.iter().map(|name| name.on(n).ok_or_else(|| off(name))).collect::<Result<_, _>>()?;
-        Ok(Board::from_squares(n, queens, Vec::new()))
     }
 }
 
@@ -287,16 +195,19 @@ impl<R: Read> Iterator for BoardReader<R> {
     type Item = Result<Board, Error>;
 
     fn next(&mut self) -> Option<Result<Board, Error>> {
-        if self.failed {
+        if self.has_ended {
             return None;
         }
-        let skipped = self.damage.take().map_or(Ok(()), |line| self.skip_damaged_grid(line));
-        let board = skipped.and_then(|()| self.board());
+        let board = self.board().transpose()?;
+        let history = &mut self.context.history;
+        history.boards += 1;
+        history.was_sized = self.context.is_sized;
         match &board {
-            Err(Error::Syntax { line, .. }) if self.keep_going => self.damage = Some(*line),
-            result => self.failed = result.is_err(),
+            Ok(board) => history.last_size = Some(board.size()),
+            Err(Error::Syntax { .. }) if self.input.settings.keep_going => {}
+            Err(_) => self.has_ended = true,
         }
-        board.transpose()
+        Some(board)
     }
 }
 
