@@ -1,11 +1,18 @@
 //! Numbers, ranges and lists of them, as arguments or on standard input.
 
-use std::{io::Read, num::IntErrorKind};
+use std::{
+    io::Read,
+    num::{IntErrorKind, ParseIntError},
+};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde_json::Value;
 
 const LONGEST_INPUT: u64 = 1 << 20;
+/// Ranges would let a short input name millions, and each is held until its turn.
+const MOST_NUMBERS: usize = 1_000_000;
+const DELIMITERS: [char; 3] = [';', ',', '\t'];
 
 /// What a number stands for, and what it may be.
 #[derive(Clone, Copy)]
@@ -22,7 +29,7 @@ pub const THREADS: Quantity = Quantity { name: "number of threads", least: 1, mo
 impl Quantity {
     pub fn one(self, text: &str) -> Result<usize> {
         let Quantity { name, least, most } = self;
-        let fault = match text.parse::<i64>() {
+        let fault = match parse_whole(text) {
             Ok(number) if (least as i64..=most as i64).contains(&number) => return Ok(number as usize),
             Ok(..0) => "is negative",
             Ok(0) => "is too small",
@@ -35,8 +42,8 @@ impl Quantity {
     /// Numbers and inclusive ranges, between commas or spaces.
     pub fn list(self, text: &str) -> Result<Vec<usize>> {
         let mut numbers = Vec::new();
-        let is_separator = |character: char| character.is_whitespace() || matches!(character, ',' | ';' | '"');
         for item in text.split(is_separator).filter(|item| !item.is_empty()) {
+            ensure!(numbers.len() <= MOST_NUMBERS, too_many());
             let range = ["..=", "..", "-", "–"].into_iter().find_map(|between| item.split_once(between));
             let Some((first, last)) = range.filter(|(first, _)| !first.is_empty()) else {
                 numbers.push(self.one(item)?);
@@ -51,6 +58,23 @@ impl Quantity {
     }
 }
 
+fn is_separator(character: char) -> bool {
+    character.is_whitespace() || matches!(character, ',' | ';' | '"')
+}
+
+/// Spreadsheets write 4 as `4.0`, and NumPy as `4.000000000000000000e+00`. `4.000` may be four thousand.
+fn parse_whole(text: &str) -> Result<i64, ParseIntError> {
+    let has_decimals = text.split_once('.').is_some_and(|(_, decimals)| !matches!(decimals.len(), 0 | 3));
+    match text.parse::<f64>() {
+        Ok(number) if (has_decimals || text.contains("E+")) && number.fract() == 0.0 => Ok(number as i64),
+        _ => text.parse(),
+    }
+}
+
+fn too_many() -> String {
+    format!("a batch names more than the limit of {MOST_NUMBERS} numbers")
+}
+
 /// All the sizes that the arguments name; `-` names those on standard input.
 pub fn sizes(arguments: &[String]) -> Result<Vec<usize>> {
     let mut sizes = Vec::new();
@@ -59,6 +83,7 @@ pub fn sizes(arguments: &[String]) -> Result<Vec<usize>> {
             if argument == "-" { from_standard_input().context("standard input")? } else { SIZE.list(argument)? };
         ensure!(!named.is_empty(), "{} names no size", if argument == "-" { "standard input" } else { "an argument" });
         sizes.extend(named);
+        ensure!(sizes.len() <= MOST_NUMBERS, too_many());
     }
     Ok(sizes)
 }
@@ -68,10 +93,89 @@ fn from_standard_input() -> Result<Vec<usize>> {
     DecodeReaderBytesBuilder::new().build(std::io::stdin()).take(LONGEST_INPUT + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= LONGEST_INPUT, "the list of sizes is longer than the limit of 1 MiB");
     let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\u{feff}', "");
+    if text.trim_start().starts_with(['[', '{']) { from_json(&text) } else { from_lines(&text) }
+}
+
+/// What a header or a key may call the sizes.
+fn names_sizes(name: &str) -> bool {
+    let name: String = name.to_lowercase().chars().filter(|letter| letter.is_alphabetic()).collect();
+    ["n", "ns", "size", "sizes", "queens", "nqueens"].contains(&name.as_str()) || name.starts_with("boardsize")
+}
+
+/// Lists of sizes, or a table with a header that names their column.
+fn from_lines(text: &str) -> Result<Vec<usize>> {
+    let lines = (1..).zip(text.split(['\n', '\r']).map(without_comment));
+    let has_content = |line: &str| line.contains(|character| !is_separator(character)) && !line.starts_with("```");
+    let lines: Vec<(u64, &str)> = lines.filter(|(_, line)| has_content(line)).collect();
+    // Titles, and Excel's `sep=;`, may stand above the header.
+    let has_no_size = |line: &str| line.trim_start_matches(is_separator).starts_with(char::is_alphabetic);
+    let is_header = |line: &str| line.split(DELIMITERS).any(names_sizes) && !line.contains(char::is_numeric);
+    let mut top = lines.iter().map(|&(_, line)| line).take_while(|line| has_no_size(line) || is_header(line));
+    let (above, records) = lines.split_at(top.position(is_header).map_or(0, |at| at + 1));
+    let header = above.last();
+    let column = header.and_then(|&(_, header)| {
+        let delimiter = DELIMITERS.into_iter().find(|&delimiter| header.contains(delimiter))?;
+        Some((delimiter, record(header, delimiter).iter().position(names_sizes)?))
+    });
     let mut sizes = Vec::new();
-    for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
-        let line = line.split_once('#').map_or(line, |(before, _)| before);
-        sizes.extend(SIZE.list(line).map_err(|error| anyhow!("line {number}: {error:#}"))?);
+    for &(number, line) in records {
+        let named = match column {
+            Some((delimiter, at)) => match record(line, delimiter).get(at).map(str::trim) {
+                None | Some("") => Err(anyhow!("the size is missing")),
+                Some(field) => SIZE.list(without_decimal_comma(field)),
+            },
+            None if header.is_some() => SIZE.list(without_decimal_comma(line)),
+            None => SIZE.list(line),
+        };
+        sizes.extend(named.map_err(|error| anyhow!("line {number}: {error:#}"))?);
+        ensure!(sizes.len() <= MOST_NUMBERS, too_many());
     }
     Ok(sizes)
+}
+
+/// Under a header a field is one value, so `4,0` is no list.
+fn without_decimal_comma(field: &str) -> &str {
+    match field.trim().trim_matches('"').split_once(',') {
+        Some((whole, "0" | "00")) => whole,
+        _ => field,
+    }
+}
+
+fn record(line: &str, delimiter: char) -> csv::StringRecord {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).delimiter(delimiter as u8);
+    builder.from_reader(line.as_bytes()).into_records().flatten().next().unwrap_or_default()
+}
+
+/// A `#` starts a comment, unless it starts a spreadsheet's error, such as `#N/A`, `#DIV/0!` or German `#NV`.
+fn without_comment(line: &str) -> &str {
+    let Some((before, after)) = line.split_once('#') else { return line };
+    let word = after.split(is_separator).next().unwrap_or("");
+    let is_error =
+        word.starts_with(char::is_uppercase) && word == word.to_uppercase() && word.contains(['/', '!', '?']);
+    let is_field = before.ends_with([',', ';', '"']) && !word.is_empty();
+    if is_error || word == "NV" || is_field { line } else { before }
+}
+
+/// Arrays of sizes, or objects that name them; one value, or one a line.
+fn from_json(text: &str) -> Result<Vec<usize>> {
+    let mut sizes = Vec::new();
+    for value in serde_json::Deserializer::from_str(text).into_iter() {
+        add_json(&value.context("this is no JSON")?, &mut sizes)?;
+    }
+    Ok(sizes)
+}
+
+fn add_json(value: &Value, sizes: &mut Vec<usize>) -> Result<()> {
+    match value {
+        Value::Array(values) => values.iter().try_for_each(|value| add_json(value, sizes))?,
+        Value::Object(object) => {
+            let named = object.iter().find(|(key, _)| names_sizes(key));
+            add_json(named.context("an object has no \"n\" or \"sizes\"")?.1, sizes)?;
+        }
+        Value::String(text) if !text.trim().is_empty() => sizes.extend(SIZE.list(text)?),
+        other => sizes.push(SIZE.one(&other.to_string())?),
+    }
+    ensure!(sizes.len() <= MOST_NUMBERS, too_many());
+    Ok(())
 }
