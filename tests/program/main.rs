@@ -7,5 +7,6 @@ mod count;
 mod docs;
 mod ledgers;
 mod list;
+mod reading;
 mod shared_data;
 mod shell;

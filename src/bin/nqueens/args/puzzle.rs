@@ -7,27 +7,82 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum};
-use nqueens::{Board, BoardReader, Format, Star};
+use nqueens::{Board, BoardReader, Format, InputFormat, Mark};
 
 use super::named;
-use crate::output::{input_name, open_input};
+use crate::{
+    output::{input_name, open_input},
+    terminal::say,
+};
 
 /// How to read and write boards.
 #[derive(Args)]
 pub struct Notation {
-    /// What column lists count from [default: each list shows it; 0 for output]
+    /// What column lists and pairs count from [default: each list shows it; 0 for output]
     #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u32).range(0..=1))]
     base: Option<u32>,
     /// What * stands for in a board
-    #[arg(long, value_name = "MEANING", value_parser = named::<Star>(&["blocked", "free", "queen"]))]
-    star: Option<Star>,
+    #[arg(long, value_name = "MEANING", value_parser = named::<Mark>(&["blocked", "free", "queen"]))]
+    star: Option<Mark>,
+    /// What a character stands for in a grid: queen, free or blocked; repeatable
+    #[arg(long, value_name = "CHAR=MEANING", allow_hyphen_values = true, value_parser = parse_mark)]
+    mark: Vec<(char, Mark)>,
+    /// The notation of the boards read; auto recognises each board's
+    #[arg(long, value_name = "NOTATION", default_value = "auto", value_parser = named::<InputFormat>(INPUT_FORMATS))]
+    input_format: InputFormat,
+}
+
+const INPUT_FORMATS: &[&str] =
+    &["auto", "grid", "columns", "pairs", "squares", "fen", "csv", "json", "dzn", "param", "asp"];
+
+fn parse_mark(text: &str) -> Result<(char, Mark)> {
+    let (character, meaning) = text.rsplit_once('=').context("write a character, = and its meaning, as in o=free")?;
+    Ok((character.parse().ok().context("a mark is one character, as in o=free")?, meaning.parse()?))
+}
+
+fn only_board<R: Read>(mut reader: BoardReader<R>, path: &Path) -> Result<Board> {
+    let board = reader.next().context("there is no board in it")??;
+    if reader.next().transpose()?.is_some() {
+        bail!("line {}: a second board starts here, and a puzzle is one board", reader.line());
+    }
+    Notation::report_text_lines(&reader, path);
+    Ok(board)
 }
 
 impl Notation {
+    pub const CROSSES: &str = "this board has no queen, and one blocked square in each row; \
+                               say which they are, as with --mark X=queen or --mark X=blocked";
+
+    /// A reader of puzzles.
     pub fn reader(&self, path: &Path) -> Result<BoardReader<Box<dyn Read>>> {
-        let reader = BoardReader::new(open_input(path)?)?;
+        let reader = BoardReader::new(open_input(path)?)?.format(self.input_format).puzzles(true);
+        let reader = reader.on_note(|note| say(format_args!("warning: {note}")));
         let reader = self.base.into_iter().fold(reader, BoardReader::base);
-        Ok(self.star.into_iter().fold(reader, BoardReader::star))
+        let reader = self.star.into_iter().fold(reader, BoardReader::star);
+        Ok(self.mark.iter().fold(reader, |reader, &(character, mark)| reader.mark(character, mark)))
+    }
+
+    /// The one puzzle in a file whose notation may differ from that of the answers.
+    pub fn puzzle_beside_answers(&self, path: &Path) -> Result<Board> {
+        only_board(self.reader(path)?.format(InputFormat::Auto), path)
+    }
+
+    /// Says how much of a file was taken for titles, footers and comments, in case a board was among them.
+    pub fn report_text_lines<R: Read>(reader: &BoardReader<R>, path: &Path) {
+        match reader.text_lines() {
+            0 => {}
+            1 => say(format_args!("note: {}: 1 line was passed over as text", input_name(path))),
+            lines => say(format_args!("note: {}: {lines} lines were passed over as text", input_name(path))),
+        }
+    }
+
+    /// Many programs print `X` or `#` for a queen. Unless the user has given its meaning, one in each row is suspect.
+    pub fn may_have_crosses_for_queens(&self, board: &Board) -> bool {
+        let is_explained =
+            self.mark.iter().any(|&(character, mark)| "xX#".contains(character) || mark == Mark::Blocked);
+        let rows = board.blocked().iter().map(|square| square.row as usize);
+        let is_one_a_row = board.size() > 3 && board.queens().is_empty() && rows.eq(0..board.size());
+        is_one_a_row && !is_explained && self.star != Some(Mark::Blocked)
     }
 
     /// `None` for a picture.
@@ -71,10 +126,9 @@ impl Puzzle {
     }
 
     fn read(&self, path: &Path, n: Option<usize>) -> Result<Board> {
-        let mut reader = n.into_iter().fold(self.notation.reader(path)?, BoardReader::size);
-        let board = reader.next().context("there is no board in it")??;
-        if reader.next().transpose()?.is_some() {
-            bail!("line {}: a second board starts here, and a puzzle is one board", reader.line());
+        let board = only_board(n.into_iter().fold(self.notation.reader(path)?, BoardReader::size), path)?;
+        if self.notation.may_have_crosses_for_queens(&board) {
+            say(format_args!("warning: {}: {}", input_name(path), Notation::CROSSES));
         }
         Ok(board)
     }
