@@ -9,6 +9,7 @@ fn is_solution(board: &Board) -> bool {
     };
     let queens = board.queens();
     queens.len() == board.size()
+        && !queens.iter().any(|queen| board.blocked().contains(queen))
         && (0..queens.len()).all(|i| !queens[..i].iter().any(|other| attack(other, &queens[i])))
 }
 
@@ -22,6 +23,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert!(board.queens().iter().chain(board.blocked()).all(on_board));
         assert_eq!(board.flaw().map(|flaw| flaw.to_string()).is_none(), is_solution(&board));
         let mut gallery = Gallery::new();
-        assert!(board.size() > 12 || gallery.add(&board).is_ok() && gallery.to_string().ends_with("</svg>\n"));
+        let is_drawn = (1..=12).contains(&board.size());
+        assert!(!is_drawn || gallery.add(&board).is_ok() && gallery.to_string().ends_with("</svg>\n"));
     }
 });
