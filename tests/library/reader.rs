@@ -114,6 +114,12 @@ fn what_is_unclear_is_refused_with_its_line() {
 }
 
 #[test]
+fn empty_lines_in_a_list_take_linear_time() {
+    let text = format!("[1, 3,{}0, 2]", "\n".repeat(300_000));
+    assert_eq!(read(text).unwrap(), [with_queens(&[1, 3, 0, 2])]);
+}
+
+#[test]
 fn a_malformed_puzzle_is_one_error_and_the_rest_go_on() {
     let text = "1 3 0 9\n\n.Q..\n..?Q\nQ...\n..Q.\n\n1 3 0 2";
     let reader = BoardReader::new(text.as_bytes()).unwrap().keep_going(true);

@@ -133,6 +133,10 @@ impl<R: Read> Scanner<R> {
                         self.cursor.skip_while(|next| next != '\n')?;
                     }
                     pieces.push_back(self.piece(Kind::Broken, cause, line));
+                    // An unclosed list has taken in the empty line that parts it from the next board.
+                    if text.ends_with("\n\n") {
+                        pieces.push_back(self.piece(Kind::Line, String::new(), self.cursor.line - 1));
+                    }
                     return Ok(());
                 }
             }
@@ -326,6 +330,9 @@ fn opens_list(before: &str, rest: &str) -> bool {
 
 /// Whether a line cannot be more of the open `list`. One lost bracket must not swallow all the boards below it.
 fn starts_anew(list: &str, line: &str, closing: char) -> bool {
+    if line.starts_with(char::is_whitespace) {
+        return false;
+    }
     let list = list.trim_end();
     let follows_bracket = list.trim_end_matches(',').ends_with(|last| is_opening(last) || is_closing(last));
     match line.chars().next() {
