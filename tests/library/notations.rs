@@ -53,6 +53,7 @@ fn one_solution_from_many_solvers() {
         "id,q1,q2,q3,q4\n7,2,4,1,3",
         "q1,q2,,q4,q3\n2,4,,3,1",
         "col;row\n1;0\n3;1\n;\n0;2\n2;3",
+        "row,col\n0,1\n\n1,3\n2,0\n\n3,2",
         "n,solution,ms\n4,\"[1, 3, 0, 2]\",0.5",
         "{\"q1\": 2, \"q2\": 4, \"q3\": 1, \"q4\": 3}",
         "{\n  \"q\" : [2, 4, 1, 3]\n}\n----------\n==========",
@@ -248,7 +249,7 @@ proptest! {
         parts in prop::collection::vec(prop::sample::select(&[
             "\n", "\n", " ", " ", ",", ";", "|", "[", "]", "(", ")", "{", "}", "\"", ":", "=", "/", "/*", "*/", "%", "#", ".",
             "Q", "x", "-", "_", "…", "♛", "0", "1", "2", "4", "10", "b2", "n = ", "letting ", "init", "blocks", "diags",
-            "queen(1,2)", "num(1..3).", "array1d", "row,col", GRID,
+            "queen(1,2)", "num(1..3).", "array1d", "row,col", GRID, "\n1 3 0 2", "\n2 4 1",
         ][..]), 0..24),
         puzzles: bool,
     ) {

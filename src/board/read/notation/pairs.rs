@@ -14,6 +14,7 @@ use crate::{
             item::{Entry, Fault, Item, quoted, syntax},
             marks::Marks,
             settings::InputFormat,
+            title::LEAST_BOARD,
         },
     },
     error::Error,
@@ -87,10 +88,11 @@ pub fn starts_with<R: Read>(input: &mut Input<R>, first: &Entry, context: &Conte
     // Four queens of a solution cannot all stand where the numbers of a board of size 2 reach.
     let mut largest = pair[0].max(pair[1]);
     let mut count = 1;
+    let ends_at_gap = input.settings.keep_going;
     while count < 8
         && largest <= 2
         && let Some([row, column]) =
-            input.peek(count - 1)?.filter(|next| !next.after_gap).and_then(|next| single(&next.item))
+            input.peek(count - 1)?.filter(|next| !(ends_at_gap && next.after_gap)).and_then(|next| single(&next.item))
     {
         largest = largest.max(row).max(column);
         count += 1;
@@ -107,6 +109,7 @@ pub fn gather<R: Read>(input: &mut Input<R>, first: Entry, most: Option<usize>) 
     let mut pairs = Vec::new();
     let mut fault = None;
     let mut largest = 0;
+    let mut has_zero = false;
     let mut entry = first;
     loop {
         match (single(&entry.item), entry.item) {
@@ -122,8 +125,10 @@ pub fn gather<R: Read>(input: &mut Input<R>, first: Entry, most: Option<usize>) 
             }
         }
         largest = pairs.last().into_iter().flatten().fold(largest, |largest, &number| largest.max(number as usize));
+        has_zero |= pairs.last().is_some_and(|pair| pair.contains(&0));
+        let least_size = LEAST_BOARD.max(largest + usize::from(has_zero));
         // In bulk a gap parts two puzzles. Elsewhere it may be a stray empty line.
-        let spans_gap = !input.settings.keep_going && pairs.len() < most.unwrap_or(largest);
+        let spans_gap = !input.settings.keep_going && pairs.len() < most.unwrap_or(least_size);
         let is_more = |next: &Entry| match &next.item {
             item if nested => !matches!(item, Item::Bracket),
             _ if next.after_gap && !spans_gap || next.name.is_some_and(|name| Some(name.role) != role) => false,
