@@ -92,7 +92,7 @@ fn what_is_unclear_is_refused_with_its_line() {
         ("1 3 0 -2", 1, "\"-2\""),
         ("1 3 0 2.5", 1, "\"2.5\""),
         ("|Q| | |note", 1, "\"note\""),
-        ("15863724", 1, "separators"),
+        ("15863725", 1, "separators"),
         ("5\n1 3 0 2", 2, "5 was given"),
         ("b4 d5", 1, "put N on a line"),
         (",,\n,Q,\n,,\n,,", 3, "unclear"),
@@ -111,6 +111,19 @@ fn what_is_unclear_is_refused_with_its_line() {
             "{text:.40}: {result:?}"
         );
     }
+}
+
+#[test]
+fn empty_lines_in_a_list_take_linear_time() {
+    let text = format!("[1, 3,{}0, 2]", "\n".repeat(300_000));
+    assert_eq!(read(text).unwrap(), [with_queens(&[1, 3, 0, 2])]);
+}
+
+#[test]
+fn a_malformed_puzzle_is_one_error_and_the_rest_go_on() {
+    let text = "1 3 0 9\n\n.Q..\n..?Q\nQ...\n..Q.\n\n1 3 0 2";
+    let reader = BoardReader::new(text.as_bytes()).unwrap().keep_going(true);
+    assert_eq!(reader.map(Result::ok).collect::<Vec<_>>(), [None, None, Some(with_queens(&[1, 3, 0, 2]))]);
 }
 
 #[test]
