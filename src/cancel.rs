@@ -34,10 +34,11 @@ impl Cancel {
         Cancel::default()
     }
 
-    /// Also fires by itself, `limit` from now.
+    /// Also fires by itself, `limit` from now. A deadline that it already has still holds, if that is earlier.
     #[must_use]
     pub fn after(self, limit: Duration) -> Cancel {
-        Cancel { deadline: Instant::now().checked_add(limit), ..self }
+        let deadline = self.deadline.into_iter().chain(Instant::now().checked_add(limit)).min();
+        Cancel { deadline, ..self }
     }
 
     /// Asks all work that holds this handle to stop.
@@ -69,5 +70,15 @@ pub(crate) struct Stopped;
 impl From<Stopped> for Error {
     fn from(_: Stopped) -> Error {
         Error::Cancelled
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn the_earlier_deadline_holds() {
+    for long in [Duration::from_secs(3600), Duration::MAX] {
+        assert!(!Cancel::new().after(long).after(long).is_cancelled());
+        assert!(Cancel::new().after(Duration::ZERO).after(long).is_cancelled());
+        assert!(Cancel::new().after(long).after(Duration::ZERO).is_cancelled());
     }
 }
