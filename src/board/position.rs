@@ -1,10 +1,14 @@
 //! A board with queens and blocked squares.
 
-use std::fmt::Display;
+use std::{
+    fmt::{self, Display, Write},
+    str::FromStr,
+};
 
 use super::{
     flaw::{Flaw, attacks},
     grid::{Grid, MAX_SIZE},
+    read::BoardReader,
     solution::Solution,
     square::{ChessName, Square},
 };
@@ -15,7 +19,7 @@ pub(super) const MAX_BOARD: usize = 10_000_000;
 /// A board of size 0 to 10,000,000 with some queens and blocked squares: a puzzle to solve, or an answer to check.
 ///
 /// A square is named `b4`, with ranks from 1 at the bottom, or `ROW,COLUMN` from 0 at the top left; a [`Square`] will
-/// do for a name. To parse a board from text, see [`BoardReader`](crate::BoardReader).
+/// do for a name. It prints as a grid, and parses from anything that [`BoardReader`] reads.
 ///
 /// ```
 /// use nqueens::{Board, Flaw};
@@ -26,6 +30,8 @@ pub(super) const MAX_BOARD: usize = 10_000_000;
 /// // ....
 /// let board = Board::new(4)?.with_queen("b4")?.with_queen("1,3")?.with_block("a2")?;
 /// assert!(matches!(board.flaw(), Some(Flaw::EmptyRow { row: 2, .. })));
+/// assert_eq!(board.to_string(), ".Q..\n...Q\nx...\n....");
+/// assert_eq!(board.to_string().parse::<Board>()?, board);
 /// # Ok::<(), nqueens::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -142,6 +148,42 @@ impl Board {
 fn insert(squares: &mut Vec<Square>, square: Square) {
     if let Err(position) = squares.binary_search(&square) {
         squares.insert(position, square);
+    }
+}
+
+/// Rows of `Q`, `x` for a blocked square, and `.`, with no line end after the last. A queen hides a block under her.
+impl Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut queens = self.queens.iter().peekable();
+        let mut blocked = self.blocked.iter().peekable();
+        for row in 0..self.size as u32 {
+            if row > 0 {
+                f.write_char('\n')?;
+            }
+            for column in 0..self.size as u32 {
+                let square = Square { row, column };
+                f.write_char(match (queens.next_if_eq(&&square), blocked.next_if_eq(&&square)) {
+                    (Some(_), _) => 'Q',
+                    (None, Some(_)) => 'x',
+                    (None, None) => '.',
+                })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The text must hold exactly one board.
+impl FromStr for Board {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Board, Error> {
+        let mut reader = BoardReader::new(text.as_bytes())?;
+        let board = reader.next().ok_or_else(|| Error::Invalid("there is no board in the text".into()))??;
+        match reader.next().transpose()? {
+            Some(_) => Err(Error::Syntax { line: reader.line(), cause: "a second board starts here".into() }),
+            None => Ok(board),
+        }
     }
 }
 

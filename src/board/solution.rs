@@ -1,14 +1,23 @@
 //! A solution, and its images under the symmetries of the board.
 
-use std::io::Write;
+use std::{fmt, io::Write, str::FromStr};
 
 use super::{
     format::{Format, MAX_GRID},
     grid::MAX_SIZE,
+    position::Board,
 };
 use crate::error::Error;
 
 /// One queen in every row, and none attacking another. Solutions compare in the order in which they are listed.
+///
+/// It prints as its columns, and parses from any solved board that [`BoardReader`](crate::BoardReader) reads.
+///
+/// ```
+/// let solution: nqueens::Solution = "b4 d3 a2 c1".parse()?;
+/// assert_eq!(solution.to_string(), "1 3 0 2");
+/// # Ok::<(), nqueens::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Solution {
     columns: Vec<u32>,
@@ -44,6 +53,27 @@ impl Solution {
             output.write_all(part)?;
         }
         Ok(output.flush()?)
+    }
+}
+
+impl fmt::Display for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (row, column) in self.columns.iter().enumerate() {
+            write!(f, "{}{column}", if row == 0 { "" } else { " " })?;
+        }
+        Ok(())
+    }
+}
+
+impl FromStr for Solution {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Solution, Error> {
+        let board: Board = text.parse()?;
+        match board.flaw() {
+            Some(flaw) => Err(Error::Invalid(format!("the board is no solution: {flaw}"))),
+            None => Ok(Solution::new(board.queens().iter().map(|queen| queen.column).collect())),
+        }
     }
 }
 

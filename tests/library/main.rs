@@ -3,6 +3,7 @@
 mod ledgers;
 mod reader;
 mod surface;
+mod text;
 
 fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(8);
