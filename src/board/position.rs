@@ -113,7 +113,7 @@ impl Board {
     }
 
     /// A flaw that no further queen can mend.
-    fn contradiction(&self) -> Option<Flaw> {
+    pub(crate) fn contradiction(&self) -> Option<Flaw> {
         let size = self.size;
         let attack = attacks(size, &self.queens).next().map(|(first, second)| Flaw::Attack { first, second, size });
         let blocked = || self.queens.iter().find(|queen| self.blocked.binary_search(queen).is_ok());
@@ -129,7 +129,7 @@ impl Board {
     }
 
     /// For each row, the columns that its queen may take. For sizes up to 64.
-    pub(crate) fn allowed_rows(&self) -> Vec<u64> {
+    fn allowed_rows(&self) -> Vec<u64> {
         let mut rows = vec![first(self.size); self.size];
         self.queens.iter().for_each(|queen| rows[queen.row as usize] &= 1 << queen.column);
         self.blocked.iter().for_each(|square| rows[square.row as usize] &= !(1 << square.column));

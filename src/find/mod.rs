@@ -1,19 +1,25 @@
 //! Finding one solution.
 
+mod certificate;
+mod partial;
+mod relaxation;
+mod residue;
 mod search;
+#[cfg(test)]
+mod tests;
 
+use self::residue::{MAX_PUZZLE, Residue};
 use crate::{
     board::{Board, Solution},
     error::Error,
     options::Options,
 };
 
-const MAX_PUZZLE: usize = 64;
-
 /// One solution of `board`, or `None` if it has none.
 ///
-/// An empty board of any size is solved by a formula, in linear time. A puzzle, up to size 64, gets a complete search
-/// on the calling thread; if that is cancelled the result is [`Error::Cancelled`], never `None`.
+/// An empty board of any size is solved by a formula, in linear time. A puzzle, up to size 1,000, gets a complete
+/// search on the calling thread, which gives the same solution every time. `None` is always proved: if the search is
+/// cancelled, the result is [`Error::Cancelled`].
 ///
 /// ```
 /// use nqueens::{Board, Options, find};
@@ -31,8 +37,22 @@ pub fn find(board: &Board, options: &Options) -> Result<Option<Solution>, Error>
     if n > MAX_PUZZLE {
         return Err(Error::Invalid(format!("a puzzle of size {n} is too large to search; the limit is {MAX_PUZZLE}")));
     }
-    board.note_contradiction(options);
-    Ok(search::solve(&board.allowed_rows(), &options.cancel)?.map(Solution::new))
+    if board.contradiction().is_some() {
+        board.note_contradiction(options);
+        return Ok(None);
+    }
+    let residue = Residue::new(board);
+    Ok(search::solve(&residue, &options.cancel)?.map(|squares| complete(board, &residue, &squares)))
+}
+
+/// The fixed queens, together with queens on these squares of the residue.
+fn complete(board: &Board, residue: &Residue, squares: &[u32]) -> Solution {
+    let mut columns = vec![0; board.size()];
+    let found = squares.iter().map(|&square| residue.locate(square));
+    for queen in found.chain(board.queens().iter().copied()) {
+        columns[queen.row as usize] = queen.column;
+    }
+    Solution::new(columns)
 }
 
 /// Knight's steps down the odd columns and then the even ones. Where n is 2 or 3 modulo 6 the two stairs share
@@ -52,33 +72,4 @@ fn staircase(n: u32) -> Vec<u32> {
         _ => {}
     }
     columns
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{Cancel, reference};
-
-    #[test]
-    fn the_formula_solves_every_size() {
-        for n in (4..400).chain([1, 100_002, 100_005]) {
-            let solution = find(&Board::new(n).unwrap(), &Options::new()).unwrap().unwrap();
-            assert_eq!(solution.columns().len(), n);
-            assert_eq!(Board::from(&solution).flaw(), None, "n={n}");
-        }
-    }
-
-    #[test]
-    fn the_search_finds_a_solution_exactly_when_there_is_one() {
-        let mut rng = fastrand::Rng::with_seed(5);
-        for _ in 0..1500 {
-            let grid = reference::random_grid(&mut rng, 10);
-            let rows: Vec<u64> = grid.rows.iter().map(|&row| row.into()).collect();
-            let all = reference::solutions(&grid);
-            match search::solve(&rows, &Cancel::new()).unwrap() {
-                Some(found) => assert!(all.contains(&found), "{grid:?}"),
-                None => assert!(all.is_empty(), "{grid:?}"),
-            }
-        }
-    }
 }

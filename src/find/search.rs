@@ -1,111 +1,197 @@
-//! A complete search for one solution of a puzzle, up to size 64.
+//! A complete search for one solution.
 //!
-//! It branches on the row or column with the fewest squares for the failures that it has caused. An unlucky early
-//! choice can hide every solution for ages, so it restarts with a growing budget; the last try runs to its end.
+//! It branches on the row or column with the fewest squares for the dead ends that it has caused. That decides most
+//! puzzles at once. For the rest, the relaxation cuts off branches and says which squares to try first.
+//!
+//! An unlucky early choice can hide every solution for ages, so the search is reviewed at growing intervals, and
+//! starts afresh unless it is getting through its tree. As the intervals grow without bound, some try runs to its end.
 
-use crate::{
-    bits::{first, members},
-    cancel::{Cancel, Stopped},
+use super::{
+    partial::{DeadLine, Partial},
+    relaxation::{Relaxed, relax},
+    residue::Residue,
 };
+use crate::cancel::{Cancel, Stopped};
 
-const ROWS: usize = 0;
-const COLUMNS: usize = 1;
-
-/// For rows and for columns alike: which lines lack a queen, and the squares that each has left.
-#[derive(Clone, Copy)]
-struct State {
-    open: [u64; 2],
-    squares: [[u64; 64]; 2],
-}
+/// Dead ends before the first review. Each later one comes at twice the dead ends of the last.
+const FIRST_INTERVAL: u64 = 1000;
+/// A try goes on if it got through this part of its tree since the last review.
+const STEADY_PACE: f64 = 1e-4;
+/// Where lines have no more squares than this on average, searching is cheaper than relaxing.
+const FEW_SQUARES: usize = 10;
+/// For a relaxation inside the tree, which need only be a good guide.
+const BRANCH_ITERATIONS: u64 = 100;
+/// A relaxation inside the tree takes about as long as one dead end for every so many squares.
+const SQUARES_FOR_A_DEAD_END: u64 = 16;
+/// A line loses half its trust by this many dead ends. The first few are mostly chance.
+const PATIENCE: f32 = 32.0;
+/// Leaves some chance among squares that have no share.
+const LEAST_SHARE: f32 = 1e-6;
 
 enum Outcome {
     Solved,
     Impossible,
-    OutOfBudget,
+    /// The whole puzzle has no solution, and not only this branch.
+    Refuted,
+    Restart,
+}
+
+/// When a branch was last relaxed.
+#[derive(Clone, Copy)]
+struct Guidance {
+    open_lines: usize,
+    dead_ends: u64,
 }
 
 struct Search<'a> {
-    failures: [[f32; 64]; 2],
-    columns: Vec<u32>,
-    budget: u64,
+    residue: &'a Residue,
+    partial: Partial<'a>,
+    /// For each row and column, `PATIENCE / (PATIENCE + the dead ends that it caused)`.
+    trust: Vec<f32>,
+    /// For each square, its share in the latest relaxation that had it.
+    shares: Vec<f32>,
+    is_guided: bool,
+    /// Each step and each dead end takes over 10 ns, so 2^63 of either would take thousands of years.
+    steps: u64,
+    dead_ends: u64,
+    next_review: u64,
+    /// The part of the tree that was finished since the last review, if all squares of a line lead to equal work.
+    covered: f64,
     rng: fastrand::Rng,
     cancel: &'a Cancel,
 }
 
-pub fn solve(rows: &[u64], cancel: &Cancel) -> Result<Option<Vec<u32>>, Stopped> {
-    let mut state = State { open: [first(rows.len()); 2], squares: [[0; 64]; 2] };
-    for (row, &allowed) in rows.iter().enumerate() {
-        state.squares[ROWS][row] = allowed;
-        members(allowed).for_each(|column| state.squares[COLUMNS][column] |= 1 << row);
-    }
-    let (columns, rng) = (vec![0; rows.len()], fastrand::Rng::with_seed(0));
-    let mut search = Search { failures: [[1.0; 64]; 2], columns, budget: 0, rng, cancel };
-    let mut budget: u64 = 1000;
+/// The squares of a solution, or `None` if there is none.
+pub fn solve(residue: &Residue, cancel: &Cancel) -> Result<Option<Vec<u32>>, Stopped> {
+    solve_with_first_review(FIRST_INTERVAL, residue, cancel)
+}
+
+/// An early review lets tests reach restarts and relaxations on boards that are small enough for the reference.
+pub fn solve_with_first_review(
+    next_review: u64,
+    residue: &Residue,
+    cancel: &Cancel,
+) -> Result<Option<Vec<u32>>, Stopped> {
+    let Ok(partial) = Partial::new(residue) else { return Ok(None) };
+    let mut search = Search {
+        residue,
+        partial,
+        trust: vec![1.0; 2 * residue.size],
+        shares: vec![1.0; residue.squares.len()],
+        is_guided: false,
+        steps: 0,
+        dead_ends: 0,
+        next_review,
+        covered: 0.0,
+        rng: fastrand::Rng::with_seed(0),
+        cancel,
+    };
     loop {
-        search.budget = budget;
-        match search.explore(&state)? {
-            Outcome::Solved => return Ok(Some(search.columns)),
-            Outcome::Impossible => return Ok(None),
-            Outcome::OutOfBudget => budget = budget.saturating_mul(3),
+        match search.explore(1.0, search.guidance_now())? {
+            Outcome::Solved => return Ok(Some(search.partial.queens().to_vec())),
+            Outcome::Impossible | Outcome::Refuted => return Ok(None),
+            Outcome::Restart => {}
         }
     }
 }
 
 impl Search<'_> {
-    fn explore(&mut self, state: &State) -> Result<Outcome, Stopped> {
-        if self.budget == 0 {
-            return Ok(Outcome::OutOfBudget);
-        }
-        self.budget -= 1;
-        if self.budget.is_multiple_of(4096) {
-            self.cancel.check()?;
-        }
-        let Some((side, line)) = self.tightest_line(state) else { return Ok(Outcome::Solved) };
-        let (squares, turn) = (state.squares[side][line], self.rng.u32(..self.columns.len() as u32));
-        for across in members(squares.rotate_right(turn)).map(|bit| (bit + turn as usize) % 64) {
-            let square = if side == ROWS { [line, across] } else { [across, line] };
-            let Some(next) = self.place(state, square) else { continue };
-            self.columns[square[ROWS]] = square[COLUMNS] as u32;
-            match self.explore(&next)? {
-                Outcome::Impossible => {}
-                outcome => return Ok(outcome),
+    /// Searches a branch that is `part` of the tree. It recurses once for a queen, so at most 1,000 deep.
+    fn explore(&mut self, mut part: f64, mut guidance: Guidance) -> Result<Outcome, Stopped> {
+        loop {
+            self.steps += 1;
+            if self.steps.is_multiple_of(64) {
+                self.cancel.check()?;
+            }
+            if let Some(outcome) = self.review()? {
+                return Ok(outcome);
+            }
+            if self.is_stale(guidance) {
+                guidance = self.guidance_now();
+                if !self.relax(&self.partial.free_squares(), BRANCH_ITERATIONS)? {
+                    self.dead_ends += self.cost_of_relaxing();
+                    self.covered += part;
+                    return Ok(Outcome::Impossible);
+                }
+            }
+            let Some(line) = self.tightest_line() else { return Ok(Outcome::Solved) };
+            let square = self.likely_square(line);
+            let square_part = part / f64::from(self.partial.free_count_on(line));
+            part -= square_part;
+
+            let mark = self.partial.mark();
+            let outcome = match self.partial.place(square) {
+                Ok(()) => self.explore(square_part, guidance)?,
+                Err(dead) => self.dead_end(dead, square_part),
+            };
+            if let Outcome::Solved = outcome {
+                return Ok(outcome);
+            }
+            self.partial.undo(mark);
+            let Outcome::Impossible = outcome else { return Ok(outcome) };
+            if let Err(dead) = self.partial.strike(square) {
+                return Ok(self.dead_end(dead, part));
             }
         }
-        Ok(Outcome::Impossible)
     }
 
-    fn tightest_line(&self, state: &State) -> Option<(usize, usize)> {
-        let (mut tightest, mut least) = (None, f32::INFINITY);
-        for side in [ROWS, COLUMNS] {
-            for line in members(state.open[side]) {
-                let squares = state.squares[side][line];
-                if squares & squares.wrapping_sub(1) == 0 {
-                    return Some((side, line));
-                }
-                let slack = (squares.count_ones() as f32).powi(2) / self.failures[side][line];
-                if slack < least {
-                    (tightest, least) = (Some((side, line)), slack);
-                }
-            }
-        }
-        tightest
+    fn dead_end(&mut self, DeadLine(line): DeadLine, part: f64) -> Outcome {
+        self.trust[line] /= 1.0 + self.trust[line] / PATIENCE;
+        self.covered += part;
+        self.dead_ends += 1;
+        Outcome::Impossible
     }
 
-    /// `None` if the queen leaves some line without a square.
-    fn place(&mut self, state: &State, square: [usize; 2]) -> Option<State> {
-        let mut next = *state;
-        for side in [ROWS, COLUMNS] {
-            let queen: u64 = 1 << square[1 - side];
-            next.open[side] ^= 1 << square[side];
-            for line in members(next.open[side]) {
-                let distance = line.abs_diff(square[side]);
-                next.squares[side][line] &= !(queen | queen << distance | queen >> distance);
-                if next.squares[side][line] == 0 {
-                    self.failures[side][line] += 1.0;
-                    return None;
-                }
-            }
+    /// When a review is due, relaxes the whole puzzle, for longer each time. `None` if the try goes on.
+    fn review(&mut self) -> Result<Option<Outcome>, Stopped> {
+        if self.dead_ends < self.next_review {
+            return Ok(None);
         }
-        Some(next)
+        self.next_review = 2 * self.dead_ends;
+        self.is_guided = true;
+        let all: Vec<u32> = (0..self.residue.squares.len() as u32).collect();
+        if !self.relax(&all, self.dead_ends / 4)? {
+            return Ok(Some(Outcome::Refuted));
+        }
+        Ok((std::mem::take(&mut self.covered) < STEADY_PACE).then_some(Outcome::Restart))
+    }
+
+    fn guidance_now(&self) -> Guidance {
+        Guidance { open_lines: self.partial.open_lines().len(), dead_ends: self.dead_ends }
+    }
+
+    /// Whether the branch has lost a fifth of its lines, or has wasted as much as relaxing it again would cost.
+    fn is_stale(&self, guidance: Guidance) -> bool {
+        let open_lines = self.partial.open_lines().len();
+        let has_shrunk = 5 * open_lines < 4 * guidance.open_lines;
+        let has_failed = self.dead_ends - guidance.dead_ends > self.cost_of_relaxing();
+        let is_dense = 2 * self.partial.free_count() > FEW_SQUARES * open_lines;
+        self.is_guided && is_dense && (has_shrunk || has_failed)
+    }
+
+    /// In dead ends.
+    fn cost_of_relaxing(&self) -> u64 {
+        self.partial.free_count() as u64 / SQUARES_FOR_A_DEAD_END
+    }
+
+    /// Whether there may still be a solution on these squares.
+    fn relax(&mut self, squares: &[u32], iterations: u64) -> Result<bool, Stopped> {
+        let Relaxed::Shares(shares) = relax(self.residue, squares, iterations, self.cancel)? else { return Ok(false) };
+        for (&square, share) in squares.iter().zip(shares) {
+            self.shares[square as usize] = share as f32;
+        }
+        Ok(true)
+    }
+
+    fn tightest_line(&self) -> Option<usize> {
+        let slack = |line: usize| f32::from(self.partial.free_count_on(line)).powi(2) * self.trust[line];
+        // Positive floats are ordered as their bits are, which compare faster.
+        self.partial.open_lines().iter().copied().min_by_key(|&line| slack(line).to_bits())
+    }
+
+    /// At random, but a square with more share is more likely.
+    fn likely_square(&mut self, line: usize) -> u32 {
+        let draw = |&square: &u32| ((self.shares[square as usize] + LEAST_SHARE) * self.rng.f32()).to_bits();
+        self.partial.free_squares_on(line).max_by_key(draw).expect("an open line has squares")
     }
 }

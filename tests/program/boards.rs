@@ -31,10 +31,11 @@ fn find() {
     run("nqueens find 64 --queen 31,31 --block 0,0 | nqueens check").prints("ok: the board is a solution\n");
     run("nqueens find 10001 --format grid").fails(2, "use the columns format");
     run("nqueens find 10000001").fails(2, "too large");
-    run("nqueens find 65 --queen a1").fails(2, "the limit is 64");
-    // All squares of one colour: too few diagonals, which a search cannot see soon.
+    run("nqueens find 1001 --queen a1").fails(2, "the limit is 1000");
+    run("nqueens find 300 --queen a1 --time-limit 0").fails(3, "still unknown");
+    // All squares of one colour: too few diagonals, which a search alone cannot see soon.
     let one_colour = "for i in $(seq 20); do printf '.x%.0s' $(seq 20); echo; printf 'x.%.0s' $(seq 20); echo; done";
-    run(&format!("{one_colour} | nqueens find --board - --time-limit 0.2")).fails(3, "still unknown");
+    run(&format!("{one_colour} | nqueens find --board -")).fails(1, "no solution");
 }
 
 #[test]

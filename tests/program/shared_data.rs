@@ -66,6 +66,30 @@ fn hard_puzzles() {
 
 #[test]
 #[ignore = "needs NQUEENS_DATA"]
+fn completions() {
+    for row in table("completions.tsv") {
+        let fixed = row[2].split([' ', ',']).enumerate().filter(|&(_, column)| column != "-1");
+        let fixed: Vec<(usize, &str)> = fixed.collect();
+        let queens: String = fixed.iter().map(|(row, column)| format!(" --queen {row},{column}")).collect();
+        let found = run(&format!("nqueens find {}{queens}", row[0])).exits(i32::from(row[1] == "no")).out;
+        if row[1] == "yes" {
+            let columns: Vec<&str> = found.split_whitespace().collect();
+            assert_eq!(columns.len().to_string(), row[0]);
+            assert!(fixed.iter().all(|&(row, column)| columns[row] == column), "n={}", row[0]);
+            run(&format!("echo '{found}' | nqueens check")).exits(0);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs NQUEENS_DATA"]
+fn boards_that_only_counting_refutes() {
+    let each = format!("for f in '{}'/inputs/unsolvable-*", data().display());
+    run(&format!("{each}; do nqueens find --board \"$f\" 2>&1; echo $?; done")).prints(&"no solution\n1\n".repeat(2));
+}
+
+#[test]
+#[ignore = "needs NQUEENS_DATA"]
 fn boards_as_people_write_them() {
     let folder = data().join("boards");
     for (kind, status) in [("valid", 0), ("invalid", 1), ("refused", 2)] {
