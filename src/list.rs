@@ -3,6 +3,7 @@
 use std::{
     fmt,
     io::Write,
+    ops::Range,
     time::{Duration, Instant},
 };
 
@@ -18,6 +19,10 @@ use crate::{
 
 /// Three batches of boards as text for each worker.
 const NEEDS: Needs = Needs { largest_group: 0, per_thread: 8 << 20 };
+
+/// The first batches say little of the pace. The time left is held back until this share is done, or for this long.
+const TELLING_SHARE: f64 = 0.01;
+const TELLING_TIME: Duration = Duration::from_secs(1);
 
 /// Every solution for `n`, in order, as rows of `Q` and `.`. `n = 0` has none.
 ///
@@ -63,6 +68,7 @@ pub fn solve_n_queens(n: usize) -> Result<Vec<Vec<String>>, Error> {
 pub struct List {
     board: Board,
     unique: bool,
+    skip: u64,
     limit: u64,
 }
 
@@ -76,12 +82,17 @@ struct Boards<T> {
 impl List {
     /// Lists all solutions of `board`.
     pub fn new(board: Board) -> List {
-        List { board, unique: false, limit: u64::MAX }
+        List { board, unique: false, skip: 0, limit: u64::MAX }
     }
 
     /// Keeps only the first solution of each class under rotation and reflection. Only for an empty board.
     pub fn unique(self, unique: bool) -> List {
         List { unique, ..self }
+    }
+
+    /// Leaves out the first so many, which the limit does not count. They are still searched for.
+    pub fn skip(self, skip: u64) -> List {
+        List { skip, ..self }
     }
 
     /// Stops after this many.
@@ -110,14 +121,14 @@ impl List {
     ) -> Result<(u64, Vec<Duration>), Error> {
         let mut source = self.start(options, move |board, text| format.append(board, text))?;
         output.write_all(format.opening())?;
-        let mut skip = format.separator().len();
+        let mut separator = format.separator().len();
         while let Some(text) = source.next()? {
-            output.write_all(&text[std::mem::take(&mut skip)..])?;
+            output.write_all(&text[std::mem::take(&mut separator)..])?;
             output.flush()?;
         }
         output.write_all(format.closing())?;
         output.flush()?;
-        Ok((source.delivered, std::mem::take(&mut source.batches.busy)))
+        Ok((source.passed.saturating_sub(self.skip), std::mem::take(&mut source.batches.busy)))
     }
 
     /// `append` must add the same number of items for every board.
@@ -145,16 +156,18 @@ impl List {
             Ok(boards)
         };
         let batches = Ordered::start(fit_threads(options, NEEDS)?, options, move |cancel| batches.next(cancel), solve)?;
-        Ok(Source { batches, delivered: 0, limit: self.limit, options: options.clone(), start: Instant::now() })
+        let wanted = self.skip..self.skip.saturating_add(self.limit);
+        Ok(Source { batches, passed: 0, wanted, options: options.clone(), start: Instant::now() })
     }
 }
 
-/// Applies the limit and reports progress.
+/// Applies the skip and the limit, and reports progress.
 struct Source<T> {
     batches: Ordered<Boards<T>>,
-    /// 2^64 boards would take thousands of years to list.
-    delivered: u64,
-    limit: u64,
+    /// The boards skipped or delivered. 2^64 would take thousands of years to list.
+    passed: u64,
+    /// The numbers of the boards to deliver, from 0.
+    wanted: Range<u64>,
     options: Options,
     start: Instant,
 }
@@ -162,18 +175,27 @@ struct Source<T> {
 impl<T: Send + 'static> Source<T> {
     /// The next boards, at least one.
     fn next(&mut self) -> Result<Option<Vec<T>>, Error> {
-        while self.delivered < self.limit {
+        while self.passed.max(self.wanted.start) < self.wanted.end {
             let Some(Boards { mut items, count, position }) = self.batches.next()? else { break };
-            let kept = (self.limit - self.delivered).min(count as u64);
-            self.delivered += kept;
-            let done = position.max(self.delivered as f64 / self.limit as f64);
-            self.options.report(&Progress::new(done, 0.0, self.start.elapsed()));
-            if let Some(per_board) = items.len().checked_div(count) {
-                items.truncate(per_board * kept as usize);
+            let from = self.wanted.start.saturating_sub(self.passed);
+            let to = (self.wanted.end - self.passed).min(count as u64);
+            self.passed += to;
+            self.report(position.max(self.passed as f64 / self.wanted.end as f64));
+            if from < to {
+                let per_board = items.len() / count;
+                items.truncate(per_board * to as usize);
+                items.drain(..per_board * from as usize);
                 return Ok(Some(items));
             }
         }
+        self.report(1.0);
         Ok(None)
+    }
+
+    fn report(&self, done: f64) {
+        let progress = Progress::new(done, 0.0, self.start.elapsed());
+        let has_pace = done >= TELLING_SHARE || progress.elapsed >= TELLING_TIME;
+        self.options.report(&Progress { left: progress.left.filter(|_| has_pace), ..progress });
     }
 }
 

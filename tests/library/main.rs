@@ -1,6 +1,7 @@
 //! The library as another crate sees it.
 
 mod ledgers;
+mod listing;
 mod reader;
 mod surface;
 mod text;
