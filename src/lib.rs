@@ -13,6 +13,7 @@
 //! | predict the time of a count | [`Estimate`] |
 //! | stream every solution | [`List`] |
 //! | get one solution | [`find`] |
+//! | solve many puzzles at once | [`Batch`] |
 //! | draw boards | [`Gallery`] |
 //! | measure scaling | [`Sweep`] |
 //! | choose threads, follow progress, cancel | [`Options`] |
@@ -41,6 +42,7 @@ mod plan;
 mod ledger;
 mod total;
 
+mod batch;
 mod count;
 mod estimate;
 mod find;
@@ -51,6 +53,7 @@ mod scaling;
 #[cfg(test)]
 mod reference;
 
+pub use batch::{Answers, Batch};
 pub use board::{Board, BoardReader, Flaw, Format, Gallery, Solution, Square, Star};
 pub use cancel::Cancel;
 pub use count::{Count, Counted, count};

@@ -1,5 +1,6 @@
 //! The library as another crate sees it.
 
+mod batch;
 mod ledgers;
 mod listing;
 mod reader;
