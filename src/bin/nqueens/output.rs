@@ -9,6 +9,15 @@ use std::{
 
 use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
+use nqueens::Format;
+
+use crate::terminal::say;
+
+/// Extensions that promise a format. Of any other, nothing is known.
+const FORMAT_EXTENSIONS: &[&str] = &[
+    "txt", "csv", "tsv", "json", "jsonl", "svg", "png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "pdf",
+    "eps", "ps", "html", "xlsx", "gz", "zip",
+];
 
 pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
@@ -26,6 +35,30 @@ pub fn open_input(path: &Path) -> io::Result<Box<dyn Read>> {
 pub fn print(text: impl Display) -> Result<()> {
     let mut stdout = io::stdout().lock();
     stdout.write_all(text.to_string().as_bytes()).and_then(|()| stdout.flush()).context("standard output")
+}
+
+/// Warns if a file's name promises another format than it gets. `written` is that format's usual extension.
+pub fn warn_of_extension(path: &Path, written: &str) {
+    let named = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if named != written && FORMAT_EXTENSIONS.contains(&named.as_str()) {
+        let format_name = |extension: &str| if extension == "txt" { "text".into() } else { extension.to_uppercase() };
+        let path = path.display();
+        say(format_args!(
+            "warning: {path} gets {}, though its name says {}",
+            format_name(written),
+            format_name(&named)
+        ));
+    }
+}
+
+/// The usual extension of boards in a text format, or without one, of their picture.
+pub fn board_extension(format: Option<Format>) -> &'static str {
+    match format {
+        Some(Format::Json) => "json",
+        Some(Format::JsonLines) => "jsonl",
+        Some(_) => "txt",
+        None => "svg",
+    }
 }
 
 /// A file appears whole, on [`commit`](Output::commit), or not at all.
@@ -71,6 +104,12 @@ impl Output {
     pub fn commit_text(mut self, text: impl Display) -> Result<()> {
         self.write_all(text.to_string().as_bytes())?;
         self.commit()
+    }
+
+    /// Ends what was cut short with `end`, for whoever reads along. A file is left as it was.
+    pub fn abandon(mut self, end: &str) -> Result<()> {
+        self.write_all(end.as_bytes())?;
+        Ok(self.flush()?)
     }
 
     fn with_sink<T>(&mut self, act: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
