@@ -59,7 +59,8 @@ fn batches() {
 #[test]
 fn formats_for_scripts() {
     let json = run("RAYON_NUM_THREADS=3 nqueens count 8 --format json --kernel scalar").json();
-    let expected = r#"[{"n":8,"count":"92","seconds":0,"threads":3,"method":"backtrack","kernel":"scalar"}]"#;
+    let expected =
+        r#"[{"n":8,"count":"92","seconds":0,"threads":3,"method":"backtrack","kernel":"scalar","unique":false}]"#;
     assert_eq!(json.to_string().replace(&json[0]["seconds"].to_string(), "0"), expected);
     run("nqueens count 4 5 --format jsonl | cut -d, -f1,2")
         .prints("{\"n\":4,\"count\":\"2\"\n{\"n\":5,\"count\":\"10\"\n");

@@ -37,6 +37,33 @@ fn a_large_list_streams_and_ends_with_its_reader() {
 }
 
 #[test]
+fn a_list_that_is_cut_short_goes_on_with_skip() {
+    let shell = Shell::new();
+    let cut = shell.run("nqueens list 19 --format columns --time-limit 0.1 | tee part | wc -l").exits(3);
+    let listed: u64 = cut.says("time limit").out.trim().parse().unwrap();
+    shell.run(&format!("nqueens list 19 --format columns --skip {listed} --limit 5 >> part")).exits(0);
+    shell.run(&format!("nqueens list 19 --format columns --limit {} | cmp - part", listed + 5)).exits(0);
+
+    assert!(shell.run("nqueens list 28 --format json --time-limit 0.05").exits(3).json().is_array());
+    shell.run("nqueens list 28 --format json --time-limit 0.05 --output file").fails(3, "not complete");
+    assert!(!shell.path("file").exists());
+    shell.run("nqueens list 4 --skip 1 --format json").prints("[[\"..Q.\",\"Q...\",\"...Q\",\".Q..\"]]\n");
+    shell.run("nqueens list 4 --skip 1").prints("..Q.\nQ...\n...Q\n.Q..\n");
+}
+
+#[test]
+fn an_extension_that_names_another_format_gets_a_warning() {
+    let shell = Shell::new();
+    shell.run("nqueens find 4 -o board.svg").prints("").says("warning: board.svg gets text, though its name says SVG");
+    assert_eq!(shell.read("board.svg"), ".Q..\n...Q\nQ...\n..Q.\n");
+    shell.run("nqueens list 4 -f svg -o board.PNG").exits(0).says("gets SVG, though its name says PNG");
+    shell.run("nqueens find --boards board.svg -f jsonl -o rows.csv").exits(0).says("gets JSONL");
+    for fitting in ["-o a.txt", "-o a", "-o a.boards", "-f svg -o a.SVG", "-f json -o a.json", "-f jsonl -o a.jsonl"] {
+        assert_eq!(shell.run(&format!("nqueens list 4 {fitting}")).exits(0).err, "");
+    }
+}
+
+#[test]
 fn a_file_appears_whole_or_not_at_all() {
     let shell = Shell::new();
     shell.run("nqueens list 4 --format columns --output kept && ln -s kept link").prints("");

@@ -3,6 +3,7 @@
 
 mod bench;
 mod boards;
+mod bulk;
 mod count;
 mod docs;
 mod ledgers;

@@ -1,16 +1,24 @@
 //! `nqueens count`.
 
-use std::{fs, path::PathBuf};
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
-use clap::{Args, ValueEnum};
-use nqueens::{Board, Count, Counted, Error, Shard};
-use serde_json::json;
+use clap::Args;
+use nqueens::{Board, Count, Counted, Error, Options, Shard};
+use serde::Serialize;
 
+use super::{
+    bulk::{BoardsFlag, Bulk, Source},
+    table::{Cell, Table, TableFormat},
+};
 use crate::{
     args::{Machine, MethodFlag, Puzzle, TimeLimitFlag, UniqueFlag},
-    output::{is_standard, print},
-    sizes::sizes,
+    output::{Output, is_standard},
+    sizes::{SIZE, sizes},
     status::Status,
     terminal::{Reporting, human, percent, say},
     watch::{Stake, Watch},
@@ -22,6 +30,7 @@ use crate::{
   nqueens count 16
   nqueens count 4..12 16 --format csv
   nqueens count 8 --queen b4 --queen d5
+  printf '1 3 0 2\\n0 1 2\\n' | nqueens count --boards -
   nqueens count 17 --ledger q17.ledger --time-limit 2h
   nqueens count 17 --shard 3/8 --ledger q17-3.ledger")]
 pub struct CountArgs {
@@ -34,7 +43,7 @@ pub struct CountArgs {
     unique: UniqueFlag,
     /// Text is the bare number, or n, a tab and the count for a batch
     #[arg(long, short, value_enum, default_value = "text")]
-    format: Format,
+    format: TableFormat,
     /// Record finished work here, and resume from it; in a batch, a folder
     #[arg(long, value_name = "FILE")]
     ledger: Option<PathBuf>,
@@ -47,37 +56,83 @@ pub struct CountArgs {
     machine: Machine,
     #[command(flatten)]
     puzzle: Puzzle,
-}
-
-#[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
-enum Format {
-    Text,
-    Csv,
-    Jsonl,
-    Json,
+    #[command(flatten)]
+    boards: BoardsFlag,
 }
 
 impl CountArgs {
     pub fn run(self, reporting: Reporting) -> Result<Status> {
-        let is_batch = self.sizes.len() > 1 || self.sizes.iter().any(|size| size.parse::<i64>().is_err());
-        ensure!(!is_batch || self.puzzle.board.is_none(), "--board gives one size, and cannot go with a batch");
+        if let Some(path) = self.boards.boards.clone() {
+            return self.count_puzzles(path);
+        }
+        ensure!(!self.is_batch() || self.puzzle.board.is_none(), "--board gives one size, and cannot go with a batch");
         ensure!(!self.ledger.as_deref().is_some_and(is_standard), "a ledger must be a file, so that it can be resumed");
-        let sizes: Vec<Option<usize>> = match &self.sizes[..] {
-            [] => vec![None],
-            arguments => sizes(arguments)?.into_iter().map(Some).collect(),
-        };
-        let boards: Vec<Board> = sizes.into_iter().map(|n| self.puzzle.board(n)).collect::<Result<_>>()?;
-        let watch =
-            Watch::start(if self.ledger.is_some() { Stake::Saving } else { Stake::Output }, self.time_limit.time_limit);
-        let mut table = Table { format: self.format, is_batch, rows: 0 };
+        let sizes = sizes(&self.sizes)?;
+        // Each size is validated before any work starts, and held once however often it is named.
+        let mut boards = HashMap::new();
+        for &n in &sizes {
+            if let Entry::Vacant(entry) = boards.entry(n) {
+                entry.insert(self.puzzle.board(Some(n))?);
+            }
+        }
+        let without_size = sizes.is_empty().then(|| self.puzzle.board(None)).transpose()?;
+        let boards = sizes.iter().map(|n| boards[n].clone()).chain(without_size);
+
+        let stake = if self.ledger.is_some() { Stake::Saving } else { Stake::Output };
+        let watch = Watch::start(stake, self.time_limit.time_limit);
+        let mut table = Table::new(self.format, Output::open(Path::new("-"))?);
         let status = self.count_each(boards, &mut table, &watch, reporting);
-        let closed = table.close();
+        // A refusal prints nothing, and neither does a shard, which has no count.
+        let is_silent = table.is_empty() && (status.is_err() || matches!(status, Ok(Status::Done)));
+        let closed = if is_silent { Ok(()) } else { table.close() };
         status.and_then(|status| closed.map(|()| status))
     }
 
-    fn count_each(&self, boards: Vec<Board>, table: &mut Table, watch: &Watch, reporting: Reporting) -> Result<Status> {
+    fn is_batch(&self) -> bool {
+        self.sizes.len() > 1 || self.sizes.iter().any(|size| size.parse::<i64>().is_err())
+    }
+
+    fn count_puzzles(self, path: PathBuf) -> Result<Status> {
+        ensure!(!self.is_batch(), "--boards goes with one size or none, and not with a batch of them");
+        ensure!(self.ledger.is_none(), "--boards keeps no ledger; count a long puzzle alone, with --board");
+        let size = self.sizes.first().map(|size| SIZE.one(size)).transpose()?;
+        let watch = Watch::start(Stake::Output, None);
+        let bulk = Bulk {
+            source: Source { path, size, notation: self.puzzle.notation },
+            time_limit: self.time_limit.time_limit,
+            options: self.machine.options(&watch),
+            table: Table::new(self.format, Output::open(Path::new("-"))?),
+            watch,
+        };
+        let method = self.method.method;
+        let unique = self.unique.unique;
+        let count = move |board: Board, options: &Options| {
+            let counted = Count::new(board).method(method).unique(unique).run(options)?;
+            Ok(counted.total.expect("only a shard has no total").to_string())
+        };
+        bulk.run(count, |table, entry| {
+            let row = PuzzleRow {
+                index: entry.index,
+                n: entry.n,
+                count: entry.answer().cloned(),
+                status: entry.status(|_| "counted"),
+                unique,
+                file: entry.file_cell(table),
+                error: entry.error_cell(table),
+            };
+            table.add(&row, &entry.text(String::clone))
+        })
+    }
+
+    fn count_each(
+        &self,
+        boards: impl Iterator<Item = Board>,
+        table: &mut Table,
+        watch: &Watch,
+        reporting: Reporting,
+    ) -> Result<Status> {
         for board in boards {
-            let (n, ledger) = (board.size(), self.ledger(board.size(), table.is_batch)?);
+            let (n, ledger) = (board.size(), self.ledger(board.size())?);
             let count = Count::new(board).method(self.method.method).unique(self.unique.unique);
             let count = ledger.iter().fold(self.shard.into_iter().fold(count, Count::shard), Count::ledger);
             let (options, reporter) = reporting.attach(self.machine.options(watch), format!("n={n}"));
@@ -95,7 +150,7 @@ impl CountArgs {
                 (result, _) => result?,
             };
             match (counted.total, counted.shard) {
-                (Some(total), _) => table.add(n, total, &counted)?,
+                (Some(total), _) => self.add_row(table, n, total, &counted)?,
                 (None, Some(shard)) if !reporting.is_quiet() => {
                     let time = human(counted.elapsed.as_secs_f64());
                     say(format_args!("shard {shard} of n={n} is done, in {time}; nqueens merge adds the shards up"));
@@ -106,8 +161,22 @@ impl CountArgs {
         Ok(Status::Done)
     }
 
-    fn ledger(&self, n: usize, is_batch: bool) -> Result<Option<PathBuf>> {
-        let Some(folder) = self.ledger.as_ref().filter(|_| is_batch) else { return Ok(self.ledger.clone()) };
+    fn add_row(&self, table: &mut Table, n: usize, total: u128, counted: &Counted) -> Result<()> {
+        let seconds = counted.elapsed.as_micros() as f64 / 1e6;
+        let row = SizeRow {
+            n,
+            count: total.to_string(),
+            seconds: table.cell(seconds, |seconds| format!("{seconds:.6}")),
+            threads: counted.threads,
+            method: counted.method.to_string(),
+            kernel: counted.kernel.to_string(),
+            unique: self.unique.unique,
+        };
+        table.add(&row, &if self.is_batch() { format!("{n}\t{total}") } else { total.to_string() })
+    }
+
+    fn ledger(&self, n: usize) -> Result<Option<PathBuf>> {
+        let Some(folder) = self.ledger.as_ref().filter(|_| self.is_batch()) else { return Ok(self.ledger.clone()) };
         fs::create_dir_all(folder).with_context(|| {
             format!("a batch keeps its ledgers in a folder, and {} cannot be one", folder.display())
         })?;
@@ -116,36 +185,27 @@ impl CountArgs {
     }
 }
 
-/// Prints each count as soon as it is known.
-struct Table {
-    format: Format,
-    is_batch: bool,
-    rows: usize,
+/// The count of one size. Scripts rely on the order of the fields, so a new one goes last.
+#[derive(Serialize)]
+struct SizeRow {
+    n: usize,
+    /// As text, since jq and JavaScript round large numbers.
+    count: String,
+    seconds: Cell<f64>,
+    threads: usize,
+    method: String,
+    kernel: String,
+    unique: bool,
 }
 
-impl Table {
-    fn add(&mut self, n: usize, total: u128, counted: &Counted) -> Result<()> {
-        let (Counted { threads, method, kernel, .. }, seconds) = (counted, counted.elapsed.as_micros() as f64 / 1e6);
-        let object = json!({
-            "n": n, "count": total.to_string(), "seconds": seconds, "threads": threads,
-            "method": method.to_string(), "kernel": kernel.to_string(),
-        });
-        self.rows += 1;
-        let first_or = |first: &'static str, later: &'static str| if self.rows == 1 { first } else { later };
-        print(match self.format {
-            Format::Text if self.is_batch => format!("{n}\t{total}\n"),
-            Format::Text => format!("{total}\n"),
-            Format::Csv => {
-                let header = first_or("n,count,seconds,threads,method,kernel\n", "");
-                format!("{header}{n},{total},{seconds:.6},{threads},{method},{kernel}\n")
-            }
-            Format::Jsonl => format!("{object}\n"),
-            Format::Json => format!("{}{object}\n", first_or("[", ",")),
-        })
-    }
-
-    /// An array is closed even when the batch was cut short, so that what was printed can be parsed.
-    fn close(&self) -> Result<()> {
-        if self.format == Format::Json && self.rows > 0 { print("]\n") } else { Ok(()) }
-    }
+/// The count of one puzzle of `--boards`.
+#[derive(Serialize)]
+struct PuzzleRow {
+    index: u64,
+    n: Option<usize>,
+    count: Option<String>,
+    status: &'static str,
+    unique: bool,
+    file: Option<Cell<String>>,
+    error: Option<Cell<String>>,
 }

@@ -2,6 +2,7 @@
 
 mod audit;
 mod bench;
+mod bulk;
 mod check;
 mod count;
 mod estimate;
@@ -9,6 +10,7 @@ mod find;
 mod list;
 mod merge;
 mod shell;
+mod table;
 
 use std::ffi::OsString;
 
