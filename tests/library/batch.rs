@@ -26,7 +26,9 @@ fn an_endless_batch_is_taken_as_it_is_needed() {
     let counter = Arc::clone(&taken);
     let puzzles = std::iter::repeat_with(move || counter.fetch_add(1, Ordering::Relaxed));
     let answers = Batch::new(puzzles).stream(&Options::new().threads(2), |puzzle, _| puzzle).unwrap();
-    for answer in answers.take(5000) {
+    // Time enough to run far ahead, if nothing held the workers back.
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    for answer in answers.take(500) {
         assert!(taken.load(Ordering::Relaxed) < answer.unwrap() + 200);
     }
 }

@@ -48,7 +48,7 @@ fn a_list_that_is_cut_short_goes_on_with_skip() {
     shell.run("nqueens list 28 --format json --time-limit 0.05 --output file").fails(3, "not complete");
     assert!(!shell.path("file").exists());
     shell.run("nqueens list 4 --skip 1 --format json").prints("[[\"..Q.\",\"Q...\",\"...Q\",\".Q..\"]]\n");
-    shell.run("nqueens list 4 --skip 1").prints("..Q.\nQ...\n...Q\n.Q..\n");
+    shell.run("nqueens list 9 --skip 101 | cmp - <(nqueens list 9 | tail -n +1011)").exits(0);
 }
 
 #[test]
