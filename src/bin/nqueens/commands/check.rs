@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::{
     args::{Notation, OutputFlag},
-    output::{Output, input_name, is_standard},
+    output::{Output, input_name, is_standard, warn_of_extension},
     status::{Status, despite_closed_pipe},
     terminal::say,
     watch::{Stake, Watch},
@@ -71,6 +71,12 @@ struct Findings {
 
 impl CheckArgs {
     pub fn run(self) -> Result<Status> {
+        let extension = match self.format {
+            Format::Text => "txt",
+            Format::Jsonl => "jsonl",
+            Format::Svg => "svg",
+        };
+        warn_of_extension(&self.output.output, extension);
         let mut output = Output::open(&self.output.output)?;
         let name = input_name(&self.file);
         Watch::start(Stake::Verdict, None);
