@@ -213,7 +213,7 @@ impl Count {
             threads: 1,
             method: Method::Backtrack,
             kernel: isa.kernel(),
-            plan: Version::One as u32,
+            plan: Version::NEWEST as u32,
             turns: total.turns,
             busy: vec![elapsed],
         })

@@ -13,6 +13,7 @@
 //! | predict the time of a count | [`Estimate`] |
 //! | stream every solution | [`List`] |
 //! | get one solution | [`find`] |
+//! | solve many puzzles at once | [`Batch`] |
 //! | draw boards | [`Gallery`] |
 //! | measure scaling | [`Sweep`] |
 //! | choose threads, follow progress, cancel | [`Options`] |
@@ -45,6 +46,7 @@ mod run;
 mod ledger;
 mod total;
 
+mod batch;
 mod count;
 mod estimate;
 mod find;
@@ -59,7 +61,8 @@ mod status;
 mod reference;
 
 pub use audit::{Audit, Audited};
-pub use board::{Board, BoardReader, Flaw, Format, Gallery, Solution, Square, Star};
+pub use batch::{Answers, Batch};
+pub use board::{Board, BoardReader, Flaw, Format, Gallery, InputFormat, Mark, Solution, Square, Star};
 pub use cancel::Cancel;
 pub use count::{Count, Counted, count};
 pub use error::Error;

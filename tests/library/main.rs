@@ -1,9 +1,13 @@
 //! The library as another crate sees it.
 
+mod batch;
 mod campaign;
 mod ledgers;
+mod listing;
+mod notations;
 mod reader;
 mod surface;
+mod text;
 
 fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(8);

@@ -3,11 +3,13 @@
 
 mod bench;
 mod boards;
+mod bulk;
 mod campaign;
 mod count;
 mod docs;
 mod interruptions;
 mod ledgers;
 mod list;
+mod reading;
 mod shared_data;
 mod shell;
