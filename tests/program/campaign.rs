@@ -13,9 +13,9 @@ fn states(status: &Value) -> Vec<&str> {
 fn status_follows_a_shard_through_its_life() {
     let shell = Shell::new();
     let status = || shell.run("nqueens status q --format json").exits(0).json();
-    shell.run("mkdir q; nqueens count 22 --shard 2/2 --ledger q/2 --time-limit 0").exits(3);
+    shell.run("mkdir q; nqueens count 21 --plan 1 --shard 2/2 --ledger q/2 --time-limit 0").exits(3);
     assert_eq!(states(&status()), ["not begun", "not begun"]);
-    shell.signal("count 22 --shard 1/2 --ledger q/1 --threads 1", "KILL", || {
+    shell.signal("count 21 --plan 1 --shard 1/2 --ledger q/1 --threads 1", "KILL", || {
         std::thread::sleep(std::time::Duration::from_millis(100));
         let json = status();
         let is_under_way = json["seconds_left"].is_number();

@@ -7,8 +7,8 @@ use std::{
 
 use crate::shell::{Shell, run};
 
-/// Hours of work, in tasks of a moment each.
-const ENDLESS: &str = "count 22 --method split --threads 1 --ledger l";
+/// More work than any test waits for, in tasks of a moment each.
+const ENDLESS: &str = "count 21 --plan 1 --threads 1 --ledger l";
 
 fn records(shell: &Shell) -> usize {
     shell.read("l").matches("\ntask ").count()
@@ -81,13 +81,19 @@ fn ctrl_c_at_a_terminal_saves_and_ends_a_shell_loop() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs GNU dd and timeout")]
 fn a_blocked_standard_error_stops_neither_saving_nor_the_time_limit() {
     let shell = Shell::new();
     // The shell holds the pipe open and never reads it. `dd` fills it, however much it takes.
-    let blocked = "mkfifo pipe; exec 3<>pipe; dd if=/dev/zero of=pipe bs=1 oflag=nonblock; rm pipe; timeout -s KILL 60";
-    shell.run(&format!("{blocked} nqueens count 18 --ledger l --progress --time-limit 50 2>&3")).prints("666090624\n");
-    shell.run(&format!("rm l; {blocked} nqueens {ENDLESS} --progress --time-limit 1.5 2>&3")).exits(3);
-    assert!(shell.read("l").contains("\nend "));
+    let fill = "mkfifo pipe; exec 3<>pipe; dd if=/dev/zero of=pipe bs=4096 oflag=nonblock; rm pipe";
+    let blocked = format!("{fill}; exec timeout --foreground --signal KILL 60");
+    shell.run(&format!("{blocked} nqueens count 15 --ledger l --progress 2>&3")).prints("2279184\n");
+    shell.run(&format!("rm l; {blocked} nqueens {ENDLESS} --progress --time-limit 0.5 2>&3")).exits(3);
+    let before = records(&shell);
+    let child = shell.spawn(&format!("{blocked} nqueens {ENDLESS} --progress 2>&3"));
+    wait_until("a save", || records(&shell) > before);
+    shell.run(&format!("kill -TERM {}", child.id()));
+    assert_eq!(child.wait_with_output().unwrap().status.code(), Some(143));
 }
 
 #[test]

@@ -35,10 +35,15 @@ fn counts_and_listings() {
 #[ignore = "needs NQUEENS_DATA"]
 fn subtotals_by_black_queens() {
     let rows = table("colour-counts.tsv");
-    for n in 8..=19 {
+    for (n, plan) in (8..=17).flat_map(|n| [(n, 1), (n, 2)]) {
         let subtotals = rows.iter().filter(|row| row[0] == n.to_string()).map(|row| (row[1].clone(), row[2].clone()));
-        let merged = run(&format!("nqueens count {n} --method split --ledger l >&2; nqueens merge l --format json"));
-        assert_eq!(merged.exits(0).json()["by_black_queens"], subtotals.collect::<serde_json::Value>(), "n={n}");
+        let merged =
+            run(&format!("nqueens count {n} --method split --plan {plan} --ledger l >&2; nqueens merge l -f json"));
+        assert_eq!(
+            merged.exits(0).json()["by_black_queens"],
+            subtotals.collect::<serde_json::Value>(),
+            "n={n}, plan {plan}"
+        );
     }
 }
 
