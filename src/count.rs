@@ -115,7 +115,7 @@ impl Count {
     /// Does the work. When it is cancelled, the ledger keeps every task that had finished.
     pub fn run(&self, options: &Options) -> Result<Counted, Error> {
         let needs_tasks = self.ledger.is_some() || self.method == Method::Split || self.plan.is_some();
-        if needs_tasks || self.board.size() > LARGEST_AT_ONCE || options.threads.is_some_and(|threads| threads > 1) {
+        if needs_tasks || self.board.size() > LARGEST_AT_ONCE || options.chosen_threads()? > Some(1) {
             self.run_as_tasks(options)
         } else {
             self.run_at_once(options)

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Enough to find a solution of the largest puzzle. A count checks its own needs.
-const NEEDS: Needs = Needs { largest_group: 0, per_thread: 64 << 20 };
+const NEEDS: Needs = Needs { largest_bundle: 0, per_thread: 64 << 20 };
 
 /// How many answers, for each worker, may wait for an earlier one.
 const LEAD: usize = 64;

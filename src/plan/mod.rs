@@ -80,7 +80,11 @@ fn fastest_version(rows: &[u32], method: Method) -> Version {
 impl Plan {
     /// `rows` has, for each row of the puzzle, the columns that its queen may take.
     pub fn new(rows: &[u32], choice: Choice) -> Plan {
-        let method = if choice.method == Method::Auto { v1::faster_method(rows) } else { choice.method };
+        let method = match (choice.method, choice.version) {
+            (Method::Auto, Some(Version::One)) => v1::faster_method(rows),
+            (Method::Auto, Some(Version::Two) | None) => v2::faster_method(rows),
+            (method, _) => method,
+        };
         let version = choice.version.unwrap_or_else(|| fastest_version(rows, method));
         let outline = match version {
             Version::One => v1::outline(rows, method),

@@ -42,7 +42,7 @@ fn check_vectors(version: u32, vectors: &str) {
         let grid = Grid { rows: rows.split(' ').map(|row| u32::from_str_radix(row, 16).unwrap()).collect() };
         let plan = reference::plan(&grid, method.parse().unwrap(), version);
         let stretches = shard.split_whitespace().map(|stretch| stretch.split_once('-').unwrap_or((stretch, stretch)));
-        let shard = stretches.flat_map(|(first, last)| first.parse().unwrap()..=last.parse().unwrap());
+        let shard = stretches.flat_map(|(first, last)| first.parse::<usize>().unwrap()..=last.parse().unwrap());
         let counts = counts.split_whitespace().map(|count| count.parse::<u128>().unwrap());
         let counted = reference::task_counts(&*engine::fast(plan.tasks(), Kernel::Auto.isa().unwrap()), plan.len());
         if !counts.eq(counted) || !plan.tasks_of(Some(Shard { index: 2, of: 3 })).eq(shard) {
@@ -130,6 +130,10 @@ fn auto_picks_by_the_puzzle() {
     let crowded = reference::grid_with_colours(&mut fastrand::Rng::with_seed(4), 32, 16);
     let methods = [Grid::empty(8), Grid::empty(16), one_queen, crowded]
         .map(|grid| Plan::new(&grid.rows, Choice::default()).method);
+    let mut two_queens = reference::grid_with_queen(19, (0, 9));
+    two_queens.place(1, 11);
+    let by_plan = [1, 2].map(|version| reference::plan(&two_queens, Method::Auto, version).method);
+    assert_eq!(by_plan, [Method::Backtrack, Method::Split]);
     let versions = [18, 20, 29].map(|n| Plan::new(&Grid::empty(n).rows, Choice::default()).version);
     assert_eq!(versions, [Version::One, Version::Two, Version::Two]);
     assert_eq!(methods, [Method::Backtrack, Method::Split, Method::Split, Method::Backtrack]);

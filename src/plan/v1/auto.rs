@@ -11,11 +11,15 @@ const NANOSECONDS_A_NODE: f64 = 0.5;
 const PROBES: u32 = 256;
 
 pub fn faster_method(rows: &[u32]) -> Method {
+    faster_method_at(rows, NANOSECONDS_A_NODE)
+}
+
+pub fn faster_method_at(rows: &[u32], nanoseconds_a_node: f64) -> Method {
     let grid = Grid::propagated(rows);
     let split_wins = if grid.is_empty() {
         grid.size() >= 14
     } else {
-        let backtracking = estimate_nodes(&grid) * NANOSECONDS_A_NODE;
+        let backtracking = estimate_nodes(&grid) * nanoseconds_a_node;
         // Below a few milliseconds it is not worth planning the split.
         backtracking > 5e6 && BandPlan::new(grid.clone(), Limits::of(&grid)).nanoseconds() < backtracking
     };

@@ -10,7 +10,7 @@ mod subtrees;
 
 use std::ops::Range;
 
-pub use auto::faster_method;
+pub use auto::{faster_method, faster_method_at};
 pub use bands::{BandPlan, Limits, black_queens, even_parts};
 pub use grid::Grid;
 pub use level::Level;

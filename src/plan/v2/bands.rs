@@ -14,7 +14,7 @@ use crate::{
     task::{Axis, Band, Block, Blocks, Corner, Inner, Left, Outer, Right, Weights},
 };
 
-/// Tasks take several inner classes where there would be more than about this many.
+/// Tasks take several inner classes where there would be more than this many.
 const MOST_TASKS: usize = 3_800_000;
 
 /// A short axis of columns fills the vectors badly. It costs about as much as if it had this many sets more.
@@ -45,11 +45,14 @@ impl ClassPlan {
         for (index, level) in levels.iter().enumerate() {
             cuts.extend(cut(index, level, extent(level)));
         }
-        let inner_per_task =
-            cuts.iter().map(|cut| cut.inner_end * cut.part_count()).sum::<usize>().div_ceil(MOST_TASKS).max(1);
+        let tasks = |inner_per_task: usize| cuts.iter().map(|cut| cut.task_count(inner_per_task)).sum::<usize>();
+        let mut inner_per_task = tasks(1).div_ceil(MOST_TASKS).max(1);
+        while tasks(inner_per_task) > MOST_TASKS {
+            inner_per_task += 1;
+        }
         let mut next = 0;
         for cut in &mut cuts {
-            cut.tasks = next..next + cut.inner_end.div_ceil(inner_per_task) * cut.part_count();
+            cut.tasks = next..next + cut.task_count(inner_per_task);
             next = cut.tasks.end;
         }
         let ones = vec![1; levels.iter().map(|level| level.right.len()).max().unwrap_or(0)];
@@ -134,6 +137,10 @@ fn share(len: usize, index: usize, of: usize) -> Range<usize> {
 }
 
 impl Cut {
+    fn task_count(&self, inner_per_task: usize) -> usize {
+        self.inner_end.div_ceil(inner_per_task) * self.part_count()
+    }
+
     fn part_count(&self) -> usize {
         self.right.len().div_ceil(self.most_in_part)
     }

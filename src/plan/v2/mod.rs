@@ -29,6 +29,13 @@ const MOST_LOPSIDED_TASKS: u128 = 1 << 19;
 /// Stretches of each section that a shard gets.
 const PASSES: u128 = 4;
 
+/// Fitted to puzzles of n = 16 to 21 with one to four queens, of which plan 1's figure sends too many to backtracking.
+const NANOSECONDS_A_NODE: f64 = 1.1;
+
+pub fn faster_method(rows: &[u32]) -> Method {
+    v1::faster_method_at(rows, NANOSECONDS_A_NODE)
+}
+
 pub fn outline(rows: &[u32], method: Method) -> Outline {
     let grid = Grid::propagated(rows);
     if method == Method::Split && grid.is_empty() && !grid.is_dead() {
