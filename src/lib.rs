@@ -25,6 +25,7 @@ mod bits;
 mod error;
 mod published;
 mod task;
+mod timeline;
 mod work;
 
 mod cancel;
@@ -67,6 +68,7 @@ pub use merge::{Audited, Ledgers, Merged};
 pub use options::{Options, Progress};
 pub use plan::{Method, Shard};
 pub use scaling::{Scaling, Sweep, Timing, Workload};
+pub use timeline::Slice;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc, time::Duration};
 
-use crate::{cancel::Cancel, error::Error, kernel::Kernel};
+use crate::{cancel::Cancel, error::Error, kernel::Kernel, timeline::Timeline};
 
 const MOST_THREADS: usize = 4096;
 
@@ -26,6 +26,7 @@ pub struct Options {
     pub(crate) kernel: Kernel,
     pub(crate) cancel: Cancel,
     pub(crate) pin: bool,
+    pub(crate) timeline: Option<Arc<Timeline>>,
     on_progress: Callback<Progress>,
     on_note: Callback<str>,
 }
@@ -58,6 +59,9 @@ impl Options {
 
     /// Uses exactly this many workers, from 1 to 4096. The default is `RAYON_NUM_THREADS`, else the processors that
     /// affinity and container quota allow; it shrinks, with a note, where memory is short.
+    ///
+    /// Inside a rayon pool, the default is that pool, and no thread is started. The calling thread then works too, and
+    /// reports progress between its tasks. A stream that is moved out of the pool is left to its reader alone.
     #[must_use]
     pub fn threads(self, threads: usize) -> Options {
         Options { threads: Some(threads), ..self }
@@ -99,7 +103,15 @@ impl Options {
         Options { on_progress: None, ..self.clone() }
     }
 
+    /// Whether the work runs in the rayon pool that the calling thread belongs to.
+    pub(crate) fn is_guest(&self) -> bool {
+        self.threads.is_none() && rayon::current_thread_index().is_some()
+    }
+
     pub(crate) fn wanted_threads(&self) -> Result<usize, Error> {
+        if self.is_guest() {
+            return Ok(rayon::current_num_threads());
+        }
         Ok(self.chosen_threads()?.unwrap_or_else(|| processors().min(MOST_THREADS)))
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::tasks::Finished;
+use super::Finished;
 use crate::{options::Progress, plan::Costs};
 
 pub struct Meter<'a> {

@@ -1,5 +1,6 @@
 //! Running work: engines, the rayon pool, numbered tasks that share data, and ordered delivery.
 
+mod crew;
 pub(crate) mod engine;
 #[cfg(test)]
 mod measure;
@@ -9,9 +10,14 @@ mod ordered;
 mod pool;
 mod queue;
 mod tasks;
+#[cfg(test)]
+mod tests;
+mod topology;
 
+pub(crate) use crew::Finished;
 pub(crate) use memory::{Needs, available_memory, fit_threads, mebibytes};
 pub(crate) use meter::Meter;
 pub(crate) use ordered::Ordered;
 pub(crate) use queue::Bundle;
-pub(crate) use tasks::{Finished, Schedule};
+pub(crate) use tasks::Schedule;
+pub(crate) use topology::physical_cores;

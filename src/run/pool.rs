@@ -1,52 +1,89 @@
 //! Starts the rayon workers.
 
-use std::fs;
+use std::{fs, thread};
 
 use core_affinity::CoreId;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::error::Error;
+use super::topology::cores_before_siblings;
+use crate::{error::Error, options::Options};
 
 /// An unoptimised build of the kernels has very large frames.
 const STACK: usize = if cfg!(debug_assertions) { 16 << 20 } else { 2 << 20 };
 
 /// A pool of its own for each run, so that nothing is carried from one to the next.
-pub fn start_pool(threads: usize, pin: bool) -> Result<ThreadPool, Error> {
-    let processors = if pin { cores_before_siblings()? } else { Vec::new() };
-    let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK).start_handler(move |worker| {
-        if !processors.is_empty() {
-            core_affinity::set_for_current(processors[worker % processors.len()]);
-        }
+pub fn start_pool(threads: usize, options: &Options) -> Result<ThreadPool, Error> {
+    let mut advice = String::new();
+    let builder = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(|worker| {
+        let started = worker.index();
+        let spawned = thread::Builder::new().stack_size(STACK).spawn(|| worker.run());
+        // Now, while the threads that did start still hold their memory.
+        spawned.map(drop).inspect_err(|_| {
+            let [limits, status] = ["/proc/self/limits", "/proc/self/status"].map(fs::read_to_string);
+            advice = advise(started, &limits.unwrap_or_default(), &status.unwrap_or_default());
+        })
     });
-    builder.build().map_err(|error| {
-        Error::Unsupported(format!(
-            "cannot start {threads} thread(s): {error}; use fewer, or raise the limit on processes"
-        ))
-    })
+    let pool = builder
+        .build()
+        .map_err(|error| Error::Unsupported(format!("cannot start {threads} thread(s): {error}; {advice}")))?;
+    if options.pin && !pin(&pool, &cores_before_siblings()?) {
+        options.timeline.iter().for_each(|timeline| timeline.report_failed_pin());
+    }
+    Ok(pool)
 }
 
-/// The processors allowed: one of every physical core first, and then their siblings.
-fn cores_before_siblings() -> Result<Vec<CoreId>, Error> {
-    let allowed = core_affinity::get_core_ids().filter(|allowed| !allowed.is_empty());
-    let allowed = allowed.ok_or_else(|| Error::Unsupported("this system cannot pin threads to processors".into()))?;
-    Ok(by_core(allowed, |processor| {
-        fs::read_to_string(format!("/sys/devices/system/cpu/cpu{}/topology/thread_siblings_list", processor.id)).ok()
-    }))
+/// Says whether every worker could be pinned.
+fn pin(pool: &ThreadPool, processors: &[CoreId]) -> bool {
+    let pinned = pool.broadcast(|worker| core_affinity::set_for_current(processors[worker.index() % processors.len()]));
+    !pinned.contains(&false)
 }
 
-fn by_core(mut processors: Vec<CoreId>, core_of: impl Fn(CoreId) -> Option<String>) -> Vec<CoreId> {
-    let cores: Vec<(CoreId, Option<String>)> =
-        processors.iter().map(|&processor| (processor, core_of(processor))).collect();
-    processors.sort_by_cached_key(|&processor| {
-        let core = core_of(processor);
-        cores.iter().filter(|(other, its_core)| other.id < processor.id && core.is_some() && *its_core == core).count()
-    });
-    processors
+/// The system gives the same error for too many threads as for no room for a stack, so this looks at which is near.
+fn advise(started: usize, limits: &str, status: &str) -> String {
+    /// Threads that are starting map and unmap an arena of the allocator, so the use moves by this much.
+    const NEAR: u64 = STACK as u64 + (128 << 20);
+    let number_after = |text: &str, label: &str| -> Option<u64> {
+        text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+    };
+    let is_near = |limit: &str, kibibytes_used: &str| {
+        let both = number_after(limits, limit).zip(number_after(status, kibibytes_used));
+        both.is_some_and(|(limit, used)| limit.saturating_sub(used << 10) < NEAR)
+    };
+    let limit = if is_near("Max address space", "VmSize:") {
+        "address space (ulimit -v)"
+    } else if is_near("Max data size", "VmData:") {
+        "data (ulimit -d)"
+    } else {
+        "processes, which counts threads (ulimit -u, or a container's pids.max)"
+    };
+    match started {
+        0 => format!("raise the limit on {limit}"),
+        _ => format!("only {started} started, so use fewer, or raise the limit on {limit}"),
+    }
 }
 
 #[cfg(test)]
-#[test]
-fn siblings_come_last() {
-    let order = by_core((0..6).map(|id| CoreId { id }).collect(), |processor| Some((processor.id / 2).to_string()));
-    assert_eq!(order.iter().map(|processor| processor.id).collect::<Vec<_>>(), [0, 2, 4, 1, 3, 5]);
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_advice_names_the_limit_that_is_near() {
+        let limits =
+            |data, space| format!("Max data size  {data}  unlimited  bytes\nMax address space  {space}  0  bytes");
+        let status = "VmSize:\t  976000 kB\nVmData:\t  488000 kB\n";
+        assert!(advise(3, &limits("unlimited", "1000000000"), status).contains("ulimit -v"));
+        assert!(advise(3, &limits("500000000", "9000000000"), status).contains("ulimit -d"));
+        let processes = advise(3, &limits("unlimited", "9000000000"), status);
+        assert!(processes.contains("ulimit -u") && processes.contains("only 3 started, so use fewer"));
+        assert!(advise(0, "", "").starts_with("raise the limit on processes"));
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_pin_to_a_processor_that_is_not_there_fails() {
+        let pool = start_pool(2, &Options::new()).unwrap();
+        let first = cores_before_siblings().unwrap()[0];
+        assert!(pin(&pool, &[first]));
+        assert!(!pin(&pool, &[first, CoreId { id: 1023 }]));
+    }
 }

@@ -1,30 +1,23 @@
-//! Runs numbered tasks on the pool, and brings their counts back to the calling thread.
+//! Runs numbered tasks on a pool, and brings their counts back to the calling thread.
 
 use std::{
-    sync::{Condvar, Mutex, MutexGuard, PoisonError},
+    thread,
     time::{Duration, Instant},
 };
 
-use crossbeam::channel::{Sender, bounded};
+use crossbeam::channel::{bounded, unbounded};
+use rayon::ThreadPool;
 
 use super::{
-    engine::{self, Counter, Engine, Worker},
+    crew::{CancelOnDrop, Crew, Finished, TICK},
+    engine::{self, Engine},
     memory::{Needs, fit_threads},
     pool::start_pool,
-    queue::{Bundle, Queue, Step},
+    queue::{Bundle, Queue},
 };
-use crate::{cancel::Cancel, coverage::Coverage, error::Error, options::Options};
+use crate::{error::Error, options::Options};
 
-/// Results wait this long at most. Waking for each would take a processor from the workers.
-const TICK: Duration = Duration::from_millis(25);
 const MOST_WAITING: usize = 1 << 14;
-
-/// A task and its count.
-#[derive(Clone, Copy, Debug)]
-pub struct Finished {
-    pub task: usize,
-    pub count: u128,
-}
 
 /// Tasks that are ready to run, on as many threads as there is memory for.
 pub struct Schedule<'a> {
@@ -45,94 +38,98 @@ impl<'a> Schedule<'a> {
     pub fn run(
         self,
         options: &Options,
-        mut collect: impl FnMut(&[Finished]) -> Result<(), Error>,
+        collect: impl FnMut(&[Finished]) -> Result<(), Error>,
     ) -> Result<Vec<Duration>, Error> {
         let Schedule { engine, bundles, needs, threads } = self;
-        let mut missing: usize = bundles.iter().map(|bundle| bundle.tasks.len()).sum();
-        let pool = start_pool(threads, options.pin)?;
-        let queue = Mutex::new(Queue::new(bundles, threads, needs.shared(threads)));
-        let crew = &Crew { engine, queue, changed: Condvar::new(), cancel: options.cancel.child() };
-        let (result_sender, results) = bounded(missing.clamp(1, MOST_WAITING));
-        let (busy_sender, busy_times) = bounded(threads);
-        pool.in_place_scope(move |scope| {
-            for _ in 0..threads {
-                let results = result_sender.clone();
-                let busy = busy_sender.clone();
-                scope.spawn(move |_| busy.send(crew.work(&results)).unwrap_or_default());
-            }
-            drop((result_sender, busy_sender));
-            // However this thread leaves, the workers must too.
-            let _stop = CancelOnDrop(&crew.cancel);
-            let mut busy = Vec::new();
-            loop {
-                let received = busy_times.recv_timeout(TICK).map(|time| busy.push(time));
-                let finished: Vec<Finished> = results.try_iter().take(MOST_WAITING).collect();
-                missing -= finished.len();
-                collect(&finished)?;
-                if received.is_err_and(|error| error.is_disconnected()) {
-                    return if missing == 0 { Ok(busy) } else { Err(Error::Cancelled) };
-                }
-            }
-        })
+        let missing = bundles.iter().map(|bundle| bundle.tasks.len()).sum();
+        let mut collector = Collector { collect, missing };
+        let crew = Crew::new(engine, Queue::new(bundles, threads, needs.shared(threads)), options);
+        let busy = if options.is_guest() {
+            run_as_guest(&crew, threads, &mut collector)?
+        } else {
+            run_on(&start_pool(threads, options)?, &crew, &mut collector)?
+        };
+        if collector.missing == 0 { Ok(busy) } else { Err(Error::Cancelled) }
     }
 }
 
-struct Crew<'a> {
-    engine: &'a dyn Engine,
-    queue: Mutex<Queue<Counter<'a>>>,
-    changed: Condvar,
-    cancel: Cancel,
+struct Collector<F> {
+    collect: F,
+    missing: usize,
 }
 
-struct CancelOnDrop<'a>(&'a Cancel);
-
-impl Drop for CancelOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.cancel();
+impl<F: FnMut(&[Finished]) -> Result<(), Error>> Collector<F> {
+    fn take(&mut self, finished: impl Iterator<Item = Finished>) -> Result<(), Error> {
+        let finished: Vec<Finished> = finished.collect();
+        self.missing -= finished.len();
+        (self.collect)(&finished)
     }
 }
 
-impl<'a> Crew<'a> {
-    fn queue(&self) -> MutexGuard<'_, Queue<Counter<'a>>> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn work(&self, results: &Sender<Finished>) -> Duration {
-        // A worker that panics leaves its step undone, and the others must not wait for it.
-        let stop = CancelOnDrop(&self.cancel);
-        let mut worker = Worker::new(&self.cancel);
-        let mut busy = Duration::ZERO;
-        while let Some(step) = self.wait_for_step() {
-            let start = Instant::now();
-            match step {
-                Step::Build { bundle } => {
-                    let Ok(counter) = self.engine.prepare(bundle, &self.cancel) else { break };
-                    self.queue().built(bundle, counter);
-                }
-                Step::Run { bundle, task, shared: counter } => {
-                    let Ok(count) = counter(task, &mut worker, &mut Coverage::Whole) else { break };
-                    self.queue().finished_task(bundle);
-                    if results.send(Finished { task, count }).is_err() {
-                        break;
-                    }
-                }
-                Step::Wait | Step::Done => break,
-            }
-            self.changed.notify_all();
-            busy += start.elapsed();
+/// Every thread of the pool works, and the calling thread only collects.
+fn run_on(
+    pool: &ThreadPool,
+    crew: &Crew<'_>,
+    collector: &mut Collector<impl FnMut(&[Finished]) -> Result<(), Error>>,
+) -> Result<Vec<Duration>, Error> {
+    let threads = pool.current_num_threads();
+    let (result_sender, results) = bounded(collector.missing.clamp(1, MOST_WAITING));
+    let (busy_sender, busy_times) = bounded(threads);
+    pool.in_place_scope(move |scope| {
+        for number in 0..threads {
+            let results = result_sender.clone();
+            let busy = busy_sender.clone();
+            scope.spawn(move |_| busy.send(crew.work(number, &results)).unwrap_or_default());
         }
-        std::mem::forget(stop);
-        busy
-    }
-
-    fn wait_for_step(&self) -> Option<Step<Counter<'a>>> {
-        let mut queue = self.queue();
-        while !self.cancel.is_cancelled() {
-            match queue.next() {
-                Step::Wait => queue = self.changed.wait_timeout(queue, TICK).unwrap_or_else(PoisonError::into_inner).0,
-                step => return Some(step),
+        drop((result_sender, busy_sender));
+        // However this thread leaves, the workers must too.
+        let _stop = CancelOnDrop(&crew.cancel);
+        let mut busy = Vec::new();
+        loop {
+            let received = busy_times.recv_timeout(TICK).map(|time| busy.push(time));
+            collector.take(results.try_iter().take(MOST_WAITING))?;
+            if received.is_err_and(|error| error.is_disconnected()) {
+                return Ok(busy);
             }
         }
-        None
-    }
+    })
+}
+
+/// The calling thread belongs to the pool, and may be the only one of it that is ever free. So it works too, collects
+/// between its steps, and never waits for a helper to start.
+fn run_as_guest(
+    crew: &Crew<'_>,
+    threads: usize,
+    collector: &mut Collector<impl FnMut(&[Finished]) -> Result<(), Error>>,
+) -> Result<Vec<Duration>, Error> {
+    // Unbounded, because the thread that empties it also fills it.
+    let (result_sender, results) = &unbounded();
+    let (busy_sender, busy_times) = &unbounded();
+    let caller = thread::current().id();
+    let callers_time = rayon::in_place_scope(|scope| {
+        for number in 1..threads {
+            scope.spawn(move |_| {
+                // A callback that uses rayon can pick this job up, and would be stuck in it until the count ends.
+                if thread::current().id() != caller {
+                    busy_sender.send(crew.work(number, result_sender)).unwrap_or_default();
+                }
+            });
+        }
+        let _stop = CancelOnDrop(&crew.cancel);
+        let mut member = crew.member(0, result_sender);
+        let mut last_collected = Instant::now();
+        while member.take_step().is_continue() {
+            if last_collected.elapsed() >= TICK {
+                collector.take(results.try_iter())?;
+                last_collected = Instant::now();
+            }
+        }
+        while collector.missing > 0 && !crew.cancel.is_cancelled() {
+            collector.take(results.recv_timeout(TICK).into_iter().chain(results.try_iter()))?;
+        }
+        Ok::<_, Error>(member.busy)
+    })?;
+    // Tasks may have ended since a cancellation.
+    collector.take(results.try_iter())?;
+    Ok(busy_times.try_iter().chain([callers_time]).collect())
 }

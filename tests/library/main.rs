@@ -1,5 +1,6 @@
 //! The library as another crate sees it.
 
+mod guest;
 mod ledgers;
 mod reader;
 mod surface;

@@ -44,7 +44,7 @@ fn bad_usage_names_its_cause() {
 #[cfg_attr(not(target_os = "linux"), ignore = "limits are read from /proc")]
 fn too_little_memory_or_room_for_threads_is_refused_at_the_start() {
     run("ulimit -v 300000; nqueens count 28").fails(2, "MiB of memory");
-    run("ulimit -v 900000; nqueens count 8 --threads 600").fails(2, "cannot start 600");
+    run("ulimit -v 900000; nqueens count 8 --threads 600").fails(2, "cannot start 600").says("ulimit -v");
 }
 
 #[test]
