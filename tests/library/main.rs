@@ -4,6 +4,7 @@ mod guest;
 mod ledgers;
 mod reader;
 mod surface;
+mod sweeps;
 
 fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(8);

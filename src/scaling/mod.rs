@@ -1,0 +1,236 @@
+//! Measures how the work scales with threads.
+
+mod first_rows;
+mod run;
+mod series;
+mod shares;
+mod timing;
+
+use std::{
+    slice,
+    str::FromStr,
+    time::{Duration, Instant},
+};
+
+use strum::VariantArray;
+
+use self::series::Series;
+pub use self::timing::Timing;
+use crate::{
+    error::{Error, parse_name},
+    kernel::Kernel,
+    options::{Options, Progress, processors},
+    plan::Method,
+    timeline::Slice,
+};
+
+/// What a [`Sweep`] times.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Workload {
+    /// Counting the solutions.
+    #[default]
+    Count,
+    /// Listing them as column lists, with the text discarded.
+    List,
+}
+
+impl FromStr for Workload {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Workload, Error> {
+        parse_name("workload", name, Workload::VARIANTS)
+    }
+}
+
+/// Times the empty board of one size at several thread counts.
+///
+/// Runs are interleaved, so that drift hits all thread counts alike. Each starts from nothing, and its answer is
+/// verified.
+///
+/// ```
+/// use nqueens::{Options, Sweep};
+///
+/// let scaling = Sweep::new(12).threads([2]).runs(3).run(&Options::new())?;
+/// assert_eq!(scaling.count, 14_200);
+/// for timing in &scaling.timings {
+///     println!("{} threads: {:.2} times as fast", timing.threads, timing.speedup);
+/// }
+/// # Ok::<(), nqueens::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Sweep {
+    n: usize,
+    threads: Vec<usize>,
+    runs: usize,
+    warmup: usize,
+    workload: Workload,
+    method: Method,
+    kernel: Option<Kernel>,
+    depth: Option<usize>,
+    weak: Option<Duration>,
+    pin: bool,
+    trace: bool,
+}
+
+/// The result of a [`Sweep`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Scaling {
+    /// The size of the board.
+    pub n: usize,
+    /// The answer of every run. A [weak](Sweep::weak) sweep has no total, and gives the sum of one thread's share.
+    pub count: u128,
+    /// What was timed.
+    pub workload: Workload,
+    /// Never [`Method::Auto`].
+    pub method: Method,
+    /// Never [`Kernel::Auto`].
+    pub kernel: Kernel,
+    /// Ascending by threads, from 1.
+    pub timings: Vec<Timing>,
+    /// False if the sweep was cancelled, and has only the runs that had finished.
+    pub complete: bool,
+    /// As given to [`Sweep::depth`].
+    pub depth: Option<usize>,
+    /// The physical cores that this process may use, where the system tells.
+    pub physical_cores: Option<usize>,
+    /// Whether the system refused to [pin](Sweep::pin) some worker, which then ran unpinned.
+    pub pin_failed: bool,
+    /// With [`Sweep::trace`], the last run of the last of the `timings`.
+    pub trace: Vec<Slice>,
+}
+
+impl Sweep {
+    /// Counts at the powers of two up to the processors available and at that number: one warm-up round, then five.
+    pub fn new(n: usize) -> Sweep {
+        let sweep = Sweep {
+            n,
+            threads: Vec::new(),
+            runs: 5,
+            warmup: 1,
+            workload: Workload::Count,
+            method: Method::Auto,
+            kernel: None,
+            depth: None,
+            weak: None,
+            pin: false,
+            trace: false,
+        };
+        sweep.threads((0..=processors().ilog2()).map(|power| 1 << power).chain([processors()]))
+    }
+
+    /// Chooses the thread counts. One thread is always included, as the baseline.
+    pub fn threads(self, threads: impl IntoIterator<Item = usize>) -> Sweep {
+        let mut threads: Vec<usize> = threads.into_iter().chain([1]).collect();
+        threads.sort_unstable();
+        threads.dedup();
+        Sweep { threads, ..self }
+    }
+
+    /// Times this many runs at each thread count, at least 1.
+    pub fn runs(self, runs: usize) -> Sweep {
+        Sweep { runs, ..self }
+    }
+
+    /// Does this many untimed runs at each thread count first.
+    pub fn warmup(self, warmup: usize) -> Sweep {
+        Sweep { warmup, ..self }
+    }
+
+    /// Chooses what is timed.
+    pub fn workload(self, workload: Workload) -> Sweep {
+        Sweep { workload, ..self }
+    }
+
+    /// Chooses the method. Listing always backtracks.
+    pub fn method(self, method: Method) -> Sweep {
+        Sweep { method, ..self }
+    }
+
+    /// Pins each worker to a processor, using physical cores before their siblings.
+    pub fn pin(self, pin: bool) -> Sweep {
+        Sweep { pin, ..self }
+    }
+
+    /// Chooses the kernel, in place of that of the options.
+    pub fn kernel(self, kernel: Kernel) -> Sweep {
+        Sweep { kernel: Some(kernel), ..self }
+    }
+
+    /// Counts by backtracking, with a task for each way to fill this many rows from the top, up to the mirror image.
+    /// No row may have more than 2^20 such ways.
+    pub fn depth(self, rows: usize) -> Sweep {
+        Sweep { depth: Some(rows), ..self }
+    }
+
+    /// Runs only a share of the count, which grows with the threads: about `per_thread` of work for each, and at least
+    /// one task. There is no total to verify, so each task must count the same in every run.
+    pub fn weak(self, per_thread: Duration) -> Sweep {
+        Sweep { weak: Some(per_thread), ..self }
+    }
+
+    /// Keeps what each worker did in one run, as [`Scaling::trace`].
+    pub fn trace(self, trace: bool) -> Sweep {
+        Sweep { trace, ..self }
+    }
+
+    /// Runs the sweep; the threads of `options` play no part. When it is cancelled, it returns the runs that had
+    /// finished, if there are any.
+    pub fn run(&self, options: &Options) -> Result<Scaling, Error> {
+        Ok(Sweep::run_together(slice::from_ref(self), options)?.remove(0))
+    }
+
+    /// Runs several sweeps with their rounds interleaved, so that they can be compared. The results are in the same
+    /// order. When it is cancelled, it leaves out those with no finished run, and fails if that is all of them.
+    ///
+    /// ```
+    /// use nqueens::{Options, Sweep};
+    ///
+    /// let sweeps = [1, 2].map(|rows| Sweep::new(10).depth(rows).threads([2]).runs(1));
+    /// let results = Sweep::run_together(&sweeps, &Options::new())?;
+    /// assert_eq!([results[0].timings[0].tasks, results[1].timings[0].tasks], [5, 36]);
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn run_together(sweeps: &[Sweep], options: &Options) -> Result<Vec<Scaling>, Error> {
+        let mut all: Vec<Series<'_>> =
+            sweeps.iter().map(|sweep| Series::new(sweep, options)).collect::<Result<_, _>>()?;
+        let complete = match interleave(&mut all, options) {
+            Err(Error::Cancelled) => false,
+            outcome => outcome.map(|()| true)?,
+        };
+        let results: Vec<Scaling> = all.into_iter().filter_map(|series| series.finish(complete)).collect();
+        if results.is_empty() && !complete { Err(Error::Cancelled) } else { Ok(results) }
+    }
+
+    fn rounds(&self) -> usize {
+        self.warmup.saturating_add(self.runs)
+    }
+
+    /// A guess at the length of a run, against that on one thread.
+    fn relative_length(&self, threads: usize) -> f64 {
+        if self.weak.is_some() { 1.0 } else { 1.0 / threads as f64 }
+    }
+}
+
+fn interleave(all: &mut [Series<'_>], options: &Options) -> Result<(), Error> {
+    let start = Instant::now();
+    let length = |sweep: &Sweep| {
+        sweep.rounds() as f64 * sweep.threads.iter().map(|&threads| sweep.relative_length(threads)).sum::<f64>()
+    };
+    let whole: f64 = all.iter().map(|series| length(series.sweep)).sum();
+    let mut done = 0.0;
+    for round in 0..all.iter().map(|series| series.sweep.rounds()).max().unwrap_or(0) {
+        for series in all.iter_mut().filter(|series| round < series.sweep.rounds()) {
+            let sweep = series.sweep;
+            for &threads in &sweep.threads {
+                series.run(threads, round >= sweep.warmup)?;
+                done += sweep.relative_length(threads) / whole;
+                options.report(&Progress::new(done.min(1.0), 0.0, start.elapsed()));
+            }
+        }
+    }
+    Ok(())
+}
