@@ -35,3 +35,72 @@ fn an_interrupted_sweep_prints_the_runs_that_finished() {
     let stopped = shell.signal(line, "INT", || !shell.read("log").is_empty()).exits(130);
     assert!(stopped.json()[0]["results"][0]["seconds"][0].is_f64());
 }
+
+#[test]
+fn released_fields_and_columns_keep_their_places() {
+    let json = run("nqueens bench 8 --threads 2 --runs 2 --format json").exits(0).json();
+    let fields = |object: &serde_json::Value| Vec::from_iter(object.as_object().unwrap().keys().cloned()).join(",");
+    assert!(fields(&json[0]).starts_with("n,count,workload,method,machine,results,"));
+    assert!(fields(&json[0]["machine"]).starts_with("processor,cores,kernel,version,"));
+    let result = &json[0]["results"][1];
+    assert!(fields(result).starts_with("threads,seconds,median,spread,speedup,efficiency,serial_fraction,balance,"));
+    assert!(result["cpu_seconds"][1].as_f64().unwrap() > 0.0 && result["lost"]["setup"].is_f64());
+    run("nqueens bench 8 -t 1 --runs 1 --kernel scalar --depth 2 -f csv | sed -E 's/[0-9]+[.][0-9]{6}/S/g'").prints(
+        "n,workload,method,kernel,threads,run,seconds,cpu_seconds,depth,tasks,share\n\
+         8,count,backtrack,scalar,1,1,S,S,2,21,\n",
+    );
+}
+
+#[test]
+fn series_share_one_table_and_have_an_object_each() {
+    let line = "nqueens bench 9 --method backtrack,split --depth 1,3 --threads 2 --runs 1 --warmup 0";
+    let ran = run(&format!("{line} --kernel scalar,auto --format json")).exits(0);
+    let json = ran.says("too few tasks: n=9 (backtrack, depth 1").says("has 5 for 2 threads").json();
+    let series = json.as_array().unwrap().iter().map(|series| format!("{} {}", series["method"], series["depth"]));
+    let expected = [r#""backtrack" 1"#, r#""backtrack" 3"#, r#""split" null"#].map(|series| [series; 2]).concat();
+    assert_eq!(Vec::from_iter(series), expected);
+    assert!(json[0]["machine"]["kernel"] == "scalar" && json[5]["count"] == "352");
+    run(&format!("{line} --format markdown | grep '^|' | cut -d'|' -f2,3")).prints(
+        " series | threads \n :-- | --: \n backtrack, depth 1 | 1 \n backtrack, depth 1 | 2 \n \
+         backtrack, depth 3 | 1 \n backtrack, depth 3 | 2 \n split | 1 \n split | 2 \n",
+    );
+    for (flags, cause) in [
+        ("8 --depth 0", "invalid value"),
+        ("8 --depth 2 --method split", "for backtracking"),
+        ("8 --weak=0", "above 0"),
+        ("--weak", "required"),
+        ("8 --plot - --trace -", "a file each"),
+    ] {
+        run(&format!("nqueens bench {flags}")).fails(2, cause);
+    }
+}
+
+#[test]
+fn a_weak_sweep_gives_shares_and_no_count() {
+    let json =
+        run("nqueens bench 14 --method backtrack --weak=1e-9 --threads 2 --runs 1 --format json").exits(0).json();
+    let [one, two] = [0, 1].map(|index| json[0]["results"][index]["share"].as_f64().unwrap());
+    assert!(json[0]["count"].is_null() && json[0]["weak"] == true && two == 2.0 * one);
+}
+
+#[test]
+fn a_trace_has_a_track_a_worker_and_a_slice_a_task() {
+    let trace = run("nqueens bench 10 --depth 2 --threads 3 --runs 1 --trace -").exits(0).json();
+    let named = |name: &'static str| trace.as_array().unwrap().iter().filter(move |event| event["name"] == name);
+    let tracks: Vec<_> = named("thread_name").map(|event| event["args"]["name"].as_str().unwrap()).collect();
+    assert_eq!(tracks, ["caller", "worker 0", "worker 1", "worker 2"]);
+    assert_eq!(["run", "build", "task"].map(|name| named(name).count()), [1, 1, 36]);
+    let is_on_a_track =
+        |event: &serde_json::Value| named("thread_name").skip(1).any(|track| track["tid"] == event["tid"]);
+    assert!(
+        named("task")
+            .all(|task| task["ph"] == "X" && task["ts"].is_f64() && task["dur"].is_f64() && is_on_a_track(task))
+    );
+}
+
+#[test]
+fn a_file_named_for_another_format_draws_a_warning() {
+    let line = "nqueens bench 8 --threads 1 --runs 1";
+    run(&format!("{line} --plot x.PNG --trace t.csv")).exits(0).says("--plot writes SVG").says("--trace writes JSON");
+    assert!(!run(&format!("{line} --plot x.svg --trace t.1")).exits(0).err.contains("writes"));
+}

@@ -1,17 +1,29 @@
-//! `nqueens bench`.
+//! `nqueens bench`: `measure` runs the sweeps, `report` makes plain data of them, and the rest show that data.
 
+mod amdahl;
+mod export;
+mod measure;
 mod plot;
 mod report;
+mod table;
+mod trace;
+mod warnings;
 
-use std::path::PathBuf;
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
-use anyhow::{Result, ensure};
-use clap::{Args, ValueEnum};
-use nqueens::{Error, Options, Scaling, Sweep, Workload};
+use anyhow::{Context, Result, ensure};
+use clap::{Args, ValueEnum, builder::RangedU64ValueParser};
+use nqueens::{Kernel, Method, Options, Scaling, Sweep, Workload};
 
-use self::report::Host;
+use self::{
+    measure::Experiment,
+    report::{Host, Series},
+};
 use crate::{
-    args::{KernelFlag, MethodFlag, named},
+    args::named,
     output::{Output, is_standard, print},
     sizes::{SIZE, THREADS, sizes},
     status::Status,
@@ -19,18 +31,13 @@ use crate::{
     watch::{Stake, Watch},
 };
 
-/// What a sweep takes when it picks its own size.
-const SECONDS: f64 = 30.0;
-const RUNS: usize = 5;
-/// Runs that differ by more than this share of their median draw a warning.
-const NOISY: f64 = 0.1;
-
-/// Measure how the work scales with threads
+/// Measure how the work scales with threads, and why
 #[derive(Args)]
 #[command(after_help = "Examples:
   nqueens bench 16
-  nqueens bench 15 16 --threads 1..4 --runs 3 --format csv
-  nqueens bench 12 --workload list --pin --plot scaling.svg")]
+  nqueens bench 14 --method backtrack,split --threads 1..4 --runs 3 --format csv
+  nqueens bench 13 --depth 1,2,3 --pin --plot scaling.svg
+  nqueens bench 16 --weak=0.02 --threads 2 --runs 1 --trace trace.json")]
 pub struct BenchArgs {
     /// Sizes and ranges [default: one that takes about half a minute]
     #[arg(value_name = "N", allow_negative_numbers = true)]
@@ -47,117 +54,132 @@ pub struct BenchArgs {
     /// What to time
     #[arg(long, default_value = "count", value_parser = named::<Workload>(&["count", "list"]))]
     workload: Workload,
-    #[command(flatten)]
-    method: MethodFlag,
-    #[command(flatten)]
-    kernel: KernelFlag,
+    /// Ways to count, between commas; each is a series
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "auto")]
+    #[arg(value_parser = named::<Method>(&["auto", "backtrack", "split"]))]
+    method: Vec<Method>,
+    /// Instruction sets, between commas; each is a series
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "auto")]
+    #[arg(value_parser = named::<Kernel>(&["auto", "scalar", "avx2", "avx512", "neon"]))]
+    kernel: Vec<Kernel>,
+    /// Split backtracking after this many rows, as 1,2,3; each is a series
+    #[arg(long, value_name = "LIST", value_delimiter = ',', allow_negative_numbers = true)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=SIZE.most as u64))]
+    depth: Vec<usize>,
+    /// Run a share of the count that gives each thread this much work [default: 2]
+    #[arg(long, value_name = "SECONDS", num_args = 0..=1, require_equals = true, default_missing_value = "2")]
+    #[arg(requires = "sizes", value_parser = parse_seconds)]
+    weak: Option<Duration>,
     /// Pin each worker to a processor, physical cores before their siblings
     #[arg(long)]
     pin: bool,
-    /// A table, a row for each run, or an object for each size
+    /// A table for each size, a row for each run, or an object for each size and series
     #[arg(long, short, value_enum, default_value = "text")]
     format: Format,
     /// Draw speed-up and efficiency
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
+    /// Write the last run as Chrome trace events, for Perfetto
+    #[arg(long, value_name = "FILE.json")]
+    trace: Option<PathBuf>,
 }
 
 #[derive(ValueEnum, Clone, Copy)]
 enum Format {
     #[value(alias = "table")]
     Text,
+    #[value(alias = "md")]
+    Markdown,
     Csv,
     Json,
 }
 
+fn parse_seconds(text: &str) -> Result<Duration> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.filter(|seconds| !seconds.is_zero()).context("write a number of seconds above 0")
+}
+
 impl BenchArgs {
     pub fn run(self, reporting: Reporting) -> Result<Status> {
-        let (sizes, host) = (sizes(&self.sizes)?, Host::detect());
-        let threads = self.threads.as_deref().map(|list| THREADS.list(list)).transpose()?;
-        ensure!(threads.as_ref().is_none_or(|threads| !threads.is_empty()), "--threads names no number of threads");
-        let plot = self.plot.as_deref().map(Output::open).transpose()?;
-        if let Some(most) = threads.iter().flatten().max().filter(|&&most| most > host.cores) {
-            say(format_args!("warning: {most} threads are more than the {} processor(s) available", host.cores));
+        let host = Host::detect();
+        let experiment = self.experiment(&host)?;
+        ensure!(self.plot.is_none() || self.plot != self.trace, "--plot and --trace need a file each");
+        let plot = self.plot.as_deref().map(|path| open(path, "--plot", "svg")).transpose()?;
+        let trace = self.trace.as_deref().map(|path| open(path, "--trace", "json")).transpose()?;
+        if let Some(most) = experiment.threads.iter().flatten().max().filter(|&&most| most > host.processors) {
+            say(format_args!("warning: {most} threads are more than the {} processor(s) available", host.processors));
         }
+
         let watch = Watch::start(Stake::Saving, None);
-        let options = Options::new().kernel(self.kernel.kernel).cancel(watch.cancel.clone());
         let mut results: Vec<Scaling> = Vec::new();
-        let measured = self.measure(sizes, threads.as_deref(), &host, (&options, reporting), &mut results);
-        warn_of_noise(&results);
-        if !results.is_empty() {
-            plot.map_or(Ok(()), |plot| plot.commit_text(plot::draw(&results, &host)?))?;
+        let measured = experiment.measure(&Options::new().cancel(watch.cancel.clone()), reporting, &mut results);
+
+        let report: Vec<Series> = results.iter().map(|scaling| Series::new(scaling, &host)).collect();
+        warnings::about(&report).iter().for_each(|warning| say(format_args!("warning: {warning}")));
+        if let Some(plot) = plot.filter(|_| !report.is_empty()) {
+            plot.commit_text(plot::draw(&report)?)?;
         }
-        if !self.plot.as_deref().is_some_and(is_standard) && (!results.is_empty() || watch.cancel.is_cancelled()) {
+        if let Some((mut output, (scaling, series))) = trace.zip(results.iter().zip(&report).next_back()) {
+            trace::write(&scaling.trace, series, &mut output)?;
+            output.commit()?;
+        }
+        let is_output_taken = self.plot.iter().chain(&self.trace).any(|path| is_standard(path));
+        if !is_output_taken && (!report.is_empty() || watch.cancel.is_cancelled()) {
             print(match self.format {
-                Format::Text => report::table(&results, &host),
-                Format::Csv => report::csv(&results),
-                Format::Json => report::json(&results, &host),
+                Format::Text => table::text(&report),
+                Format::Markdown => table::markdown(&report),
+                Format::Csv => export::csv(&report)?,
+                Format::Json => export::json(&report)?,
             })?;
         }
         watch.finish(measured.map(|()| Status::Done), "; only the runs that had finished are shown")
     }
 
-    fn sweep(&self, n: usize) -> Sweep {
-        Sweep::new(n).workload(self.workload).method(self.method.method).pin(self.pin).warmup(self.warmup)
+    fn experiment(&self, host: &Host) -> Result<Experiment<impl Fn(usize) -> Vec<Sweep>>> {
+        let sizes = sizes(&self.sizes)?;
+        let threads = self.threads.as_deref().map(|list| THREADS.list(list)).transpose()?;
+        ensure!(threads.as_ref().is_none_or(|threads| !threads.is_empty()), "--threads names no number of threads");
+        ensure!(
+            self.depth.is_empty() || self.method.iter().any(|&method| method != Method::Split),
+            "--depth is for backtracking, not for the split method"
+        );
+        Ok(Experiment {
+            sizes,
+            threads,
+            runs: self.runs,
+            warmup: self.warmup,
+            processors: host.processors,
+            series: |n| self.series(n),
+        })
     }
 
-    /// Whatever happens, `results` keeps the runs that finished.
-    fn measure(
-        &self,
-        mut sizes: Vec<usize>,
-        threads: Option<&[usize]>,
-        host: &Host,
-        (options, reporting): (&Options, Reporting),
-        results: &mut Vec<Scaling>,
-    ) -> Result<()> {
-        let mut runs = self.runs.unwrap_or(RUNS);
-        if sizes.is_empty() {
-            // A round costs this many runs on one thread. The powers of two add up to less than 2.
-            let others =
-                |threads: &[usize]| threads.iter().filter(|&&t| t > 1).map(|&t| 1.0 / t.min(host.cores) as f64).sum();
-            let round = 1.0 + threads.map_or(1.0 - 1.0 / host.cores as f64, others);
-            let (n, seconds) = self.pick_size(SECONDS / round / runs.saturating_add(self.warmup) as f64, options)?;
-            runs =
-                self.runs.unwrap_or(((SECONDS / round / seconds) as usize).saturating_sub(self.warmup).clamp(RUNS, 40));
-            sizes.push(n);
-        }
-        for n in sizes {
-            let sweep = threads.iter().fold(self.sweep(n).runs(runs), |sweep, threads| sweep.threads(threads.to_vec()));
-            let (options, _reporter) = reporting.attach(options.clone(), format!("n={n}"));
-            let scaling = sweep.run(&options)?;
-            let complete = scaling.complete;
-            results.push(scaling);
-            if !complete {
-                return Err(Error::Cancelled.into());
+    /// Every combination of method, depth and kernel. Depths do not apply to the split.
+    fn series(&self, n: usize) -> Vec<Sweep> {
+        let common = Sweep::new(n).workload(self.workload).pin(self.pin).trace(self.trace.is_some());
+        let common = self.weak.into_iter().fold(common, Sweep::weak);
+        let mut sweeps = Vec::new();
+        for &method in &self.method {
+            let sweep = common.clone().method(method);
+            if self.depth.is_empty() || method == Method::Split {
+                sweeps.push(sweep);
+            } else {
+                sweeps.extend(self.depth.iter().map(|&rows| sweep.clone().depth(rows)));
             }
         }
-        Ok(())
-    }
-
-    /// The largest size that one thread should do within `seconds`, and how long it took.
-    fn pick_size(&self, seconds: f64, options: &Options) -> Result<(usize, f64)> {
-        /// Each size takes at least this many times as long as the one before.
-        const GROWTH: f64 = 5.0;
-        let mut n = 10;
-        loop {
-            let taken = self.sweep(n).threads([1]).warmup(0).runs(1).run(options)?.timings[0].median;
-            if taken * GROWTH > seconds || n == SIZE.most {
-                return Ok((n, taken));
-            }
-            n += 1;
-        }
+        sweeps.iter().flat_map(|sweep| self.kernel.iter().map(|&kernel| sweep.clone().kernel(kernel))).collect()
     }
 }
 
-fn warn_of_noise(results: &[Scaling]) {
-    for Scaling { n, timings, .. } in results {
-        if let Some(worst) =
-            timings.iter().filter(|timing| timing.spread > NOISY).max_by(|a, b| a.spread.total_cmp(&b.spread))
-        {
-            let (spread, threads) = (100.0 * worst.spread, worst.threads);
-            say(format_args!(
-                "warning: noisy: runs of n={n} on {threads} thread(s) differ by {spread:.0}%; use a larger N or an idle machine"
-            ));
-        }
+fn open(path: &Path, flag: &str, format: &str) -> Result<Output> {
+    const FORMATS: [&str; 18] = [
+        "bmp", "csv", "eps", "gif", "gz", "html", "jpeg", "jpg", "json", "md", "pdf", "png", "ps", "svg", "svgz",
+        "tif", "tiff", "webp",
+    ];
+    let output = Output::open(path)?;
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if extension != format && FORMATS.contains(&extension.as_str()) {
+        let name = format.to_uppercase();
+        say(format_args!("warning: {flag} writes {name}, though {} is named as .{extension}", path.display()));
     }
+    Ok(output)
 }

@@ -1,87 +1,182 @@
-//! A sweep as a table, CSV or JSON.
+//! The results as plain data. The fields are those of the JSON, in order, so a new one goes last.
 
-use comfy_table::{CellAlignment, Table, presets};
 use nqueens::{Scaling, Timing};
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use crate::terminal::human;
+use super::amdahl::Amdahl;
 
-/// The machine that was measured.
+/// The machine that is measured.
 pub struct Host {
-    pub processor: String,
-    pub cores: usize,
+    processor: String,
+    pub processors: usize,
 }
 
 impl Host {
     pub fn detect() -> Host {
         let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
         let model = info.lines().find_map(|line| Some(line.strip_prefix("model name")?.split_once(':')?.1.trim()));
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Host { processor: model.unwrap_or(std::env::consts::ARCH).to_owned(), cores }
-    }
-
-    pub fn describe(&self, Scaling { workload, method, kernel, .. }: &Scaling) -> String {
-        format!("{workload}, {method} method, {kernel} kernel; {}, {} processor(s)", self.processor, self.cores)
+        let processors = std::thread::available_parallelism().map_or(1, usize::from);
+        Host { processor: model.unwrap_or(std::env::consts::ARCH).to_owned(), processors }
     }
 }
 
-pub fn table(results: &[Scaling], host: &Host) -> String {
-    let one = |scaling: &Scaling| {
-        let mut table = Table::new();
-        table.load_style(presets::NOTHING);
-        table.set_header(["threads", "runs", "median", "spread", "speed-up", "efficiency", "serial", "balance"]);
-        let percent = |share: f64| format!("{:.1}%", 100.0 * share);
-        table.add_rows(scaling.timings.iter().map(|timing| {
-            [
-                timing.threads.to_string(),
-                timing.seconds.len().to_string(),
-                human(timing.median),
-                percent(timing.spread),
-                format!("{:.2}", timing.speedup),
-                percent(timing.efficiency),
-                timing.serial_fraction.map_or("-".into(), percent),
-                percent(timing.balance),
-            ]
-        }));
-        table.column_iter_mut().for_each(|column| column.set_cell_alignment(CellAlignment::Right));
-        format!("n={} ({} solutions): {}\n{}\n", scaling.n, scaling.count, host.describe(scaling), table.trim_fmt())
-    };
-    results.iter().map(one).collect::<Vec<String>>().join("\n")
+/// One size, counted one way, at every thread count.
+#[derive(Clone, Default, Serialize)]
+pub struct Series {
+    pub n: usize,
+    /// A weak series has none.
+    pub count: Option<String>,
+    pub workload: String,
+    pub method: String,
+    pub machine: Machine,
+    /// Ascending by threads, from 1.
+    pub results: Vec<Point>,
+    pub depth: Option<usize>,
+    pub weak: bool,
+    pub amdahl: Option<Amdahl>,
+    pub pin_failed: bool,
 }
 
-/// Every field is a number or one of our own words, so none needs quoting.
-pub fn csv(results: &[Scaling]) -> String {
-    let mut text = String::from("n,workload,method,kernel,threads,run,seconds\n");
-    for Scaling { n, workload, method, kernel, timings, .. } in results {
-        for Timing { threads, seconds, .. } in timings {
-            for (run, seconds) in (1..).zip(seconds) {
-                text += &format!("{n},{workload},{method},{kernel},{threads},{run},{seconds:.6}\n");
-            }
+#[derive(Clone, Default, Serialize)]
+pub struct Machine {
+    pub processor: String,
+    #[serde(rename = "cores")]
+    pub processors: usize,
+    pub kernel: String,
+    pub version: &'static str,
+    pub physical_cores: Option<usize>,
+}
+
+/// A [`Timing`]. It is copied, so that neither the library's names nor the JSON's can change the other.
+#[derive(Clone, Default, Serialize)]
+pub struct Point {
+    pub threads: usize,
+    pub seconds: Vec<f64>,
+    pub median: f64,
+    pub spread: f64,
+    pub speedup: f64,
+    pub efficiency: f64,
+    pub serial_fraction: Option<f64>,
+    pub balance: f64,
+    pub cpu_seconds: Vec<f64>,
+    pub tasks: usize,
+    pub share: Option<f64>,
+    pub lost: Lost,
+    pub preempted: f64,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct Lost {
+    pub idle: f64,
+    pub setup: f64,
+    pub slower: f64,
+}
+
+impl Series {
+    pub fn new(scaling: &Scaling, host: &Host) -> Series {
+        let weak = scaling.timings[0].share.is_some();
+        // The law is of fixed work on threads that each have a processor.
+        let lawful = scaling.timings.iter().filter(|timing| !weak && timing.threads <= host.processors);
+        Series {
+            n: scaling.n,
+            count: (!weak).then(|| scaling.count.to_string()),
+            workload: scaling.workload.to_string(),
+            method: scaling.method.to_string(),
+            machine: Machine {
+                processor: host.processor.clone(),
+                processors: host.processors,
+                kernel: scaling.kernel.to_string(),
+                version: env!("CARGO_PKG_VERSION"),
+                physical_cores: scaling.physical_cores,
+            },
+            results: scaling.timings.iter().map(Point::new).collect(),
+            depth: scaling.depth,
+            weak,
+            amdahl: Amdahl::fit(&Vec::from_iter(lawful.map(|timing| (timing.threads, timing.median)))),
+            pin_failed: scaling.pin_failed,
         }
     }
-    text
+
+    /// What sets it apart from the others of `all`; nothing, if it is alone.
+    pub fn label(&self, all: &[Series]) -> String {
+        let traits = |series: &Series| {
+            let depth = series.depth.map(|rows| format!("depth {rows}"));
+            [Some(format!("n={}", series.n)), Some(series.method.clone()), depth, Some(series.machine.kernel.clone())]
+        };
+        let differing = traits(self)
+            .into_iter()
+            .enumerate()
+            .filter_map(|(place, own)| all.iter().any(|other| traits(other)[place] != own).then_some(own).flatten());
+        differing.collect::<Vec<String>>().join(", ")
+    }
+
+    /// Its size and label, for a message.
+    pub fn name(&self, all: &[Series]) -> String {
+        let same_size: Vec<Series> = all.iter().filter(|other| other.n == self.n).cloned().collect();
+        match self.label(&same_size).as_str() {
+            "" => format!("n={}", self.n),
+            label => format!("n={} ({label})", self.n),
+        }
+    }
 }
 
-pub fn json(results: &[Scaling], host: &Host) -> String {
-    let timing = |timing: &Timing| {
-        json!({
-            "threads": timing.threads, "seconds": timing.seconds, "median": timing.median, "spread": timing.spread,
-            "speedup": timing.speedup, "efficiency": timing.efficiency, "serial_fraction": timing.serial_fraction,
-            "balance": timing.balance,
-        })
+impl Point {
+    fn new(timing: &Timing) -> Point {
+        Point {
+            threads: timing.threads,
+            seconds: timing.seconds.clone(),
+            median: timing.median,
+            spread: timing.spread,
+            speedup: timing.speedup,
+            efficiency: timing.efficiency,
+            serial_fraction: timing.serial_fraction,
+            balance: timing.balance,
+            cpu_seconds: timing.cpu_seconds.clone(),
+            tasks: timing.tasks,
+            share: timing.share,
+            lost: Lost { idle: timing.lost_to_idling, setup: timing.lost_to_setup, slower: timing.lost_to_slowdown },
+            preempted: timing.preempted,
+        }
+    }
+}
+
+/// What these series have in common, but for their size. There must be one.
+pub fn describe(all: &[Series]) -> String {
+    let shared = |part: fn(&Series) -> Option<String>| {
+        part(&all[0]).filter(|_| all.iter().all(|other| part(other) == part(&all[0])))
     };
-    let size = |scaling: &Scaling| {
-        json!({
-            "n": scaling.n,
-            "count": scaling.count.to_string(),
-            "workload": scaling.workload.to_string(),
-            "method": scaling.method.to_string(),
-            "machine": {
-                "processor": host.processor, "cores": host.cores, "kernel": scaling.kernel.to_string(),
-                "version": env!("CARGO_PKG_VERSION"),
-            },
-            "results": scaling.timings.iter().map(timing).collect::<Value>(),
-        })
+    let parts = [
+        Some(all[0].workload.clone()),
+        all[0].weak.then(|| "weak scaling".into()),
+        shared(|series| Some(format!("{} method", series.method))),
+        shared(|series| series.depth.map(|rows| format!("depth {rows}"))),
+        shared(|series| Some(format!("{} kernel", series.machine.kernel))),
+    ];
+    let Machine { processor, processors, .. } = &all[0].machine;
+    format!("{}; {processor}, {processors} processor(s)", Vec::from_iter(parts.into_iter().flatten()).join(", "))
+}
+
+/// A made-up series for a machine of 16 processors, with this serial fraction.
+#[cfg(test)]
+pub fn example(n: usize, serial: f64) -> Series {
+    let point = |threads: usize| {
+        let speedup = 1.0 / (serial + (1.0 - serial) / threads as f64);
+        let median = n as f64 / speedup;
+        let seconds = vec![0.97 * median, median, 1.04 * median];
+        let efficiency = speedup / threads as f64;
+        Point {
+            threads,
+            cpu_seconds: seconds.clone(),
+            seconds,
+            median,
+            speedup,
+            efficiency,
+            tasks: 1000,
+            ..Point::default()
+        }
     };
-    format!("{:#}\n", results.iter().map(size).collect::<Value>())
+    let results = Vec::from([1, 2, 4, 8, 16].map(point));
+    let amdahl = Amdahl::fit(&Vec::from_iter(results.iter().map(|point| (point.threads, point.median))));
+    let machine = Machine { processor: "<A&B>".into(), processors: 16, physical_cores: Some(8), ..Machine::default() };
+    Series { n, machine, results, amdahl, ..Series::default() }
 }

@@ -1,0 +1,69 @@
+//! What casts doubt on the results.
+
+use super::report::{Point, Series};
+
+/// Runs that differ by more than this share of their median are noisy.
+const NOISY: f64 = 0.1;
+/// Workers that go without a processor for more than this share of their time were disturbed.
+const DISTURBED: f64 = 0.05;
+/// Workers end about half a task apart, so with fewer tasks each, over a tenth of their time is lost.
+const FEWEST_TASKS_A_THREAD: usize = 4;
+
+pub fn about(report: &[Series]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if report.iter().any(|series| series.pin_failed) {
+        warnings.push("--pin failed: the system refused to pin some workers, and they ran unpinned".into());
+    }
+    for all in report.chunk_by(|a, b| a.n == b.n) {
+        warnings.extend(all.iter().filter_map(|series| too_few_tasks(series, &series.name(all))));
+        warnings.extend(other_load(all).into_iter().chain(noise(all)));
+    }
+    warnings
+}
+
+fn too_few_tasks(series: &Series, name: &str) -> Option<String> {
+    let is_short = |point: &&Point| point.threads > 1 && point.tasks < FEWEST_TASKS_A_THREAD * point.threads;
+    let Point { tasks, threads, .. } = series.results.iter().find(is_short)?;
+    let fix = match series {
+        Series { depth: Some(_), .. } => "a greater --depth",
+        Series { weak: true, .. } => "a longer --weak=SECONDS or another N",
+        _ => "a larger N",
+    };
+    Some(format!("too few tasks: {name} has {tasks} for {threads} threads, so workers will idle; use {fix}"))
+}
+
+fn other_load(all: &[Series]) -> Option<String> {
+    // More threads than processors take them from each other.
+    let processors = all[0].machine.processors;
+    let (runs, share) = worst(all, |point| if point.threads <= processors { point.preempted } else { 0.0 })?;
+    (share > DISTURBED).then(|| {
+        let percent = 100.0 * share;
+        format!("other load: workers of {runs} had no processor for {percent:.0}% of their time; use an idle machine")
+    })
+}
+
+fn noise(all: &[Series]) -> Option<String> {
+    let (runs, spread) = worst(all, |point| point.spread)?;
+    (spread > NOISY)
+        .then(|| format!("noisy: runs of {runs} differ by {:.0}%; use a larger N or an idle machine", 100.0 * spread))
+}
+
+/// Names the runs with the greatest value, and gives it.
+fn worst(all: &[Series], value: impl Fn(&Point) -> f64) -> Option<(String, f64)> {
+    let points = all.iter().flat_map(|series| series.results.iter().map(move |point| (series, point)));
+    let (series, point) = points.max_by(|(_, a), (_, b)| value(a).total_cmp(&value(b)))?;
+    Some((format!("{} on {} thread(s)", series.name(all), point.threads), value(point)))
+}
+
+#[cfg(test)]
+#[test]
+fn other_load_and_a_failed_pin_are_told_and_a_clean_run_is_silent() {
+    let mut report = [super::report::example(20, 0.05)];
+    assert!(about(&report).is_empty());
+    report[0].results[4].preempted = 0.3;
+    assert!(about(&report)[0].starts_with("other load: workers of n=20 on 16 thread(s) had no processor for 30%"));
+    report[0].machine.processors = 8;
+    assert!(about(&report).is_empty());
+    report[0].pin_failed = true;
+    assert!(about(&report)[0].starts_with("--pin failed"));
+}
