@@ -1,11 +1,13 @@
 //! The library as another crate sees it.
 
 mod batch;
+mod guest;
 mod ledgers;
 mod listing;
 mod notations;
 mod reader;
 mod surface;
+mod sweeps;
 mod text;
 
 fn seeded(cases: u32) -> proptest::test_runner::Config {
