@@ -80,7 +80,7 @@ fn each_subtree_counts_the_reference_solutions_that_start_with_its_queens() {
             let count_by_reference = |task| {
                 let Subtree { queens, weight, .. } = split.subtree(task);
                 let holds =
-                    |board: &&Vec<u32>| queens.iter().all(|&(row, column)| board[row as usize] == column.into());
+                    |board: &&Vec<u32>| queens.iter().all(|&(row, column)| board[row as usize] == u32::from(column));
                 solutions.iter().filter(holds).count() as u128 * u128::from(weight)
             };
             let expected: Vec<u128> = (0..split.len()).map(count_by_reference).collect();

@@ -101,6 +101,6 @@ fn a_trace_has_a_track_a_worker_and_a_slice_a_task() {
 #[test]
 fn a_file_named_for_another_format_draws_a_warning() {
     let line = "nqueens bench 8 --threads 1 --runs 1";
-    run(&format!("{line} --plot x.PNG --trace t.csv")).exits(0).says("--plot writes SVG").says("--trace writes JSON");
-    assert!(!run(&format!("{line} --plot x.svg --trace t.1")).exits(0).err.contains("writes"));
+    run(&format!("{line} --plot x.PNG --trace t.csv")).exits(0).says("x.PNG gets SVG").says("t.csv gets JSON");
+    assert!(!run(&format!("{line} --plot x.svg --trace t.1")).exits(0).err.contains("its name says"));
 }
