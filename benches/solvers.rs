@@ -48,9 +48,33 @@ fn puzzles(criterion: &mut Criterion) {
     }
 }
 
+/// Textbook backtracking over the columns that each row allows.
+fn plain_search(rows: &[u32], columns: u32, left: u32, right: u32) -> u128 {
+    let Some((allowed, below)) = rows.split_first() else { return 1 };
+    let mut free = allowed & !(columns | left | right);
+    let mut solutions = 0;
+    while free != 0 {
+        let queen = free & free.wrapping_neg();
+        free ^= queen;
+        solutions += plain_search(below, columns | queen, (left | queen) << 1, (right | queen) >> 1);
+    }
+    solutions
+}
+
+/// What a call costs beside the search matters to those who bring thousands of puzzles.
+fn small_puzzle(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("small puzzle");
+    let board = empty(8).with_block("a8").expect("the square is on the board");
+    let rows = [0xfe, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff];
+    group.bench_function("library", |bencher| bencher.iter(|| assert_count(&board, Method::Auto, &Options::new(), 88)));
+    group.bench_function("plain search", |bencher| {
+        bencher.iter(|| assert_eq!(plain_search(std::hint::black_box(&rows), 0, 0, 0), 88));
+    });
+}
+
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10);
-    targets = kernels, threads, puzzles
+    targets = kernels, threads, puzzles, small_puzzle
 }
 criterion_main!(benches);
