@@ -137,7 +137,9 @@ impl List {
         options: &Options,
         append: impl Fn(&[u32], &mut Vec<T>) + Send + Sync + 'static,
     ) -> Result<Source<T>, Error> {
-        let (mut grid, isa, unique) = (self.board.grid()?, options.kernel.isa()?, self.unique);
+        let mut grid = self.board.grid()?;
+        let isa = options.kernel.isa()?;
+        let unique = self.unique;
         total::refuse_unique_puzzle(&grid, unique)?;
         self.board.note_contradiction(options);
         if let (true, n @ 1..) = (unique, grid.size()) {

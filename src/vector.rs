@@ -7,9 +7,11 @@ use fearless_simd::prelude::*;
 /// For each set of eight lanes, its members in order.
 #[cfg(target_arch = "x86_64")]
 static MEMBERS: [[u32; 8]; 256] = {
-    let (mut table, mut set) = ([[0; 8]; 256], 0);
+    let mut table = [[0; 8]; 256];
+    let mut set = 0;
     while set < 256 {
-        let (mut left, mut at) = (set as u32, 0);
+        let mut left = set as u32;
+        let mut at = 0;
         while left != 0 {
             table[set][at] = left.trailing_zeros();
             (left, at) = (left & (left - 1), at + 1);

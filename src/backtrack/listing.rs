@@ -80,7 +80,8 @@ impl Batches {
 
     /// Takes all squares of a row to lead to equal work.
     fn position(&self) -> f64 {
-        let (mut left, mut share) = (0.0, 1.0);
+        let mut left = 0.0;
+        let mut share = 1.0;
         for ((prefix, candidates), allowed) in self.stack.iter().zip(&self.grid.rows) {
             share /= f64::from(prefix.attacks.iter().fold(*allowed, |free, taken| free & !taken).count_ones().max(1));
             left += share * f64::from(candidates.count_ones());

@@ -52,12 +52,14 @@ mod tests {
 
     #[test]
     fn listing_gives_the_reference_boards_in_order() {
-        let (isas, cancel) = (Isa::all(), Cancel::new());
+        let isas = Isa::all();
+        let cancel = Cancel::new();
         for grid in grids() {
             let expected = reference::solutions(&grid).concat();
             for &isa in &isas {
-                let (mut batches, mut search, mut boards) =
-                    (Batches::new(grid.clone()), ListingSearch::default(), vec![]);
+                let mut batches = Batches::new(grid.clone());
+                let mut search = ListingSearch::default();
+                let mut boards = vec![];
                 while let Some(batch) = batches.next(&cancel).unwrap() {
                     batch.solve(isa, &mut search, &cancel, |board| boards.extend_from_slice(board)).unwrap();
                 }

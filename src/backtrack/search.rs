@@ -140,7 +140,8 @@ fn sweep<S: Simd, const FIELDS: usize>(
     let (start, end) = (parents.len.saturating_sub(SWEEP), parents.len);
     work::add(work::Step::Queen, || end - start);
     none.store_slice(&mut parents.fields[CANDIDATES][end..end + width]);
-    let (mut kept, mut born) = (start, children.len);
+    let mut kept = start;
+    let mut born = children.len;
     for at in (start..end).step_by(width) {
         let mut parent = [none; FIELDS];
         for (vector, field) in parent.iter_mut().zip(&parents.fields) {

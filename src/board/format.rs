@@ -53,7 +53,8 @@ impl Format {
 
 #[inline(always)]
 fn append_rows(columns: &[u32], [before, between, after]: [&[u8]; 3], text: &mut Vec<u8>) {
-    let (n, stride) = (columns.len(), columns.len() + between.len());
+    let n = columns.len();
+    let stride = columns.len() + between.len();
     text.extend_from_slice(before);
     let start = text.len();
     text.resize(start + n * stride, b'.');
@@ -67,7 +68,8 @@ fn append_rows(columns: &[u32], [before, between, after]: [&[u8]; 3], text: &mut
 
 /// Each two numbers below 64 with a space after both, and in the last byte the length of that.
 static NUMBER_PAIRS: [[u8; 8]; 64 * 64] = {
-    let (mut table, mut pair) = ([[0; 8]; 64 * 64], 0);
+    let mut table = [[0; 8]; 64 * 64];
+    let mut pair = 0;
     while pair < table.len() {
         let len = write_number(&mut table[pair], 0, (pair / 64) as u8);
         table[pair][7] = write_number(&mut table[pair], len, (pair % 64) as u8) as u8;
@@ -87,7 +89,8 @@ const fn write_number(text: &mut [u8; 8], at: usize, number: u8) -> usize {
 fn append_numbers(columns: &[u32], base: u32, text: &mut Vec<u8>) {
     if columns.len() <= MAX_SIZE {
         // Listings spend their time here. Copying whole entries needs no branch on the number of digits.
-        let (start, mut end) = (text.len(), 0);
+        let start = text.len();
+        let mut end = 0;
         text.extend_from_slice(&[0; 136]);
         let line = &mut text[start..start + 136];
         let mut write = |first: u32, second: u32| {

@@ -75,7 +75,8 @@ impl Board {
     }
 
     fn square(&self, name: &str) -> Result<Square, Error> {
-        let (n, number) = (self.size, |text: &str| text.trim().parse::<i128>().ok());
+        let n = self.size;
+        let number = |text: &str| text.trim().parse::<i128>().ok();
         let numbers = name.split_once(',').and_then(|(row, column)| number(row).zip(number(column)));
         let line = |number: i128| (0..n as i128).contains(&number).then_some(number as u32);
         let square = match (numbers, ChessName::parse(name.trim())) {

@@ -79,7 +79,8 @@ impl FromStr for Solution {
 
 /// Whether no rotation or reflection of this solution, of size up to 32, comes before it.
 pub(crate) fn is_first_of_its_class(columns: &[u32]) -> bool {
-    let (n, mut rows) = (columns.len(), [0u32; MAX_SIZE]);
+    let n = columns.len();
+    let mut rows = [0u32; MAX_SIZE];
     (0..).zip(columns).for_each(|(row, &column)| rows[column as usize] = row);
     [columns, &rows[..n]].into_iter().all(|image| {
         [(false, false), (false, true), (true, false), (true, true)].into_iter().all(|(upside_down, mirrored)| {

@@ -20,7 +20,8 @@ const ATTACK: &str = "#d01c1c";
 /// ```
 /// use nqueens::{Board, Gallery, List, Options};
 ///
-/// let (puzzle, mut gallery) = (Board::new(8)?.with_queen("b4")?.with_queen("d5")?, Gallery::new());
+/// let puzzle = Board::new(8)?.with_queen("b4")?.with_queen("d5")?;
+/// let mut gallery = Gallery::new();
 /// for solution in List::new(puzzle.clone()).stream(&Options::new())? {
 ///     gallery.add_solution(&puzzle, &solution?)?;
 /// }

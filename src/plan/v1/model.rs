@@ -8,7 +8,8 @@ use crate::task::Colour;
 /// The mean number of placements of `queens` on given rows and columns of a quarter.
 pub fn group_size(n: usize, queens: usize) -> f64 {
     let pair_is_safe = (1.0 - 3.0 / n as f64).max(0.5);
-    let (mut size, mut queen_is_safe) = (1.0, 1.0);
+    let mut size = 1.0;
+    let mut queen_is_safe = 1.0;
     for placed in 0..queens {
         size *= (placed + 1) as f64 * queen_is_safe;
         queen_is_safe *= pair_is_safe;

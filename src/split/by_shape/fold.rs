@@ -43,7 +43,8 @@ pub fn sum_rows(isa: Isa, links: &[RowLink], light: &[u32], largest: u32, sum: &
     assert!(u64::from(largest) * links.len() as u64 <= u32::MAX.into(), "a sum of light counts overflowed");
     let len = sum.len();
     with_simd!(isa, _simd => for (index, alike) in links.chunk_by(|a, b| a == b).enumerate() {
-        let (row, times) = (&light[alike[0].light * len..][..len], alike.len() as u32);
+        let row = &light[alike[0].light * len..][..len];
+        let times = alike.len() as u32;
         // Cells that symmetry drops hold anything, and are never read.
         if index == 0 {
             sum.iter_mut().zip(row).for_each(|(sum, count)| *sum = count.wrapping_mul(times));

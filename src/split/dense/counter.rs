@@ -184,7 +184,8 @@ mod tests {
     #[test]
     fn counts_past_sixteen_bits_are_read_back() {
         for isa in Isa::all() {
-            let (mut counter, mut counts) = (Counter::ZERO, [Words::ZERO; 32]);
+            let mut counter = Counter::ZERO;
+            let mut counts = [Words::ZERO; 32];
             with_simd!(isa, simd => {
                 let mut low = counter.low::<_, 4>(simd);
                 let [all, first, none] = [u32::MAX, 1, 0].map(|bits| u32x16::splat(simd, bits));

@@ -82,7 +82,8 @@ impl Queue {
         let word_tags = S::u32s::from_fn(simd, |word| 32 * word as u32);
         let strip_tag = (values.stride * LANES) as u32;
         while len > 0 {
-            let (mut kept, mut found) = (0, 0);
+            let mut kept = 0;
+            let mut found = 0;
             for at in 0..len.min(BATCH) {
                 let survivors = self.survivors[at];
                 let strip = self.strips[at];

@@ -35,14 +35,16 @@ impl ManArgs {
     pub fn run(self, program: Command) -> Result<Status> {
         let mut program = program.disable_help_subcommand(true);
         program.build();
-        let (man, mut head) = (Man::new(program.clone()), Vec::new());
+        let man = Man::new(program.clone());
+        let mut head = Vec::new();
         man.render_title(&mut head)?;
         man.render_name_section(&mut head)?;
         man.render_synopsis_section(&mut head)?;
         man.render_options_section(&mut head)?;
         let mut page = String::from_utf8(head)? + &examples(&program);
         for command in program.get_subcommands() {
-            let (man, mut body) = (Man::new(command.clone()), Vec::new());
+            let man = Man::new(command.clone());
+            let mut body = Vec::new();
             man.render_synopsis_section(&mut body)?;
             man.render_description_section(&mut body)?;
             man.render_options_section(&mut body)?;

@@ -227,7 +227,8 @@ impl Grid {
             return;
         }
         let cause = row.fault.take().or_else(|| {
-            let (width, first) = (self.width(), self.first_line);
+            let width = self.width();
+            let first = self.first_line;
             (!fits).then(|| format!("this row has {} squares, but that on line {first} has {width}", row.squares()))
         });
         match cause {
