@@ -126,7 +126,7 @@ impl Count {
     pub fn run(&self, options: &Options) -> Result<Counted, Error> {
         let has_ledgers = self.ledger.is_some() || !self.reuse.is_empty();
         let needs_tasks = has_ledgers || self.method == Method::Split || self.plan.is_some();
-        if needs_tasks || self.board.size() > LARGEST_AT_ONCE || options.threads.is_some_and(|threads| threads > 1) {
+        if needs_tasks || self.board.size() > LARGEST_AT_ONCE || options.chosen_threads()? > Some(1) {
             self.run_as_tasks(options)
         } else {
             self.run_at_once(options)

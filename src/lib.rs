@@ -26,6 +26,7 @@ mod bits;
 mod error;
 mod published;
 mod task;
+mod timeline;
 mod work;
 
 mod cancel;
@@ -75,6 +76,7 @@ pub use options::{Options, Progress};
 pub use plan::{Method, Shard};
 pub use scaling::{Scaling, Sweep, Timing, Workload};
 pub use status::{Campaign, ShardState, ShardStatus};
+pub use timeline::Slice;
 pub use total::Turns;
 
 #[cfg(doctest)]

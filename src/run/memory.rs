@@ -78,28 +78,10 @@ fn tightest_room() -> Option<Room> {
     let rooms = [
         (free, "on this machine"),
         (room_in_groups(Path::new("/sys/fs/cgroup"), &groups), "in the control group"),
-        (address_limit().map(usable), "under ulimit -v"),
-        (data_limit().map(usable), "under ulimit -d"),
+        (number_after("/proc/self/limits", "Max address space").map(usable), "under ulimit -v"),
+        (number_after("/proc/self/limits", "Max data size").map(usable), "under ulimit -d"),
     ];
     rooms.into_iter().filter_map(|(bytes, within)| Some(Room { bytes: bytes?, within })).min_by_key(|room| room.bytes)
-}
-
-fn address_limit() -> Option<u64> {
-    number_after("/proc/self/limits", "Max address space")
-}
-
-fn data_limit() -> Option<u64> {
-    number_after("/proc/self/limits", "Max data size")
-}
-
-/// What to raise when a thread cannot start. The system gives the same error for too many processes as for no room for
-/// a stack.
-pub fn thread_limit() -> &'static str {
-    match (address_limit(), data_limit()) {
-        (Some(_), _) => "the limit on memory (ulimit -v), of which each thread reserves much",
-        (None, Some(_)) => "the limit on memory (ulimit -d), of which each thread reserves much",
-        (None, None) => "the limit on processes",
-    }
 }
 
 /// The number after `label`, at the start of a line.

@@ -2,11 +2,13 @@
 
 mod batch;
 mod campaign;
+mod guest;
 mod ledgers;
 mod listing;
 mod notations;
 mod reader;
 mod surface;
+mod sweeps;
 mod text;
 
 fn seeded(cases: u32) -> proptest::test_runner::Config {
