@@ -64,6 +64,7 @@ fn examples_work(line: &str) -> String {
     let help = run(line).exits(0).out;
     let shell = Shell::new();
     let examples = help.split_once("Examples:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
-    assert!(examples.map(|example| shell.run(example).exits(0)).count() > 0, "{line}");
+    assert!(examples.clone().next().is_some(), "{line}");
+    examples.for_each(|example| drop(shell.run(example).exits(0)));
     help
 }
