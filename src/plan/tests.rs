@@ -80,7 +80,7 @@ fn plan_1_never_changes() {
 fn plan_2_never_changes() {
     check_vectors(2, include_str!("../../tests/vectors/plan-2.tsv"));
     let fingerprints = [Method::Backtrack, Method::Split].map(|method| fingerprint_of_large_boards(method, 2));
-    assert_eq!(fingerprints, [1, 1]);
+    assert_eq!(fingerprints, [14_988_087_566_543_000_727, 16_740_438_961_201_774_821]);
 }
 
 #[test]
