@@ -43,7 +43,8 @@ impl Shell {
 
     /// Starts the program, waits until it is `ready`, and signals it.
     pub fn signal(&self, arguments: &str, signal: &str, ready: impl Fn() -> bool) -> Ran {
-        let mut child = self.spawn(&format!("exec nqueens {arguments}"));
+        // The tests may themselves run under nohup, and an ignored signal is inherited.
+        let mut child = self.spawn(&format!("exec env --default-signal nqueens {arguments}"));
         while !ready() && child.try_wait().unwrap().is_none() {
             std::thread::sleep(Duration::from_millis(5));
         }
