@@ -1,19 +1,18 @@
 //! Recomputing the records of ledgers, by other code than counted them.
 
-use std::{collections::HashMap, ops::Range};
+use std::collections::HashMap;
 
 use crate::{
-    cancel::{Cancel, Stopped},
     error::Error,
-    kernel::{Isa, Kernel},
+    kernel::Kernel,
     merge::Ledgers,
     options::Options,
     run::{
-        Finished, Meter, Needs, Schedule,
-        engine::{self, Counter, Engine, SplitEngine},
+        Finished, Meter, Schedule,
+        engine::{self, Engine, SplitEngine},
     },
-    split::Tuning,
-    task::{Blocks, Colour, Tasks},
+    split::{Pick, Tuning},
+    task::Tasks,
 };
 
 /// Which records of some [`Ledgers`] to recompute, and how.
@@ -57,7 +56,7 @@ pub struct Audited {
     pub faults: Vec<String>,
     /// The kernel of a fast audit, or `None` for the plain search.
     pub kernel: Option<Kernel>,
-    /// Whether a fast audit swapped the split's two joins.
+    /// Whether a fast audit gave the split other joins than a count takes.
     pub swapped_joins: bool,
 }
 
@@ -176,9 +175,12 @@ impl<'a> Checker<'a> {
         let kernel = Some(isa.kernel());
         let is_used = used.contains(&isa.kernel());
         if let (Tasks::Blocks(blocks), true) = (ledgers.plan.tasks(), is_used) {
-            return Ok(Checker { engine: Box::new(SwappedJoins::new(&**blocks, isa)), kernel, swapped_joins: true });
+            let engine = SplitEngine { blocks: &**blocks, isa, tuning: Tuning { pick: Pick::Swapped, ..Tuning::BEST } };
+            return Ok(Checker { engine: Box::new(engine), kernel, swapped_joins: true });
         }
-        if is_used {
+        // Before Ice Lake, both kernels backtrack by the same code.
+        let is_alike = |kernel: &Kernel| kernel.isa().is_ok_and(|other| other.backtracks_as() == isa.backtracks_as());
+        if matches!(ledgers.plan.tasks(), Tasks::Subtrees(_)) && used.iter().any(is_alike) {
             options
                 .note("the same code that counted is auditing, so only faulty hardware and altered records can show");
         }
@@ -190,41 +192,6 @@ impl<'a> Checker<'a> {
 fn choose_kernel(asked: Kernel, available: &[Kernel], used: &[Kernel]) -> Kernel {
     let unused = available.iter().copied().find(|kernel| *kernel != Kernel::Scalar && !used.contains(kernel));
     if asked == Kernel::Auto { unused.unwrap_or(asked) } else { asked }
-}
-
-/// The split, with the dense join where a count takes the sparse one, and the other way round. Only the bands that the
-/// dense join cannot hold keep theirs.
-struct SwappedJoins<'a> {
-    dense: SplitEngine<'a>,
-    sparse: SplitEngine<'a>,
-}
-
-impl<'a> SwappedJoins<'a> {
-    fn new(blocks: &'a dyn Blocks, isa: Isa) -> SwappedJoins<'a> {
-        let engine = |sparse_lead| SplitEngine { blocks, isa, tuning: Tuning { sparse_lead, ..Tuning::BEST } };
-        SwappedJoins { dense: engine(usize::MAX), sparse: engine(0) }
-    }
-
-    fn engine_for(&self, task: usize) -> &SplitEngine<'a> {
-        let band = self.dense.blocks.band(task);
-        let heavy = band.outer.queens(Colour::Heavy) + band.inner.queens(Colour::Heavy);
-        let is_counted_sparse = 2 * heavy >= band.rows.len() + Tuning::BEST.sparse_lead;
-        if is_counted_sparse { &self.dense } else { &self.sparse }
-    }
-}
-
-impl Engine for SwappedJoins<'_> {
-    fn siblings(&self, task: usize) -> Range<usize> {
-        self.engine_for(task).siblings(task)
-    }
-
-    fn needs(&self, task: usize) -> Needs {
-        self.engine_for(task).needs(task)
-    }
-
-    fn prepare(&self, task: usize, cancel: &Cancel) -> Result<Counter<'_>, Stopped> {
-        self.engine_for(task).prepare(task, cancel)
-    }
 }
 
 #[cfg(test)]
@@ -242,21 +209,14 @@ mod tests {
     }
 
     #[test]
-    fn each_band_is_set_up_once_and_both_joins_are_swapped() {
+    fn each_band_is_set_up_once() {
         let plan = Plan::in_small_bands(&Grid::empty(14).rows, 4, 8);
-        let Tasks::Blocks(blocks) = plan.tasks() else { panic!("the split has blocks") };
-        let swapped = SwappedJoins::new(&**blocks, Kernel::Auto.isa().unwrap());
-        let bands = |tasks: &[usize]| engine::bundles(&swapped, tasks).0.len();
+        let engine = &*engine::fast(plan.tasks(), Kernel::Auto.isa().unwrap());
+        let bands = |tasks: &[usize]| engine::bundles(engine, tasks).0.len();
         let ascending: Vec<usize> = plan.tasks_of(None).collect();
         let mut drawn = ascending.clone();
         fastrand::Rng::with_seed(1).shuffle(&mut drawn);
         assert!(bands(&drawn) > bands(&ascending));
-        assert_eq!(bands(&with_siblings_together(drawn, &swapped)), bands(&ascending));
-
-        for section in plan.sections() {
-            let lead = 14usize.abs_diff(2 * section.black_queens[0]);
-            let is_sparse = |tuning: Tuning| lead >= tuning.sparse_lead;
-            assert_ne!(is_sparse(swapped.engine_for(section.tasks.start).tuning), is_sparse(Tuning::BEST));
-        }
+        assert_eq!(bands(&with_siblings_together(drawn, engine)), bands(&ascending));
     }
 }

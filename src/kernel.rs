@@ -6,6 +6,8 @@ use fearless_simd::Level;
 use strum::VariantArray;
 
 use crate::error::{Error, parse_name};
+#[cfg(target_arch = "x86_64")]
+use crate::simd512;
 
 /// The instruction set that the inner loops use. All kernels give the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, VariantArray)]
@@ -19,7 +21,7 @@ pub enum Kernel {
     Scalar,
     /// x86-64 with AVX2 (Haswell, Zen and later).
     Avx2,
-    /// x86-64 with the AVX-512 of Ice Lake, Zen 4 and later.
+    /// x86-64 with AVX-512 (Skylake's servers, Zen 4 and later). Before Ice Lake, only the colour split uses it.
     Avx512,
     /// 64-bit Arm.
     Neon,
@@ -32,7 +34,10 @@ pub(crate) enum Isa {
     #[cfg(target_arch = "x86_64")]
     Avx2(fearless_simd::Avx2),
     #[cfg(target_arch = "x86_64")]
-    Avx512(fearless_simd::Avx512),
+    Avx512(fearless_simd::Avx512, simd512::Avx512),
+    /// AVX-512 before Ice Lake. It has too little for `fearless_simd`, so what is written in that runs as AVX2.
+    #[cfg(target_arch = "x86_64")]
+    EarlyAvx512(fearless_simd::Avx2, simd512::Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::Neon),
 }
@@ -52,7 +57,11 @@ impl Kernel {
             #[cfg(target_arch = "x86_64")]
             Kernel::Avx2 => Level::new().as_avx2().map(Isa::Avx2),
             #[cfg(target_arch = "x86_64")]
-            Kernel::Avx512 => Level::new().as_avx512().map(Isa::Avx512),
+            Kernel::Avx512 => {
+                let avx2 = Level::new().as_avx2()?;
+                let early = simd512::Avx512::detect(avx2)?;
+                Some(Level::new().as_avx512().map_or(Isa::EarlyAvx512(avx2, early), |all| Isa::Avx512(all, early)))
+            }
             #[cfg(target_arch = "aarch64")]
             Kernel::Neon => Level::new().as_neon().map(Isa::Neon),
             _ => None,
@@ -74,9 +83,18 @@ impl Isa {
             #[cfg(target_arch = "x86_64")]
             Isa::Avx2(_) => Kernel::Avx2,
             #[cfg(target_arch = "x86_64")]
-            Isa::Avx512(_) => Kernel::Avx512,
+            Isa::Avx512(..) | Isa::EarlyAvx512(..) => Kernel::Avx512,
             #[cfg(target_arch = "aarch64")]
             Isa::Neon(_) => Kernel::Neon,
+        }
+    }
+
+    /// The kernel whose code [`with_simd!`] runs, and so backtracking.
+    pub(crate) fn backtracks_as(self) -> Kernel {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Isa::EarlyAvx512(..) => Kernel::Avx2,
+            _ => self.kernel(),
         }
     }
 
@@ -109,9 +127,29 @@ macro_rules! with_simd {
         match $isa {
             $crate::kernel::Isa::Scalar($simd) => $crate::kernel::vectorized!($simd, $body),
             #[cfg(target_arch = "x86_64")]
+            $crate::kernel::Isa::Avx2($simd) | $crate::kernel::Isa::EarlyAvx512($simd, _) => {
+                $crate::kernel::vectorized!($simd, $body)
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::kernel::Isa::Avx512($simd, _) => $crate::kernel::vectorized!($simd, $body),
+            #[cfg(target_arch = "aarch64")]
+            $crate::kernel::Isa::Neon($simd) => $crate::kernel::vectorized!($simd, $body),
+        }
+    };
+}
+
+/// Likewise, for code that needs only a [`Simd512`](crate::simd512::Simd512).
+macro_rules! with_simd512 {
+    ($isa:expr, $simd:ident => $body:expr) => {
+        match $isa {
+            $crate::kernel::Isa::Scalar($simd) => $crate::kernel::vectorized!($simd, $body),
+            #[cfg(target_arch = "x86_64")]
             $crate::kernel::Isa::Avx2($simd) => $crate::kernel::vectorized!($simd, $body),
             #[cfg(target_arch = "x86_64")]
-            $crate::kernel::Isa::Avx512($simd) => $crate::kernel::vectorized!($simd, $body),
+            $crate::kernel::Isa::Avx512(_, $simd) | $crate::kernel::Isa::EarlyAvx512(_, $simd) => $simd.run(
+                #[inline(always)]
+                || $body,
+            ),
             #[cfg(target_arch = "aarch64")]
             $crate::kernel::Isa::Neon($simd) => $crate::kernel::vectorized!($simd, $body),
         }
@@ -128,4 +166,4 @@ macro_rules! vectorized {
     };
 }
 
-pub(crate) use {vectorized, with_simd};
+pub(crate) use {vectorized, with_simd, with_simd512};

@@ -29,11 +29,14 @@ mod task;
 mod timeline;
 mod work;
 
+mod vector;
+
 mod cancel;
 mod coverage;
+mod simd512;
+
 mod kernel;
 mod options;
-mod vector;
 
 mod board;
 

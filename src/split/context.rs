@@ -3,32 +3,14 @@
 use std::ops::Range;
 
 use super::{
-    dense,
     quarter::{KEYS, Quarter},
+    tuning::Tuning,
 };
 use crate::{
     cancel::Cancel,
     kernel::Isa,
     task::{Axis, Band, Colour},
 };
-
-/// Choices that change the speed and never the result. Tests vary them, to reach on a small board what only a large
-/// one needs.
-#[derive(Clone, Copy, Debug)]
-pub struct Tuning {
-    /// The sparse join is used where the heavy colour has at least this many queens more than the light.
-    pub sparse_lead: usize,
-    /// The sparse join looks up values of this many bits, at most 16. Larger ones take a slower way.
-    pub digit_bits: u32,
-    /// Cells counted at a time; their values should stay in the second-level cache.
-    pub chunk_cells: usize,
-    /// Placements that a worker generates at a time.
-    pub chunk_placements: f64,
-}
-
-impl Tuning {
-    pub const BEST: Tuning = Tuning { sparse_lead: 3, digit_bits: 16, chunk_cells: 1_000_000, chunk_placements: 4e5 };
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Side {
@@ -51,12 +33,6 @@ impl Context<'_> {
 
     pub(super) fn quarter(&self, rows: u32, side: Side) -> Quarter {
         Quarter::new(self.band.rows, rows, self.band.left_parity ^ usize::from(side == Side::Right))
-    }
-
-    /// Whether the heavy colour takes the sparse join.
-    pub(super) fn is_sparse(&self) -> bool {
-        let (outer, inner) = (self.band.outer.queens(Colour::Heavy), self.band.inner.queens(Colour::Heavy));
-        outer.max(inner) > dense::MAX_QUEENS || 2 * (outer + inner) - self.n() >= self.tuning.sparse_lead
     }
 
     /// About how many placements a group of `colour` has on the lines of `axis`: the permutations, times the chance
@@ -95,4 +71,10 @@ pub fn even_parts(range: Range<usize>, most: usize) -> impl Iterator<Item = Rang
     let parts = range.len().div_ceil(most);
     let cut = move |part: usize| range.start + range.len() * part / parts;
     (0..parts).map(move |part| cut(part)..cut(part + 1))
+}
+
+/// Likewise, but cuts only after a whole number of `unit`s. So a part may have one of them, even if that is over `most`.
+pub fn parts_of_units(range: Range<usize>, most: usize, unit: usize) -> impl Iterator<Item = Range<usize>> {
+    even_parts(0..range.len().div_ceil(unit), (most / unit).max(1))
+        .map(move |units| range.start + unit * units.start..range.end.min(range.start + unit * units.end))
 }

@@ -13,69 +13,26 @@
 //!
 //! The lanes that go with some other placement are the AND of the `free` planes of its diagonals.
 
-use fearless_simd::{prelude::*, u32x16};
+use crate::simd512::{Simd512, Words, transpose_bits};
 
 pub const LANES: usize = 512;
 
-/// Sixteen counts, or a plane. Lane `16 * bit + word` of a plane is that bit of that word.
-#[derive(Clone, Copy, Default, Debug, PartialEq, Eq)]
-#[repr(align(64))]
-pub struct Words(pub [u32; 16]);
-
-impl Words {
-    pub const ZERO: Words = Words([0; 16]);
-
-    #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> u32x16<S> {
-        u32x16::load_array_ref(simd, &self.0)
-    }
-
-    #[inline(always)]
-    pub fn store<S: Simd>(&mut self, bits: u32x16<S>) {
-        bits.store_array(&mut self.0);
-    }
-
-    pub fn set(&mut self, lane: usize) {
-        self.0[lane % 16] |= 1 << (lane / 16);
-    }
-}
-
-#[inline(always)]
-pub fn any<S: Simd>(simd: S, bits: u32x16<S>) -> bool {
-    bits.simd_ne(u32x16::splat(simd, 0)).any_true()
-}
-
-/// Starts loading `items` into the cache.
+/// Starts loading what `address` points to into the cache.
 #[inline(always)]
 #[allow(unsafe_code)]
-pub fn prefetch<T>(items: &[T]) {
+pub fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
-    for item in items.iter().step_by(64usize.div_ceil(size_of::<T>())) {
+    {
         use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
         // SAFETY: every x86-64 processor has SSE, and a prefetch neither faults nor changes memory.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(item).cast()) };
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(address.cast()) };
     }
-    let _ = items;
-}
-
-/// Transposes every `N` x `N` square of bits: bit `i` of `rows[j]` trades places with bit `j` of `rows[i]`.
-#[inline(always)]
-pub fn transpose<S: Simd, const N: usize>(rows: &mut [u32x16<S>; N]) {
-    swap_corners::<S, N, 16>(rows, 0x0000_ffff);
-    swap_corners::<S, N, 8>(rows, 0x00ff_00ff);
-    swap_corners::<S, N, 4>(rows, 0x0f0f_0f0f);
-    swap_corners::<S, N, 2>(rows, 0x3333_3333);
-    swap_corners::<S, N, 1>(rows, 0x5555_5555);
+    let _ = address;
 }
 
 #[inline(always)]
-fn swap_corners<S: Simd, const N: usize, const STEP: usize>(rows: &mut [u32x16<S>; N], low_bits: u32) {
-    for pair in 0..if STEP < N { N / 2 } else { 0 } {
-        let upper = pair / STEP * 2 * STEP + pair % STEP;
-        let differences = (rows[upper] >> STEP as u32 ^ rows[upper + STEP]) & low_bits;
-        rows[upper + STEP] ^= differences;
-        rows[upper] ^= differences << STEP as u32;
-    }
+pub fn prefetch_all<T>(items: &[T]) {
+    items.iter().step_by(64usize.div_ceil(size_of::<T>())).for_each(|item| prefetch(item));
 }
 
 /// Up to 512 placements on their way to being sliced, as the diagonals that each lane leaves free.
@@ -132,7 +89,7 @@ impl Leaves {
 
     #[inline(always)]
     pub fn prefetch(&self, leaf: usize) {
-        prefetch(self.planes.get(leaf * self.stride..(leaf + 1) * self.stride).unwrap_or_default());
+        prefetch_all(self.planes.get(leaf * self.stride..(leaf + 1) * self.stride).unwrap_or_default());
     }
 
     /// Appends a leaf with no placements, and returns its `occupied` and `free` planes.
@@ -146,15 +103,15 @@ impl Leaves {
     }
 
     #[inline(always)]
-    pub fn push<S: Simd>(&mut self, simd: S, pattern: u32, placements: &Unsliced) {
+    pub fn push<S: Simd512>(&mut self, simd: S, pattern: u32, placements: &Unsliced) {
         let (occupied, free) = self.push_empty(pattern);
         *occupied = placements.occupied;
         for (half, planes) in placements.halves.iter().zip(free.chunks_mut(32)) {
-            let mut rows = [u32x16::splat(simd, 0); 32];
+            let mut rows = [simd.splat(0); 32];
             for (row, block) in rows.iter_mut().zip(half) {
                 *row = block.load(simd);
             }
-            transpose(&mut rows);
+            transpose_bits(simd, &mut rows);
             for (plane, row) in planes.iter_mut().zip(rows) {
                 plane.store(row);
             }

@@ -4,27 +4,33 @@
 //! meet only through rows and columns: once those are shared out, their counts just multiply.
 //!
 //! Read `reference.rs` first, which is the whole idea in plain code, and then `task/band.rs` for the words. The rest
-//! counts one colour faster: `quarter` lists placements, `dense/` and `sparse/` join them in pairs, and `by_cell/` or
-//! `by_shape/` takes the joins through a task. All of it is free to tune, since it changes no task's count.
+//! counts one colour faster: `quarter` lists placements, `dense/`, `tiled/` and `sparse/` join them in pairs, and
+//! `by_cell/` or `by_shape/` takes the joins through a task. All is free to tune, since no task's count changes.
 
 mod by_cell;
 mod by_shape;
 mod context;
 mod dense;
+mod joins;
 mod leaf;
 mod plain;
 mod quarter;
 #[cfg(test)]
 mod reference;
 mod sparse;
+mod strips;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod tiled;
+mod tree;
+mod tuning;
 
-pub(crate) use context::{Context, Tuning};
+pub(crate) use context::Context;
 pub(crate) use plain::recount;
+pub(crate) use tuning::{Pick, Tuning};
 
-use self::{dense::DenseJoin, sparse::SparseJoin, tables::Tables};
+use self::joins::Joins;
 use crate::{cancel::Stopped, coverage::Coverage, task::Block};
 
 /// Upper estimates of the memory that a band needs.
@@ -47,13 +53,6 @@ pub(crate) struct Scratch {
     joins: Joins,
     by_cell: by_cell::Scratch,
     by_shape: by_shape::Scratch,
-}
-
-#[derive(Default)]
-struct Joins {
-    tables: Box<Tables>,
-    dense: DenseJoin,
-    sparse: SparseJoin,
 }
 
 impl Shared {

@@ -1,15 +1,34 @@
 //! Pair tables: they test one placement against a leaf's 512 with one look-up for every two queens.
 
-use fearless_simd::{prelude::*, u32x16};
-
 use super::{
     leaf::Leaf,
     quarter::{Quarter, Row},
 };
-use crate::bits::members;
+use crate::{
+    bits::members,
+    kernel::{Isa, with_simd512},
+    simd512::{Simd512, Vector},
+};
 
 /// Up to n = 32 the bound on spread leaves no level with more than 12 queens in a quarter, as a test shows.
 pub const MAX_PAIRS: usize = 6;
+
+/// Evaluates `$body` with the constant `$pairs` set to enough tables for the queens of `$quarter`.
+macro_rules! with_pairs {
+    ($quarter:expr, $pairs:ident => $body:expr) => {
+        with_pairs!($quarter.rows.len().div_ceil(2), $pairs => $body; 0..=3 => 3, 4 => 4, 5 => 5, 6 => 6)
+    };
+    ($needed:expr, $pairs:ident => $body:expr; $($case:pat => $value:literal),*) => {
+        match $needed {
+            $($case => {
+                const $pairs: usize = $value;
+                $body
+            })*
+            _ => panic!("a quarter has at most {} queens", 2 * $crate::split::tables::MAX_PAIRS),
+        }
+    };
+}
+pub(super) use with_pairs;
 
 /// Columns that no placement has, since its first two queens would share one. No lane survives them.
 pub const NOBODY: u8 = 0xff;
@@ -36,20 +55,26 @@ impl Default for Box<Tables> {
 
 impl Tables {
     #[inline(always)]
-    pub fn entry<S: Simd>(&self, simd: S, offset: u16) -> u32x16<S> {
-        u32x16::from_slice(simd, &self.0[usize::from(offset)..][..16])
+    pub fn entry<S: Simd512>(&self, simd: S, offset: u16) -> S::Vector {
+        simd.load(self.0[usize::from(offset)..].first_chunk().expect("any offset fits"))
     }
 
     #[inline(always)]
-    fn set<S: Simd>(&mut self, pair: usize, columns: usize, lanes: u32x16<S>) {
-        lanes.store_slice(&mut self.0[usize::from(offset(pair, columns as u8))..][..16]);
+    fn set(&mut self, pair: usize, columns: usize, lanes: impl Vector) {
+        lanes.write(self.0[usize::from(offset(pair, columns as u8))..].first_chunk_mut().expect("any offset fits"));
     }
 
-    /// Fills the first `PAIRS` tables, for the placements of `partner` that avoid the leaf's pattern.
+    /// Fills the tables that [`with_pairs`] reads.
+    pub fn fill_for(&mut self, isa: Isa, leaf: Leaf<'_>, partner: &Quarter) {
+        let pairs = with_pairs!(partner, PAIRS => PAIRS);
+        with_simd512!(isa, simd => self.fill(simd, pairs, leaf, partner));
+    }
+
+    /// Fills the first `pairs` tables, for the placements of `partner` that avoid the leaf's pattern.
     #[inline(always)]
-    pub fn fill<S: Simd, const PAIRS: usize>(&mut self, simd: S, leaf: Leaf<'_>, partner: &Quarter) {
-        let none = u32x16::splat(simd, 0);
-        for pair in 0..PAIRS {
+    pub fn fill<S: Simd512>(&mut self, simd: S, pairs: usize, leaf: Leaf<'_>, partner: &Quarter) {
+        let none = simd.splat(0);
+        for pair in 0..pairs {
             match partner.rows.get(2 * pair..).unwrap_or_default() {
                 [] => self.set(pair, 0, leaf.occupied.load(simd)),
                 [only] => {
@@ -91,7 +116,7 @@ fn open_columns(row: &Row, leaf: Leaf<'_>) -> impl Iterator<Item = usize> + Clon
 }
 
 #[inline(always)]
-fn spared<S: Simd>(simd: S, leaf: Leaf<'_>, row: &Row, column: usize) -> u32x16<S> {
+fn spared<S: Simd512>(simd: S, leaf: Leaf<'_>, row: &Row, column: usize) -> S::Vector {
     let [sum, difference] = row.diagonals[column % 16];
     leaf.free[usize::from(sum)].load(simd) & leaf.free[usize::from(difference)].load(simd)
 }

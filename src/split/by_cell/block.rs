@@ -4,20 +4,22 @@ use std::ops::Range;
 
 use super::{
     Heavy, Shared, deck, pack_size,
-    strip::{StripWeights, dot, weigh, write_digits},
+    strip::{StripWeights, dot, weigh},
     strip_width,
 };
 use crate::{
     cancel::Stopped,
     coverage::Coverage,
     kernel::with_simd,
+    simd512::Words,
     split::{
-        Joins,
-        context::{Context, Side, even_parts},
+        context::{Context, Side, even_parts, parts_of_units},
         dense::{Deck, Stream},
-        leaf::Words,
-        quarter::{Groups, Quarter},
-        sparse::{Tree, Values},
+        joins::{Joins, Streamed},
+        strips::Strips,
+        tiled::GROUPS,
+        tree::Tree,
+        tuning::Join,
     },
     task::{Block, Colour, Inner, Outer, Right, Weights},
 };
@@ -27,8 +29,8 @@ use crate::{
 pub struct Scratch {
     /// The light colour's weighted counts, by inner set, right set, some of the outer sets, and left set.
     light: Vec<Words>,
-    /// One digit of them, laid out alike but for all the outer sets.
-    digits: Vec<u16>,
+    /// For a tree: the same, for all the outer sets.
+    worth: Vec<u32>,
 }
 
 /// A pack of inner sets, with its light deck, and some of the right sets.
@@ -53,37 +55,40 @@ impl Shared {
         coverage.sum(even_parts(block.inner.clone(), pack_size(context)), |inner, coverage| {
             let pack = &context.band.inner.sets()[inner.clone()];
             let deck = &deck(context, pack, Colour::Light, &self.light_chance_free)?;
-            coverage.sum(even_parts(block.right.clone(), right_sets_per_chunk(context)), |right, _| {
-                Chunk { context, shared: self, block, inner: inner.clone(), deck, right }.count(joins, scratch)
+            coverage.sum(right_chunks(context, block.right.clone()), |right, coverage| {
+                Chunk { context, shared: self, block, inner: inner.clone(), deck, right }
+                    .count(joins, scratch, coverage)
             })
         })
     }
 }
 
-fn right_sets_per_chunk(context: Context<'_>) -> usize {
-    if !context.is_sparse() {
-        return context.groups_per_dense_chunk(Colour::Heavy);
+fn right_chunks(context: Context<'_>, right: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let cached = context.tuning.chunk_cells / (16 * strip_width(context) * context.band.outer.len());
+    let most = context.groups_per_chunk(context.band.inner, Colour::Heavy).min(cached).max(1);
+    match context.join(Colour::Heavy) {
+        Join::Dense => parts_of_units(right, context.groups_per_dense_chunk(Colour::Heavy), 1),
+        Join::Tiled => parts_of_units(right, most, GROUPS),
+        Join::Sparse => parts_of_units(right, most, 1),
     }
-    let most = context.groups_per_chunk(context.band.inner, Colour::Heavy);
-    most.min(context.tuning.chunk_cells / (16 * strip_width(context) * context.band.outer.len())).max(1)
 }
 
 impl Chunk<'_> {
-    fn count(&self, joins: &mut Joins, scratch: &mut Scratch) -> Result<u128, Stopped> {
+    fn count(&self, joins: &mut Joins, scratch: &mut Scratch, coverage: &mut Coverage) -> Result<u128, Stopped> {
         let Context { band, isa, cancel, .. } = self.context;
         let mut heavy = Vec::new();
         for rows in &band.inner.sets()[self.inner.clone()] {
             let quarter = self.context.quarter(rows.heavy, Side::Right);
             let columns = band.right.sets()[self.right.clone()].iter().map(|set| set.heavy);
             let groups = quarter.placements(columns, cancel)?;
-            heavy.push((quarter, groups));
+            heavy.push(Streamed { quarter, groups });
         }
         match &self.shared.heavy {
             Heavy::Decks(decks) => {
-                let streams = heavy.into_iter().map(|(quarter, groups)| Stream::new(isa, quarter, groups));
+                let streams = heavy.into_iter().map(|Streamed { quarter, groups }| Stream::new(isa, quarter, groups));
                 self.join_densely(decks, &streams.collect::<Vec<Stream>>(), joins, scratch)
             }
-            Heavy::Tree(tree) => self.join_sparsely(tree, &heavy, joins, scratch),
+            Heavy::Tree(tree) => self.join_tree(tree, &heavy, joins, scratch, coverage),
         }
     }
 
@@ -115,39 +120,28 @@ impl Chunk<'_> {
         Ok(total)
     }
 
-    /// The sum is linear in the light counts, so it can be taken digit by digit. Up to n = 28 one is nearly always
-    /// enough, and narrow values are much quicker to look up.
-    fn join_sparsely(
+    fn join_tree(
         &self,
         tree: &Tree,
-        heavy: &[(Quarter, Groups)],
+        heavy: &[Streamed],
         joins: &mut Joins,
         scratch: &mut Scratch,
+        coverage: &mut Coverage,
     ) -> Result<u128, Stopped> {
-        let Context { band, isa, cancel, tuning } = self.context;
         let width = strip_width(self.context);
-        let stride = 16 * width * band.outer.len();
-        scratch.digits.resize(stride * self.right.len() * heavy.len(), 0);
-        let mut total = 0;
-        for shift in (0..u32::BITS).step_by(tuning.digit_bits as usize) {
-            let mut largest = 0;
-            for outer in 0..band.outer.len() {
-                self.count_light(outer..outer + 1, joins, scratch)?;
-                let digits = scratch.digits[16 * width * outer..].chunks_mut(stride);
-                with_simd!(isa, simd => for (light, digits) in scratch.light.chunks(width).zip(digits) {
-                    largest = largest.max(write_digits(simd, light, shift..shift + tuning.digit_bits, digits));
-                });
-            }
-            for ((quarter, groups), cells) in heavy.iter().zip(scratch.digits.chunks(stride * self.right.len())) {
-                joins.sparse.load(groups.iter().enumerate());
-                let values = Values { narrow: cells, wide: &[], shift: 0, stride };
-                total += joins.sparse.run(isa, &mut joins.tables, tree, quarter, values, cancel)? << shift;
-            }
-            if largest >> shift >> tuning.digit_bits == 0 {
-                break;
+        let outer_sets = self.context.band.outer.len();
+        let (groups, cells) = (self.right.len(), 16 * width * outer_sets);
+        scratch.worth.resize(cells * groups * heavy.len(), 0);
+        for outer in 0..outer_sets {
+            self.count_light(outer..outer + 1, joins, scratch)?;
+            let strips = scratch.worth[16 * width * outer..].chunks_mut(cells);
+            for (light, strip) in scratch.light.chunks(width).zip(strips) {
+                strip.as_chunks_mut().0.iter_mut().zip(light).for_each(|(worth, light)| *worth = light.0);
             }
         }
-        Ok(total)
+        coverage.sum(heavy.iter().zip(scratch.worth.chunks(cells * groups)), |(streamed, values), coverage| {
+            joins.sum(self.context, tree, streamed, Strips { values, stride: cells, groups, cells }, coverage)
+        })
     }
 
     /// How many of the chunk's right sets, from the first, count beside any of these rows.

@@ -12,9 +12,11 @@ use super::{
     Bytes,
     context::{Context, Side, even_parts},
     dense::{Deck, Stream},
+    joins::Joins,
     leaf::LANES,
     quarter::{Groups, KEYS},
-    sparse::{Pooled, Tree},
+    tree::{Pooled, Tree},
+    tuning::Join,
 };
 use crate::{
     cancel::Stopped,
@@ -53,7 +55,8 @@ pub fn bytes(context: Context<'_>) -> Bytes {
     let deck = context.group_size(band.inner, Colour::Light) * LANES as f64;
     Bytes {
         shared: (band.outer.len() as f64 * (40.0 * heavy + 1000.0 * light_words)) as u64,
-        per_thread: (250.0 * streamed.min(context.tuning.chunk_placements) + 120.0 * deck) as u64 + (4 << 20),
+        per_thread: (250.0 * streamed.min(context.tuning.chunk_placements) + 120.0 * deck) as u64
+            + Joins::bytes(context),
     }
 }
 
@@ -62,7 +65,7 @@ impl Shared {
         let Context { band, isa, cancel, .. } = context;
         assert!(band.left.len() <= LANES, "a strip must fit in a deck");
         let chance_free = context.chance_free(band.inner, Side::Right, Colour::Heavy);
-        let heavy = if context.is_sparse() {
+        let heavy = if context.join(Colour::Heavy) != Join::Dense {
             Heavy::Tree(Tree::new(isa, context.n(), pool(context)?, &chance_free, cancel)?)
         } else {
             let packs = band.outer.sets().chunks(pack_size(context));

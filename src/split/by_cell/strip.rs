@@ -1,11 +1,9 @@
 //! Arithmetic on a strip of cells, 16 at a time.
 
-use std::ops::Range;
-
 use fearless_simd::{prelude::*, u32x16, u64x8};
 
 use crate::{
-    split::leaf::Words,
+    simd512::Words,
     task::{Band, Right, Weights},
 };
 
@@ -60,18 +58,6 @@ pub fn dot<S: Simd>(simd: S, weighted: &[Words], counts: &[Words; 32]) -> u128 {
         high += products >> 32;
     }
     u128::from(low.reduce_sum()) + (u128::from(high.reduce_sum()) << 32)
-}
-
-/// Writes up to 16 `bits` of each value, and returns the largest whole value.
-#[inline(always)]
-pub fn write_digits<S: Simd>(simd: S, strip: &[Words], bits: Range<u32>, digits: &mut [u16]) -> u32 {
-    let mut largest = u32x16::splat(simd, 0);
-    for (values, digits) in strip.iter().zip(digits.as_chunks_mut::<16>().0) {
-        largest = largest.max(values.load(simd));
-        let (first, second) = (values.load(simd) >> bits.start & ((1 << bits.len()) - 1)).split();
-        first.narrow(second).store_array(digits);
-    }
-    largest.reduce_max()
 }
 
 #[cfg(test)]

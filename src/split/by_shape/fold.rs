@@ -6,14 +6,14 @@
 //!
 //! ```text
 //!   light   [shape of rows][shape of columns]                     for one inner class
-//!   worth   [rectangle of columns][streamed columns][sliced rows][sliced columns]   for one image of streamed rows
+//!   worth   [streamed columns][sliced rows][sliced columns]       for one image of streamed rows
 //! ```
 
 use std::ops::Range;
 
 use super::shape::{Shape, Shapes};
 use crate::{
-    kernel::{Isa, with_simd},
+    kernel::{Isa, with_simd512},
     task::{Axis, Band, ByColour, Left, Right},
 };
 
@@ -42,7 +42,7 @@ pub fn link_rows(shapes: ByColour<Shapes<'_>>, outer: Axis<'_>, inner: Axis<'_>)
 pub fn sum_rows(isa: Isa, links: &[RowLink], light: &[u32], largest: u32, sum: &mut [u32]) {
     assert!(u64::from(largest) * links.len() as u64 <= u32::MAX.into(), "a sum of light counts overflowed");
     let len = sum.len();
-    with_simd!(isa, _simd => for (index, alike) in links.chunk_by(|a, b| a == b).enumerate() {
+    with_simd512!(isa, _simd => for (index, alike) in links.chunk_by(|a, b| a == b).enumerate() {
         let row = &light[alike[0].light * len..][..len];
         let times = alike.len() as u32;
         // Cells that symmetry drops hold anything, and are never read.
@@ -134,31 +134,11 @@ impl ColumnLinks {
 /// Copies the worth of the shapes on one image of sliced rows into the table of all `sliced_rows`.
 pub fn spread(columns: Shapes<'_>, row: &[u32], image: usize, sliced_rows: usize, worth: &mut [u32]) {
     for rectangle in columns.rectangles() {
-        let width = rectangle.sliced.len();
-        for start in (0..rectangle.streamed_end).map(|streamed| rectangle.start_of(streamed)) {
+        let width = rectangle.sliced;
+        for start in rectangle.streamed.clone().map(|streamed| rectangle.start_of(streamed)) {
             worth[start * sliced_rows + image * width..][..width].copy_from_slice(&row[start..][..width]);
         }
     }
-}
-
-/// Writes the first `cells` of each strip of `wide` in 16 bits, as [`Values`](crate::split::sparse::Values) has them.
-/// Weights are powers of two, so all can be shifted right; it returns by how much. Those that then have more than
-/// `bits` are left to be read from `wide`.
-pub fn narrow(isa: Isa, wide: &[u32], cells: usize, stride: usize, bits: u32, narrow: &mut Vec<u16>) -> u32 {
-    narrow.resize(narrow.len().max(wide.len()), 0);
-    with_simd!(isa, _simd => {
-        let mut all_bits: u32 = 1 << 31;
-        for strip in wide.chunks(stride) {
-            all_bits |= strip[..cells].iter().fold(0, |all, value| all | value);
-        }
-        let shift = all_bits.trailing_zeros();
-        for (wide, narrow) in wide.chunks(stride).zip(narrow.chunks_mut(stride)) {
-            for (&wide, narrow) in wide[..cells].iter().zip(narrow) {
-                *narrow = if wide >> shift >> bits == 0 { (wide >> shift) as u16 } else { u16::MAX };
-            }
-        }
-        shift
-    })
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use super::shape::{Frame, Images, Role, Shapes};
 use crate::{
-    split::context::Context,
+    split::{context::Context, tuning::Join},
     task::{Axis, Band, Colour},
 };
 
@@ -55,12 +55,13 @@ fn frames(context: Context<'_>, colour: Colour) -> (Frame, Frame) {
     let outer_lines = band.outer.sets()[0];
     let outer_parity = (outer_lines.heavy | outer_lines.light).trailing_zeros() as usize % 2;
     let column_parity = band.left_parity ^ usize::from(colour == Colour::Light);
-    let column_leader = if colour == Colour::Heavy && context.is_sparse() { Role::Streamed } else { Role::Sliced };
+    let column_leader = if context.join(colour) == Join::Dense { Role::Sliced } else { Role::Streamed };
     (Frame::new(context.n(), outer_parity, Role::Streamed), Frame::new(context.n(), column_parity, column_leader))
 }
 
 /// A guess at the size of a half, from the numbers of its sets.
 pub struct Sizes {
+    /// In all four panels.
     pub sliced_placements: f64,
     pub sliced_rows: f64,
     /// Beside one inner class.
@@ -88,8 +89,9 @@ impl Sizes {
         let streamed_columns = images(column_frame, Role::Streamed, streamed.sets().len());
         // A class has at most as many sets as its ring has turns and flips.
         let streamed_rows = images(row_frame, Role::Streamed, n);
+        let sliced_groups = sliced_rows.iter().sum::<f64>() * sliced_columns.iter().sum::<f64>();
         Sizes {
-            sliced_placements: sliced_rows[0] * sliced_columns[0] * context.group_size(band.outer, colour),
+            sliced_placements: sliced_groups * context.group_size(band.outer, colour),
             sliced_rows: sliced_rows[0],
             row_shapes: shapes(sliced_rows, streamed_rows),
             column_shapes: shapes(sliced_columns, streamed_columns),

@@ -5,6 +5,7 @@
 //! table of counts; and then, once `fold.rs` has turned that into the worth of each heavy shape, the heavy colour's.
 
 mod block;
+mod chunk;
 mod fold;
 mod half;
 mod panel;
@@ -17,16 +18,16 @@ pub use block::Scratch;
 use self::{
     fold::ColumnLinks,
     half::{Half, Sizes},
-    panel::{Panels, PlacedDeck, panels},
+    panel::{Panels, panels},
 };
-use super::{Bytes, context::Context, sparse::Tree};
+use super::{Bytes, context::Context, joins::Joins};
 use crate::{
     cancel::Stopped,
     task::{ByColour, Colour, Right},
 };
 
 pub struct Shared {
-    heavy: Heavy,
+    heavy: Panels,
     parts: Vec<Part>,
 }
 
@@ -34,13 +35,8 @@ pub struct Shared {
 struct Part {
     right: Range<usize>,
     halves: ByColour<Half>,
-    light: Panels<Vec<PlacedDeck>>,
+    light: Panels,
     links: ColumnLinks,
-}
-
-enum Heavy {
-    Decks(Panels<Vec<PlacedDeck>>),
-    Trees(Box<Panels<Tree>>),
 }
 
 impl Shared {
@@ -50,12 +46,8 @@ impl Shared {
             band.rows.iter().all(|row| row.count_ones() as usize == context.n()),
             "only the empty board has shapes"
         );
-        // The cells of each colour are laid out as its table is: see `fold.rs`.
         let half = Half::new(context, Colour::Heavy);
-        let heavy = match context.is_sparse() {
-            true => Heavy::Trees(Box::new(panels(context, &half, |width| width, |outline| outline.tree())?)),
-            false => Heavy::Decks(panels(context, &half, |width| width, |outline| outline.decks())?),
-        };
+        let heavy = panels(context, &half, None)?;
         let parts = band.right_parts.iter().map(|right| Part::build(context, right.clone()));
         Ok(Shared { heavy, parts: parts.collect::<Result<_, _>>()? })
     }
@@ -67,13 +59,13 @@ impl Part {
         let context = Context { band, ..context };
         let halves = ByColour::new(|colour| Half::new(context, colour));
         let shapes = ByColour::new(|colour| halves[colour].column_shapes());
-        let light = panels(context, &halves.light, |_| shapes.light.len(), |outline| outline.decks())?;
+        let light = panels(context, &halves.light, Some(shapes.light.len()))?;
         let links = ColumnLinks::new(band, Right(right.start), shapes);
         Ok(Part { right, halves, light, links })
     }
 }
 
-/// A sliced placement takes about 10 bytes, and as much again while its panel is built.
+/// A sliced placement takes about 10 bytes, and some lines allow a third more placements than the mean.
 pub fn bytes(context: Context<'_>) -> Bytes {
     let band = context.band;
     let whole = ByColour::new(|colour| Sizes::new(context, colour));
@@ -84,7 +76,20 @@ pub fn bytes(context: Context<'_>) -> Bytes {
     let tables = (light.row_shapes + 1.0) * light.column_shapes + (heavy.sliced_rows + 1.0) * heavy.column_shapes;
     let streamed = heavy.streamed_placements.min(context.tuning.chunk_placements);
     Bytes {
-        shared: (15.0 * (whole.heavy.sliced_placements + whole.light.sliced_placements)) as u64 + 16 * links as u64,
-        per_thread: (4.0 * tables + 100.0 * streamed) as u64 + (4 << 20),
+        shared: (13.0 * (whole.heavy.sliced_placements + whole.light.sliced_placements)) as u64 + 16 * links as u64,
+        per_thread: (4.0 * tables + 100.0 * streamed) as u64 + Joins::bytes(context),
     }
+}
+
+/// The most cells that a panel of this band has.
+#[cfg(test)]
+pub fn most_cells(context: Context<'_>) -> usize {
+    let cells = |context: Context<'_>, colour: Colour| {
+        let half = Half::new(context, colour);
+        half.sliced_rows.len() * half.sliced_columns.len()
+    };
+    let parts = context.band.right_parts.iter().map(|right| context.band.with_right(right.clone()));
+    parts
+        .map(|part| cells(Context { band: &part, ..context }, Colour::Light))
+        .fold(cells(context, Colour::Heavy), usize::max)
 }

@@ -1,15 +1,20 @@
 //! A panel: one colour's sliced quarters on one rectangle of rows and one of columns. A colour has four.
+//!
+//! The first holds all, and the others repeat those that touch. That takes about twice the memory of four disjoint parts,
+//! but most streamed groups then meet one large tree instead of four small ones.
 
-use std::ops::Range;
-
-use super::{half::Half, shape::Role};
+use super::{
+    half::Half,
+    shape::{Rectangle, Role, Shapes},
+};
 use crate::{
     cancel::Stopped,
     split::{
         context::{Context, even_parts, mean_chance_free},
         dense::Deck,
         quarter::{Groups, KEYS, Placement},
-        sparse::{Pooled, Tree},
+        tree::{Pooled, Tree},
+        tuning::Join,
     },
     task::Colour,
 };
@@ -19,35 +24,40 @@ use crate::{
 const GOOD_SIXTEENS: [usize; 19] = [32, 31, 30, 29, 28, 27, 16, 15, 14, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1];
 
 /// By the rectangle of rows, and then by that of columns.
-pub type Panels<T> = [[T; 2]; 2];
+pub type Panels = [[Panel; 2]; 2];
 
-/// `row_stride` is given the width of each panel.
-pub fn panels<T>(
-    context: Context<'_>,
-    half: &Half,
-    row_stride: impl Fn(usize) -> usize,
-    build: impl Fn(&Outline<'_>) -> Result<T, Stopped>,
-) -> Result<Panels<T>, Stopped> {
+pub enum Panel {
+    Decks(Vec<PlacedDeck>),
+    Tree(Tree),
+}
+
+/// The rows of cells of a deck are `deck_stride` apart, if that is given. Otherwise they lie end to end.
+pub fn panels(context: Context<'_>, half: &Half, deck_stride: Option<usize>) -> Result<Panels, Stopped> {
     // A few classes are sample enough of the rows that will be streamed.
     let inner = context.band.inner;
-    let partners = half.streamed_rows(inner.part(inner.len().saturating_sub(8)..inner.len()));
-    let panel = |row_rectangle: usize, column_rectangle: usize| {
-        let partners = &partners.all[..[partners.len(), partners.touching][row_rectangle]];
+    let partners = &half.streamed_rows(inner.part(inner.len().saturating_sub(8)..inner.len()));
+    let row_rectangles = Shapes { sliced: &half.sliced_rows, streamed: partners }.rectangles();
+    let panel = |rows: usize, columns: usize| {
+        let Rectangle { streamed, sliced: rows, .. } = row_rectangles[rows].clone();
+        let partners = if streamed.is_empty() { &partners.all } else { &partners.all[streamed] };
         let chance_free = &mean_chance_free(partners, |rows| half.column_frame.quarter(rows.lines, Role::Streamed));
-        let rows = half.sliced_rows.by_rectangle()[row_rectangle].clone();
-        let columns = half.sliced_columns.by_rectangle()[column_rectangle].clone();
-        build(&Outline { context, half, rows, row_stride: row_stride(columns.len()), columns, chance_free })
+        let columns = half.column_shapes().rectangles()[columns].sliced;
+        let outline = Outline { context, half, rows, columns, row_stride: columns, chance_free };
+        match context.join(half.colour) {
+            Join::Dense => Outline { row_stride: deck_stride.unwrap_or(columns), ..outline }.decks().map(Panel::Decks),
+            Join::Tiled | Join::Sparse => outline.tree().map(Panel::Tree),
+        }
     };
+    // The largest comes first, since it needs the most room while it is built.
     Ok([[panel(0, 0)?, panel(0, 1)?], [panel(1, 0)?, panel(1, 1)?]])
 }
 
-/// The sliced images of a panel. Each group on them has a *cell*: `row * row_stride + column`, counted from the
-/// panel's first row and column.
-pub struct Outline<'a> {
+/// How many sliced images a panel has, from the first. Each group on them has a *cell*: `row * row_stride + column`.
+struct Outline<'a> {
     context: Context<'a>,
     half: &'a Half,
-    rows: Range<usize>,
-    columns: Range<usize>,
+    rows: usize,
+    columns: usize,
     row_stride: usize,
     chance_free: &'a [f32; KEYS],
 }
@@ -60,7 +70,7 @@ pub struct PlacedDeck {
 
 impl Outline<'_> {
     /// The largest groups of a deck set its time, so groups go together with others of their size.
-    pub fn decks(&self) -> Result<Vec<PlacedDeck>, Stopped> {
+    fn decks(&self) -> Result<Vec<PlacedDeck>, Stopped> {
         let Context { band, isa, cancel, .. } = self.context;
         let mut runs: Vec<(usize, Groups)> = Vec::new();
         self.generate(|first_cell, groups| runs.push((first_cell, groups)))?;
@@ -83,11 +93,11 @@ impl Outline<'_> {
         Ok(decks)
     }
 
-    pub fn tree(&self) -> Result<Tree, Stopped> {
+    fn tree(&self) -> Result<Tree, Stopped> {
         let Context { band, isa, cancel, .. } = self.context;
         // Room for the most there can be, since growing would copy it. Pages that stay unused cost nothing.
         let largest_group = (2.0 * self.context.group_size(band.outer, self.half.colour)) as usize;
-        let mut pool = Vec::with_capacity(largest_group * self.rows.len() * self.columns.len());
+        let mut pool = Vec::with_capacity(largest_group * self.rows * self.columns);
         self.generate(|first_cell, groups| {
             for (cell, group) in (first_cell..).zip(groups.iter()) {
                 pool.extend(Pooled::all(group, cell));
@@ -100,8 +110,8 @@ impl Outline<'_> {
     /// left out.
     fn generate(&self, mut take: impl FnMut(usize, Groups)) -> Result<(), Stopped> {
         let Context { band, cancel, .. } = self.context;
-        let columns = &self.half.sliced_columns.all[self.columns.clone()];
-        for (row, rows) in self.half.sliced_rows.all[self.rows.clone()].iter().enumerate() {
+        let columns = &self.half.sliced_columns.all[..self.columns];
+        for (row, rows) in self.half.sliced_rows.all[..self.rows].iter().enumerate() {
             let quarter = self.half.column_frame.quarter(rows.lines, Role::Sliced);
             let live = band.live[rows.class];
             let end = if self.half.colour == Colour::Heavy { live.left.0 } else { live.right.0 };

@@ -16,10 +16,10 @@
 //! The shapes fill two rectangles, which is what lets the joins count them in bulk:
 //!
 //! ```text
-//!                          streamed images
+//!                           sliced images
 //!                        touching     others
-//!   sliced   touching   [ rectangle 0       ]
-//!   images   others     [ 1        ]
+//!   streamed  touching  [ rectangle 0       ]
+//!   images    others    [ 1        ]
 //! ```
 
 use std::ops::Range;
@@ -149,11 +149,6 @@ impl Images {
     pub fn len(&self) -> usize {
         self.all.len()
     }
-
-    /// Of sliced images: those of each rectangle.
-    pub fn by_rectangle(&self) -> [Range<usize>; 2] {
-        [0..self.touching, self.touching..self.len()]
-    }
 }
 
 /// A sliced and a streamed image, by their positions.
@@ -165,17 +160,19 @@ pub struct Shape {
 
 #[derive(Clone)]
 pub struct Rectangle {
-    pub sliced: Range<usize>,
-    /// It has the streamed images before this one.
-    pub streamed_end: usize,
+    /// 0 or 1.
+    pub index: usize,
+    pub streamed: Range<usize>,
+    /// It has this many sliced images, from the first.
+    pub sliced: usize,
     /// How many shapes come before it.
-    pub start: usize,
+    start: usize,
 }
 
 impl Rectangle {
     /// How many shapes come before those of this streamed image.
     pub fn start_of(&self, streamed: usize) -> usize {
-        self.start + streamed * self.sliced.len()
+        self.start + (streamed - self.streamed.start) * self.sliced
     }
 }
 
@@ -198,26 +195,26 @@ impl Shapes<'_> {
     }
 
     pub fn rectangles(self) -> [Rectangle; 2] {
-        let [touching, others] = self.sliced.by_rectangle();
-        let start = touching.len() * self.streamed.len();
+        let Shapes { sliced, streamed } = self;
+        let (others, start) = (streamed.touching..streamed.len(), streamed.touching * sliced.len());
         [
-            Rectangle { sliced: touching, streamed_end: self.streamed.len(), start: 0 },
-            Rectangle { sliced: others, streamed_end: self.streamed.touching, start },
+            Rectangle { index: 0, streamed: 0..streamed.touching, sliced: sliced.len(), start: 0 },
+            Rectangle { index: 1, streamed: others, sliced: sliced.touching, start },
         ]
     }
 
-    pub fn rectangle_of(self, shape: Shape) -> usize {
-        usize::from(shape.sliced >= self.sliced.touching)
+    pub fn rectangle_of(self, streamed: usize) -> Rectangle {
+        let [first, second] = self.rectangles();
+        if streamed < first.streamed.end { first } else { second }
     }
 
     pub fn len(self) -> usize {
         let [_, last] = self.rectangles();
-        last.start_of(last.streamed_end)
+        last.start_of(last.streamed.end)
     }
 
-    /// Shapes are numbered by rectangle, then by streamed image, and then by sliced image.
+    /// Shapes are numbered by streamed image, and then by sliced image.
     pub fn number(self, shape: Shape) -> usize {
-        let rectangle = &self.rectangles()[self.rectangle_of(shape)];
-        rectangle.start_of(shape.streamed) + shape.sliced - rectangle.sliced.start
+        self.rectangle_of(shape.streamed).start_of(shape.streamed) + shape.sliced
     }
 }

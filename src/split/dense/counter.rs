@@ -8,9 +8,7 @@
 //!   count          5  0  3      2
 //! ```
 
-use fearless_simd::{prelude::*, u32x16};
-
-use crate::split::leaf::{Words, any, transpose};
+use crate::simd512::{Simd512, Vector, Words, transpose_bits};
 
 /// Counts stay below 2^24, or `spill` panics. The largest expected, at n = 32, are about 2^20.
 const PLANES: usize = 24;
@@ -35,8 +33,8 @@ impl Counter {
     }
 
     #[inline(always)]
-    pub fn low<S: Simd, const LOW: usize>(&self, simd: S) -> [u32x16<S>; LOW] {
-        let mut low = [u32x16::splat(simd, 0); LOW];
+    pub fn low<S: Simd512, const LOW: usize>(&self, simd: S) -> [S::Vector; LOW] {
+        let mut low = [simd.splat(0); LOW];
         for (bits, plane) in low.iter_mut().zip(&self.low) {
             *bits = plane.load(simd);
         }
@@ -44,7 +42,7 @@ impl Counter {
     }
 
     #[inline(always)]
-    pub fn set_low<S: Simd, const LOW: usize>(&mut self, low: &[u32x16<S>; LOW]) {
+    pub fn set_low<const LOW: usize>(&mut self, low: &[impl Vector; LOW]) {
         for (bits, plane) in low.iter().zip(&mut self.low) {
             plane.store(*bits);
         }
@@ -52,8 +50,8 @@ impl Counter {
 
     /// Moves `low`, and the plane `top` above it, into the total.
     #[inline(always)]
-    pub fn spill<S: Simd, const LOW: usize>(&mut self, simd: S, low: &mut [u32x16<S>; LOW], top: u32x16<S>) {
-        let none = u32x16::splat(simd, 0);
+    pub fn spill<S: Simd512, const LOW: usize>(&mut self, simd: S, low: &mut [S::Vector; LOW], top: S::Vector) {
+        let none = simd.splat(0);
         if self.height == 0 {
             self.total[..=LOW].fill(Words::ZERO);
             self.height = LOW + 1;
@@ -61,15 +59,15 @@ impl Counter {
         let mut carry = none;
         for (index, plane) in self.total[..=LOW].iter_mut().enumerate() {
             let mut sum = plane.load(simd);
-            carry = add_two(simd, &mut sum, *low.get(index).unwrap_or(&top), carry);
+            carry = simd.add_bits(&mut sum, *low.get(index).unwrap_or(&top), carry);
             plane.store(sum);
         }
         for plane in &mut self.total[LOW + 1..self.height] {
             let bits = plane.load(simd);
             plane.store(bits ^ carry);
-            carry &= bits;
+            carry = carry & bits;
         }
-        if any(simd, carry) {
+        if simd.any(carry) {
             assert!(self.height < PLANES, "a count of the dense join overflowed");
             self.total[self.height].store(carry);
             self.height += 1;
@@ -79,9 +77,9 @@ impl Counter {
 
     /// Gathers everything in the total, where `read` looks.
     #[inline(always)]
-    pub fn finish<S: Simd, const LOW: usize>(&mut self, simd: S) {
+    pub fn finish<S: Simd512, const LOW: usize>(&mut self, simd: S) {
         if self.height > 0 {
-            self.spill(simd, &mut self.low::<S, LOW>(simd), u32x16::splat(simd, 0));
+            self.spill(simd, &mut self.low::<S, LOW>(simd), simd.splat(0));
         } else {
             self.low[LOW..].fill(Words::ZERO);
         }
@@ -90,7 +88,7 @@ impl Counter {
     /// Sums each bit of the words into the vector of `counts` that owns it.
     /// A group has at most 32 lanes, so each count is below 2^29.
     #[inline(always)]
-    pub fn read<S: Simd>(&self, simd: S, owners: &Owners, counts: &mut [Words; 32]) {
+    pub fn read<S: Simd512>(&self, simd: S, owners: &Owners, counts: &mut [Words; 32]) {
         let planes = if self.height > 0 { &self.total[..self.height] } else { &self.low[..] };
         let (lowest, higher) = planes.split_at(planes.len().min(8));
         add_digit(simd, lowest, 0, owners, counts);
@@ -119,79 +117,41 @@ impl Owners {
 
 /// Adds up to eight planes, from bit `shift` up, to `counts`. The lowest digit starts them afresh.
 #[inline(always)]
-fn add_digit<S: Simd>(simd: S, planes: &[Words], shift: u32, owners: &Owners, counts: &mut [Words; 32]) {
-    let mut rows = [u32x16::splat(simd, 0); 8];
+fn add_digit<S: Simd512>(simd: S, planes: &[Words], shift: u32, owners: &Owners, counts: &mut [Words; 32]) {
+    let mut rows = [simd.splat(0); 8];
     for (plane, row) in rows.iter_mut().enumerate() {
         *row = planes.get(plane).unwrap_or(&Words::ZERO).load(simd);
     }
     // This leaves the digit of bit `b` in byte `b / 8` of row `b % 8`.
-    transpose(&mut rows);
+    transpose_bits(simd, &mut rows);
     for (byte, owners) in owners.0.as_chunks::<8>().0.iter().enumerate() {
         for (&row, &(vector, is_first)) in rows.iter().zip(owners) {
-            let digit = row >> (8 * byte as u32) & 0xff;
+            let digit = row >> (8 * byte as u32) & simd.splat(0xff);
             let sum = &mut counts[usize::from(vector % 32)];
             sum.store(if is_first && shift == 0 { digit } else { sum.load(simd) + (digit << shift) });
         }
     }
 }
 
-/// Adds four planes of ones to a number, and returns the carry out of its top plane.
-#[inline(always)]
-pub fn add_four<S: Simd, const LOW: usize>(
-    simd: S,
-    number: &mut [u32x16<S>; LOW],
-    [a, b, c, d]: [u32x16<S>; 4],
-) -> u32x16<S> {
-    let (twos, more_twos) = (add_two(simd, &mut number[0], a, b), add_two(simd, &mut number[0], c, d));
-    let mut carry = add_two(simd, &mut number[1], twos, more_twos);
-    for plane in &mut number[2..] {
-        (*plane, carry) = (*plane ^ carry, *plane & carry);
-    }
-    carry
-}
-
-/// A carry-save adder.
-#[inline(always)]
-fn add_two<S: Simd>(simd: S, sum: &mut u32x16<S>, a: u32x16<S>, b: u32x16<S>) -> u32x16<S> {
-    // AVX-512 needs two instructions for it, where the compiler finds four.
-    #[cfg(target_arch = "x86_64")]
-    if let fearless_simd::Level::Avx512(avx512) = simd.level() {
-        use std::arch::x86_64::{__m512i, _mm512_ternarylogic_epi32};
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn add_three(avx512: Avx512, a: __m512i, b: __m512i, c: __m512i) -> [__m512i; 2] {
-                let parity = _mm512_ternarylogic_epi32::<0x96>(a, b, c);
-                [parity, _mm512_ternarylogic_epi32::<0xb2>(b, parity, c)]
-            }
-        );
-        let raw = |bits: u32x16<S>| __m512i::from(u32x16::load_array(avx512, bits.to_array()));
-        let [parity, carry] = add_three(avx512, raw(*sum), raw(a), raw(b));
-        let wrap = |bits: __m512i| u32x16::load_array(simd, u32x16::simd_from(avx512, bits).to_array());
-        *sum = wrap(parity);
-        return wrap(carry);
-    }
-    let _ = simd;
-    let carry = a & b | (a ^ b) & *sum;
-    *sum ^= a ^ b;
-    carry
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::kernel::{Isa, with_simd};
+    use crate::{
+        kernel::{Isa, with_simd512},
+        simd512::add_four,
+    };
 
     #[test]
     fn counts_past_sixteen_bits_are_read_back() {
         for isa in Isa::all() {
             let mut counter = Counter::ZERO;
             let mut counts = [Words::ZERO; 32];
-            with_simd!(isa, simd => {
+            with_simd512!(isa, simd => {
                 let mut low = counter.low::<_, 4>(simd);
-                let [all, first, none] = [u32::MAX, 1, 0].map(|bits| u32x16::splat(simd, bits));
+                let [all, first, none] = [u32::MAX, 1, 0].map(|bits| simd.splat(bits));
                 for _ in 0..70_001 {
                     let carry = add_four(simd, &mut low, [all, first, none, first]);
-                    if any(simd, carry) {
+                    if simd.any(carry) {
                         counter.spill(simd, &mut low, carry);
                     }
                 }
@@ -208,6 +168,6 @@ mod tests {
     fn overflow_is_detected() {
         let simd = fearless_simd::Fallback::new();
         let mut full = Counter { total: [Words([1; 16]); PLANES], height: PLANES, ..Counter::ZERO };
-        full.spill(simd, &mut [u32x16::splat(simd, 1); 4], u32x16::splat(simd, 0));
+        full.spill(simd, &mut [simd.splat(1); 4], simd.splat(0));
     }
 }

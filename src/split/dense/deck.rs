@@ -20,8 +20,9 @@ use super::counter::{Owners, bit_layout};
 use crate::{
     cancel::{Cancel, Stopped},
     kernel::{Isa, with_simd},
+    simd512::{Simd512, Words},
     split::{
-        leaf::{LANES, Leaves, Unsliced, Words, any},
+        leaf::{LANES, Leaves, Unsliced},
         quarter::{KEYS, Placement},
     },
 };
@@ -197,7 +198,7 @@ impl<S: Simd> Dealer<S> {
         let mut position = 0;
         for cards in matching {
             let taken = cards.lanes & !filled;
-            if any(simd, taken) {
+            if simd.any(taken) {
                 filled |= taken;
                 for (plane, source) in free.iter_mut().zip(self.stock.get(cards.layer).free) {
                     plane.store(plane.load(simd) | source.load(simd) & taken);
@@ -227,7 +228,7 @@ fn drop_empty<S: Simd>(simd: S, cards: &mut Vec<Cards<S>>) {
     let mut len = 0;
     for index in 0..cards.len() {
         cards[len] = cards[index];
-        len += usize::from(any(simd, cards[len].lanes));
+        len += usize::from(simd.any(cards[len].lanes));
     }
     cards.truncate(len);
 }

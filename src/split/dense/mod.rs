@@ -9,15 +9,15 @@ mod stream;
 use std::ops::Range;
 
 pub use deck::Deck;
-use fearless_simd::{prelude::*, u32x16};
 pub use stream::{MAX_QUEENS, Stream};
 
-use self::counter::{Counter, add_four};
-use super::{leaf::any, tables::Tables};
+use self::counter::Counter;
+use super::tables::Tables;
 use crate::{
     bits::members,
     cancel::{Cancel, Stopped},
-    kernel::{Isa, with_simd},
+    kernel::{Isa, with_simd512},
+    simd512::{Simd512, add_four},
     work,
 };
 
@@ -49,7 +49,7 @@ impl DenseJoin {
         let first_words = &stream.first_words[groups.start..=groups.end];
         macro_rules! add {
             ($pairs:literal, $low:literal) => {
-                with_simd!(isa, simd => self.add::<_, $pairs, $low>(simd, tables, deck, stream, first_words, cancel))
+                with_simd512!(isa, simd => self.add::<_, $pairs, $low>(simd, tables, deck, stream, first_words, cancel))
             };
         }
         // More queens make larger counts, which would spill a short number too often.
@@ -63,7 +63,7 @@ impl DenseJoin {
     }
 
     #[inline(always)]
-    fn add<S: Simd, const PAIRS: usize, const LOW: usize>(
+    fn add<S: Simd512, const PAIRS: usize, const LOW: usize>(
         &mut self,
         simd: S,
         tables: &mut Tables,
@@ -80,7 +80,7 @@ impl DenseJoin {
                 cancel.check()?;
             }
             let leaf = deck.leaves.get(index);
-            tables.fill::<S, PAIRS>(simd, leaf, &stream.quarter);
+            tables.fill(simd, PAIRS, leaf, &stream.quarter);
             deck.leaves.prefetch(index + 1);
             self.partners.clear();
             self.partners.extend_from_slice(&stream.occupied[words.clone()]);
@@ -100,17 +100,17 @@ impl DenseJoin {
                     let offsets = &all_offsets[word];
                     word += 1;
                     while partners != 0 {
-                        let mut four = [u32x16::splat(simd, 0); 4];
+                        let mut four = [simd.splat(0); 4];
                         for survivors in &mut four {
                             let offsets = &offsets[partners.trailing_zeros() as usize];
                             *survivors = tables.entry(simd, offsets[0]);
                             for &offset in &offsets[1..PAIRS] {
-                                *survivors &= tables.entry(simd, offset);
+                                *survivors = *survivors & tables.entry(simd, offset);
                             }
                             partners &= partners.wrapping_sub(1);
                         }
                         let carry = add_four(simd, &mut low, four);
-                        if any(simd, carry) {
+                        if simd.any(carry) {
                             counter.spill(simd, &mut low, carry);
                         }
                     }

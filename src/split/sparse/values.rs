@@ -3,7 +3,13 @@
 //! The table is far larger than the first-level cache and is read at random, so a value is asked for when its pair is
 //! found, and added up long after.
 
-use crate::split::leaf::{LANES, prefetch};
+use crate::{
+    kernel::{Isa, with_simd512},
+    split::{
+        leaf::{LANES, prefetch},
+        strips::Strips,
+    },
+};
 
 /// A survivor is known by its lane and the start of its strip, in 32 bits.
 pub const MOST_VALUES: usize = (1 << 32) / LANES;
@@ -11,16 +17,29 @@ pub const MOST_VALUES: usize = (1 << 32) / LANES;
 /// Survivors that wait before their values are added up.
 const WAITING: usize = 1024;
 
-/// A strip of values for each streamed group, with one for each cell.
+/// The worth in 16 bits, which stay in the cache better. Weights are powers of two, so it is shifted right.
 #[derive(Clone, Copy)]
 pub struct Values<'a> {
-    /// Narrow values stay in the cache better.
-    pub narrow: &'a [u16],
-    /// If this is not empty, a narrow `u16::MAX` stands for the value here, shifted right.
-    pub wide: &'a [u32],
+    /// The strips, end to end. `u16::MAX` stands for a value that must be read from `wide`.
+    narrow: &'a [u16],
+    pub wide: Strips<'a>,
     pub shift: u32,
-    /// Cells in a strip.
-    pub stride: usize,
+}
+
+impl<'a> Values<'a> {
+    /// Values with more than `bits` are left in `wide`.
+    pub fn new(isa: Isa, wide: Strips<'a>, bits: u32, narrow: &'a mut Vec<u16>) -> Values<'a> {
+        let len = wide.groups * wide.cells;
+        assert!(len <= MOST_VALUES, "a survivor must fit in 32 bits");
+        narrow.resize(narrow.len().max(len), 0);
+        let shift = (wide.all_bits(isa) | 1 << 31).trailing_zeros();
+        with_simd512!(isa, _simd => for (group, narrow) in narrow[..len].chunks_mut(wide.cells).enumerate() {
+            for (&wide, narrow) in wide.strip(group).iter().zip(narrow) {
+                *narrow = if wide >> shift >> bits == 0 { (wide >> shift) as u16 } else { u16::MAX };
+            }
+        });
+        Values { narrow: &narrow[..len], wide, shift }
+    }
 }
 
 /// The sum of the values at some places.
@@ -38,7 +57,7 @@ impl Tally {
 
     #[inline(always)]
     pub fn add(&mut self, values: Values<'_>, places: impl Iterator<Item = u32>) {
-        self.waiting.extend(places.inspect(|&place| prefetch(std::slice::from_ref(&values.narrow[place as usize]))));
+        self.waiting.extend(places.inspect(|&place| prefetch(values.narrow.as_ptr().wrapping_add(place as usize))));
         if self.waiting.len() >= WAITING {
             self.sum(values);
         }
@@ -48,7 +67,7 @@ impl Tally {
     #[inline(never)]
     pub fn sum(&mut self, values: Values<'_>) -> u128 {
         let value = |place: usize| match values.narrow[place] {
-            u16::MAX if !values.wide.is_empty() => values.wide[place] >> values.shift,
+            u16::MAX => values.wide.strip(place / values.wide.cells)[place % values.wide.cells] >> values.shift,
             narrow => narrow.into(),
         };
         self.sum += u128::from(self.waiting.drain(..).map(|place| u64::from(value(place as usize))).sum::<u64>());

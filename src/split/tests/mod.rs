@@ -1,8 +1,8 @@
 mod shapes;
 
-use super::{Tuning, dense, tables};
+use super::{Context, Pick, Tuning, dense, tables, tuning::Join};
 use crate::{
-    Method,
+    Cancel, Kernel, Method,
     board::Grid,
     kernel::Isa,
     plan::Plan,
@@ -11,10 +11,15 @@ use crate::{
     task::{Band, Blocks, Colour, Tasks},
 };
 
-const TUNINGS: [Tuning; 3] = [
+/// Makes a small board need several digits, walks and chunks.
+const CRAMPED: Tuning =
+    Tuning { digit_bits: 2, tiled_cells: 400, chunk_cells: 400, chunk_placements: 300.0, ..Tuning::BEST };
+
+const TUNINGS: [Tuning; 4] = [
     Tuning::BEST,
-    Tuning { sparse_lead: 0, digit_bits: 3, chunk_cells: 400, chunk_placements: 300.0 },
-    Tuning { sparse_lead: 99, chunk_cells: 7000, ..Tuning::BEST },
+    Tuning { pick: Pick::Preferring(Join::Sparse), ..CRAMPED },
+    Tuning { pick: Pick::Preferring(Join::Tiled), chunk_placements: 3000.0, ..CRAMPED },
+    Tuning { pick: Pick::Preferring(Join::Dense), chunk_cells: 7000, ..Tuning::BEST },
 ];
 
 fn blocks(plan: &Plan) -> &dyn Blocks {
@@ -121,7 +126,7 @@ fn check_lopsided(sizes_and_heavy_queens: &[(usize, usize)], pairs_reached: &[us
         assert!(expected > 0);
         seen.extend(bands(&plan).map(|band| band.outer.queens(Colour::Heavy).div_ceil(2)));
         for &isa in &isas {
-            for tuning in [Tuning::BEST, Tuning { sparse_lead: 99, ..Tuning::BEST }] {
+            for tuning in [Tuning::BEST, Tuning { pick: Pick::Swapped, ..Tuning::BEST }] {
                 assert_eq!(task_counts(&plan, isa, tuning).iter().sum::<u128>(), expected, "{grid:?} {isa:?}");
             }
         }
@@ -143,4 +148,23 @@ fn no_quarter_has_more_queens_than_the_tables_hold() {
             );
         }
     }
+}
+
+#[test]
+fn swapping_changes_the_join_of_each_colour() {
+    let mut swaps = Vec::new();
+    for n in [14, 21, 24, 29] {
+        let plan = reference::plan(&Grid::empty(n), Method::Split, 2);
+        for section in plan.sections() {
+            let (band, cancel) = (&blocks(&plan).band(section.tasks.start), &Cancel::new());
+            let isa = Kernel::Auto.isa().unwrap();
+            let join =
+                |pick, colour| Context { band, isa, tuning: Tuning { pick, ..Tuning::BEST }, cancel }.join(colour);
+            swaps.extend(
+                [Colour::Heavy, Colour::Light].map(|colour| (join(Pick::Fastest, colour), join(Pick::Swapped, colour))),
+            );
+        }
+    }
+    assert!(swaps.iter().all(|(fastest, swapped)| fastest != swapped), "{swaps:?}");
+    assert!([Join::Dense, Join::Tiled, Join::Sparse].iter().all(|&join| swaps.iter().any(|swap| swap.0 == join)));
 }

@@ -2,10 +2,9 @@
 
 use super::*;
 use crate::{
-    Cancel, Kernel,
     coverage::Coverage,
     plan::Section,
-    split::{Context, Scratch, Shared, recount},
+    split::{Scratch, Shared, by_shape, recount, tree::MOST_CELLS},
     task::{Axis, Block, Classes, Corner, Inner, Left, Lines, Outer, Right, Weights},
 };
 
@@ -72,6 +71,17 @@ fn check_weights(n: usize) {
     }
 }
 
+/// A pool that does not fit would stop the count.
+fn check_panels(n: usize) {
+    let plan = reference::plan(&Grid::empty(n), Method::Split, 2);
+    let (isa, cancel) = (Kernel::Auto.isa().unwrap(), &Cancel::new());
+    let tuning = Tuning { pick: Pick::Preferring(Join::Tiled), ..Tuning::BEST };
+    let sliding = bands(&plan).filter(|band| !band.right_parts.is_empty());
+    let most = sliding.map(|band| by_shape::most_cells(Context { band: &band, isa, tuning, cancel })).max().unwrap();
+    println!("n={n}: a panel has at most {most} cells");
+    assert!(most <= MOST_CELLS, "n={n}: {most}");
+}
+
 /// Two sets of a class: one at random, and if there is one, the same slid by two lines.
 fn two_sets(rng: &mut fastrand::Rng, axis: Axis<'_>, class: usize) -> Vec<Lines> {
     let sets = axis.part(class..class + 1).sets();
@@ -125,6 +135,11 @@ fn the_weights_of_each_level_add_up_to_its_cells() {
 }
 
 #[test]
+fn the_cells_of_a_panel_fit_in_a_tree() {
+    (4..=24).for_each(check_panels);
+}
+
+#[test]
 fn cells_of_large_boards_agree_with_the_plain_search() {
     let mut rng = fastrand::Rng::with_seed(6);
     for n in [26, 27, 32] {
@@ -138,6 +153,7 @@ fn cells_of_large_boards_agree_with_the_plain_search() {
 #[test]
 #[ignore = "takes minutes; run scripts/check-large"]
 fn every_level_of_the_largest_boards() {
+    (25..=32).for_each(check_panels);
     let mut rng = fastrand::Rng::with_seed(7);
     for n in 26..=32 {
         check_weights(n);

@@ -1,13 +1,10 @@
-//! A tree: many quarters pooled, and sorted into leaves by the diagonals that their placements take.
-//!
-//! The larger the pool, the more diagonals 512 placements can have in common, and the fewer partners a leaf meets.
+//! Sorts a pool of placements into a tree.
 
-use std::ops::Range;
-
+use super::{Node, Tree};
 use crate::{
     bits::members,
     cancel::{Cancel, Stopped},
-    kernel::{Isa, with_simd},
+    kernel::{Isa, with_simd512},
     split::{
         leaf::{LANES, Leaves, Unsliced},
         quarter::{KEYS, Placement},
@@ -28,24 +25,6 @@ impl Pooled {
         let cell = u16::try_from(cell).expect("a pool has at most 2^16 cells");
         group.iter().map(move |placement| Pooled { diagonals: placement.diagonals, cell })
     }
-}
-
-/// Every placement below a node takes its `key`.
-pub struct Node {
-    pub depth: usize,
-    /// One bit, or none at the root.
-    pub key: u32,
-    /// The first node that is not below this one.
-    pub next: usize,
-    pub leaves: Range<usize>,
-}
-
-pub struct Tree {
-    /// Parents come before their children.
-    pub nodes: Vec<Node>,
-    pub leaves: Leaves,
-    /// For each leaf, the cell of bit `b` of word `w` at `32 * w + b`.
-    pub cells: Vec<[u16; LANES]>,
 }
 
 impl Tree {
@@ -95,7 +74,7 @@ impl Grower<'_> {
                 placements.put(lane, pooled.diagonals);
                 cells[lane % 16 * 32 + lane / 16] = pooled.cell;
             }
-            with_simd!(self.isa, simd => self.tree.leaves.push(simd, pattern, &placements));
+            with_simd512!(self.isa, simd => self.tree.leaves.push(simd, pattern, &placements));
             self.tree.cells.push(cells);
         }
         self.tree.nodes[node].leaves = first_leaf..self.tree.leaves.len();

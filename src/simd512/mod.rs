@@ -1,0 +1,129 @@
+//! The operations on 512 bits that the inner loops of the joins are written in.
+//!
+//! `fearless_simd` has AVX-512 only from Ice Lake on, and no word for some instructions that the joins live by. So
+//! `portable.rs` builds these from it for any kernel, and `avx512.rs` from what every processor with AVX-512 has.
+
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod portable;
+#[cfg(test)]
+mod tests;
+
+use std::ops::{Add, AddAssign, BitAnd, BitOr, BitOrAssign, BitXor, Shl, Shr, Sub};
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) use avx512::Avx512;
+
+/// Sixteen words in memory: counts, or a plane. Lane `16 * bit + word` of a plane is that bit of that word.
+#[derive(Clone, Copy, Default, Debug, PartialEq, Eq)]
+#[repr(align(64))]
+pub(crate) struct Words(pub [u32; 16]);
+
+impl Words {
+    pub const ZERO: Words = Words([0; 16]);
+
+    #[inline(always)]
+    pub fn load<S: Simd512>(&self, simd: S) -> S::Vector {
+        simd.load(&self.0)
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, vector: impl Vector) {
+        vector.write(&mut self.0);
+    }
+
+    pub fn set(&mut self, lane: usize) {
+        self.0[lane % 16] |= 1 << (lane / 16);
+    }
+}
+
+/// Sixteen words in registers. The operators work on each word, and wrap.
+pub(crate) trait Vector:
+    Copy
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Add<Output = Self>
+    + AddAssign
+    + BitOrAssign
+    + Sub<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+    fn write(self, words: &mut [u32; 16]);
+}
+
+/// Proof that this processor has the instructions.
+pub(crate) trait Simd512: Copy {
+    type Vector: Vector;
+
+    fn splat(self, word: u32) -> Self::Vector;
+
+    fn load(self, words: &[u32; 16]) -> Self::Vector;
+
+    /// Whether any bit is set.
+    fn any(self, bits: Self::Vector) -> bool;
+
+    /// A carry-save adder: adds `a` and `b` to `sum` bit by bit, and returns the carries.
+    fn add_bits(self, sum: &mut Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// For each word, the product of the low halves plus that of the high halves. Each half must be below 2^15.
+    fn multiply_halves(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// The position of the lowest bit of each word. A word with none gives anything.
+    fn lowest_positions(self, sets: Self::Vector) -> Self::Vector;
+
+    /// Word `i` of `square[j]` trades places with word `j` of `square[i]`.
+    fn transpose_words(self, square: &mut [Words; 16]);
+
+    /// Takes the words at which `test` is zero, or with `!IS_ZERO` the others, out of each of `values`. Writes them to
+    /// its list from `at` on, and then anything, up to 16 words. Returns how many it took.
+    fn pack<const IS_ZERO: bool, const N: usize>(
+        self,
+        test: Self::Vector,
+        values: [Self::Vector; N],
+        lists: &mut [&mut [u32]; N],
+        at: usize,
+    ) -> usize;
+}
+
+/// Adds four planes of ones to a number, and returns the carry out of its top plane.
+#[inline(always)]
+pub(crate) fn add_four<S: Simd512, const LOW: usize>(
+    simd: S,
+    number: &mut [S::Vector; LOW],
+    [a, b, c, d]: [S::Vector; 4],
+) -> S::Vector {
+    let (twos, more_twos) = (simd.add_bits(&mut number[0], a, b), simd.add_bits(&mut number[0], c, d));
+    let mut carry = simd.add_bits(&mut number[1], twos, more_twos);
+    for plane in &mut number[2..] {
+        (*plane, carry) = (*plane ^ carry, *plane & carry);
+    }
+    carry
+}
+
+/// Transposes every `N` x `N` square of bits: bit `i` of `rows[j]` trades places with bit `j` of `rows[i]`.
+#[inline(always)]
+pub(crate) fn transpose_bits<S: Simd512, const N: usize>(simd: S, rows: &mut [S::Vector; N]) {
+    swap_corners::<S, N, 16>(simd, rows);
+    swap_corners::<S, N, 8>(simd, rows);
+    swap_corners::<S, N, 4>(simd, rows);
+    swap_corners::<S, N, 2>(simd, rows);
+    swap_corners::<S, N, 1>(simd, rows);
+}
+
+#[inline(always)]
+fn swap_corners<S: Simd512, const N: usize, const STEP: usize>(simd: S, rows: &mut [S::Vector; N]) {
+    for pair in 0..if STEP < N { N / 2 } else { 0 } {
+        let upper = pair / STEP * 2 * STEP + pair % STEP;
+        [rows[upper], rows[upper + STEP]] = swap_bits(simd, rows[upper], rows[upper + STEP], STEP as u32);
+    }
+}
+
+/// In every `2 * step` bits, the high half of `a` trades places with the low half of `b`.
+#[inline(always)]
+pub(crate) fn swap_bits<S: Simd512>(simd: S, a: S::Vector, b: S::Vector, step: u32) -> [S::Vector; 2] {
+    let low_halves = simd.splat(u32::MAX / ((1 << step) + 1));
+    let differences = (a >> step ^ b) & low_halves;
+    [a ^ differences << step, b ^ differences]
+}

@@ -1,0 +1,95 @@
+//! A chunk: the streamed groups that a worker generates at a time. All of them meet the same panel.
+
+use std::ops::Range;
+
+use super::{
+    half::Half,
+    panel::{Panel, Panels},
+    shape::{Rectangle, Role, Shapes},
+};
+use crate::{
+    cancel::Stopped,
+    split::{
+        context::{Context, parts_of_units},
+        joins::Streamed,
+        strips::Strips,
+        tiled::GROUPS,
+        tuning::Join,
+    },
+};
+
+/// One image of streamed rows, with some of the streamed columns.
+pub struct Chunk<'a> {
+    half: &'a Half,
+    row_shapes: Shapes<'a>,
+    rows: usize,
+    columns: Range<usize>,
+}
+
+impl<'a> Chunk<'a> {
+    /// Those on one image of streamed `rows`.
+    pub fn all(
+        context: Context<'_>,
+        half: &'a Half,
+        row_shapes: Shapes<'a>,
+        rows: usize,
+    ) -> impl Iterator<Item = Chunk<'a>> + use<'a> {
+        let generated = context.groups_per_chunk(context.band.inner, half.colour);
+        let (most, unit) = match context.join(half.colour) {
+            Join::Dense => (context.groups_per_dense_chunk(half.colour), 1),
+            Join::Tiled => (generated, GROUPS),
+            Join::Sparse => (generated, 1),
+        };
+        let rectangles = half.column_shapes().rectangles().into_iter();
+        let columns = rectangles.flat_map(move |rectangle| parts_of_units(rectangle.streamed, most, unit));
+        columns.map(move |columns| Chunk { half, row_shapes, rows, columns })
+    }
+
+    fn row_rectangle(&self) -> Rectangle {
+        self.row_shapes.rectangle_of(self.rows)
+    }
+
+    fn column_rectangle(&self) -> Rectangle {
+        self.half.column_shapes().rectangle_of(self.columns.start)
+    }
+
+    pub fn panel<'p>(&self, panels: &'p Panels) -> &'p Panel {
+        &panels[self.row_rectangle().index][self.column_rectangle().index]
+    }
+
+    /// The sliced columns of its panel.
+    pub fn width(&self) -> usize {
+        self.column_rectangle().sliced
+    }
+
+    /// Of its panel.
+    pub fn cells(&self) -> usize {
+        self.row_rectangle().sliced * self.width()
+    }
+
+    /// Its shapes.
+    pub fn size(&self) -> usize {
+        self.cells() * self.columns.len()
+    }
+
+    pub fn first_row_shape(&self) -> usize {
+        self.row_rectangle().start_of(self.rows)
+    }
+
+    pub fn first_column_shape(&self) -> usize {
+        self.column_rectangle().start_of(self.columns.start)
+    }
+
+    /// Its part of the table of worth.
+    pub fn strips<'w>(&self, worth: &'w [u32]) -> Strips<'w> {
+        let values = &worth[self.first_column_shape() * self.row_rectangle().sliced..];
+        Strips { values, stride: self.cells(), groups: self.columns.len(), cells: self.cells() }
+    }
+
+    pub fn placements(&self, context: Context<'_>) -> Result<Streamed, Stopped> {
+        let quarter = self.half.column_frame.quarter(self.row_shapes.streamed.all[self.rows].lines, Role::Streamed);
+        let columns = self.half.streamed_columns.all[self.columns.clone()].iter().map(|columns| columns.lines);
+        let groups = quarter.placements(columns, context.cancel)?;
+        Ok(Streamed { quarter, groups })
+    }
+}

@@ -1,0 +1,52 @@
+//! A value for each pair of a streamed group and a cell of the sliced side.
+
+use std::ops::Range;
+
+use crate::{
+    kernel::{Isa, with_simd512},
+    simd512::Simd512,
+};
+
+/// A *strip* has the values of one group.
+#[derive(Clone, Copy)]
+pub struct Strips<'a> {
+    pub values: &'a [u32],
+    /// From one strip to the next.
+    pub stride: usize,
+    pub groups: usize,
+    pub cells: usize,
+}
+
+impl<'a> Strips<'a> {
+    #[inline(always)]
+    pub fn strip(self, group: usize) -> &'a [u32] {
+        &self.values[group * self.stride..][..self.cells]
+    }
+
+    pub fn part(self, groups: Range<usize>) -> Strips<'a> {
+        Strips { values: &self.values[groups.start * self.stride..], groups: groups.len(), ..self }
+    }
+
+    /// The OR of all values.
+    pub fn all_bits(self, isa: Isa) -> u32 {
+        with_simd512!(isa, _simd => {
+            let mut all_bits = 0;
+            for group in 0..self.groups {
+                all_bits |= self.strip(group).iter().fold(0, |all, value| all | value);
+            }
+            all_bits
+        })
+    }
+
+    /// The values from `cell` on. Past the last group or cell they are 0.
+    #[inline(always)]
+    pub fn sixteen<S: Simd512>(self, simd: S, group: usize, cell: usize) -> S::Vector {
+        let values = if group < self.groups { &self.strip(group)[cell..] } else { &[] };
+        if let Some(sixteen) = values.first_chunk() {
+            return simd.load(sixteen);
+        }
+        let mut padded = [0; 16];
+        padded[..values.len()].copy_from_slice(values);
+        simd.load(&padded)
+    }
+}

@@ -1,0 +1,88 @@
+//! The tiled join: walks a tree, counts survivors by adding whole planes, and turns the counts to face their cells.
+//!
+//! Like the sparse join it skips most pairs, and like the dense one it does not pay for each survivor. It pays for
+//! each leaf and group instead, so it suits large groups of which a few dozen pairs survive in a leaf.
+//!
+//! A lane's row of 32 counts meets one row of a *sheet*, which has 16 bits for each cell and each group of a tile.
+
+mod counts;
+mod runs;
+mod tile;
+mod worth;
+
+pub use tile::GROUPS;
+
+use self::{counts::Counts, runs::Runs, tile::Tile, worth::Worth};
+use super::{
+    context::Context,
+    strips::Strips,
+    tables::with_pairs,
+    tree::{MOST_CELLS, Visit, Walk},
+};
+use crate::{
+    cancel::Stopped,
+    kernel::{Isa, with_simd512},
+    simd512::Words,
+};
+
+/// A worker's memory for tiled joins.
+#[derive(Default)]
+pub struct TiledJoin {
+    runs: Runs,
+    tile: Box<Tile>,
+    worth: Worth,
+    counts: Counts,
+}
+
+/// It runs on past its last cell, into the next sheet or spare room. That spares a bounds check for each lane.
+type Sheet = [Words; MOST_CELLS];
+
+/// What is done with each tile of a leaf. Tiles are numbered from the first group.
+trait Sheets {
+    fn start_leaf(&mut self, _visit: Visit<'_>) {}
+
+    /// The rows that the tile will meet.
+    fn sheet(&self, number: usize) -> &Sheet;
+
+    fn take(&mut self, isa: Isa, number: usize, tile: &mut Tile, visit: Visit<'_>);
+}
+
+impl TiledJoin {
+    /// The sum, over all pairs with no diagonal in common, of the worth of their cell.
+    pub fn sum(&mut self, walk: Walk<'_>, worth: Strips<'_>) -> Result<u128, Stopped> {
+        let mut sum = self.worth.load(walk.context, worth);
+        count_tiles(walk, &mut self.runs, &mut self.tile, &mut sum)?;
+        Ok(sum.total())
+    }
+
+    /// The number of such pairs, for each of so many `groups` and `cells`.
+    pub fn count(&mut self, walk: Walk<'_>, groups: usize, cells: usize) -> Result<Strips<'_>, Stopped> {
+        let context = walk.context;
+        self.counts.clear(context, groups, cells);
+        count_tiles(walk, &mut self.runs, &mut self.tile, &mut self.counts)?;
+        Ok(self.counts.finish(context.isa))
+    }
+}
+
+fn count_tiles(walk: Walk<'_>, runs: &mut Runs, tile: &mut Tile, sheets: &mut dyn Sheets) -> Result<(), Stopped> {
+    let Walk { context: Context { isa, cancel, .. }, tree, quarter, partners, tables } = walk;
+    let pairs = with_pairs!(quarter, PAIRS => PAIRS);
+    partners.walk(isa, tree, cancel, |visit| {
+        tables.fill_for(isa, visit.leaf, quarter);
+        with_simd512!(isa, simd => runs.load(simd, pairs, visit));
+        sheets.start_leaf(visit);
+        let (groups, _) = runs.all();
+        let mut start = 0;
+        while let Some(&first) = groups.get(start) {
+            let number = first as usize / GROUPS;
+            let nearby = &groups[start..groups.len().min(start + GROUPS)];
+            let end = start + nearby.partition_point(|&group| group as usize / GROUPS == number);
+            let needed = (sheets.sheet(number), visit.cells);
+            with_pairs!(quarter, PAIRS => with_simd512!(isa, simd => {
+                tile.count::<_, PAIRS>(simd, tables, runs, start..end, needed);
+            }));
+            sheets.take(isa, number, tile, visit);
+            start = end;
+        }
+    })
+}
