@@ -6,6 +6,8 @@ use crate::{error::Error, options::Options};
 
 /// What the shared data of all bundles in use may take, unless a single bundle needs more.
 const MOST_SHARED: u64 = 1792 << 20;
+/// Each thread adds this much, since more threads must have more bundles in hand.
+const SHARED_FOR_A_THREAD: u64 = 32 << 20;
 const PROGRAM: u64 = 16 << 20;
 
 /// Upper estimates, in bytes.
@@ -21,7 +23,7 @@ impl Needs {
     /// The budget for shared data. Each thread may be in a bundle of its own, while the next is built.
     pub fn shared(self, threads: usize) -> u64 {
         let bundles = if threads == 1 { 1 } else { threads as u64 + 1 };
-        (self.largest_bundle * bundles).min(MOST_SHARED).max(self.largest_bundle)
+        (self.largest_bundle * bundles).min(MOST_SHARED + SHARED_FOR_A_THREAD * threads as u64).max(self.largest_bundle)
     }
 
     pub fn total(self, threads: usize) -> u64 {
@@ -71,22 +73,25 @@ pub fn available_memory() -> Option<u64> {
 }
 
 fn tightest_room() -> Option<Room> {
-    let free = number_after("/proc/meminfo", "MemAvailable:").map(|kibibytes| kibibytes << 10);
+    let free = number_in("/proc/meminfo", "MemAvailable:").map(|kibibytes| kibibytes << 10);
     // These count address space, of which the allocators reserve much more than they fill.
     let usable = |limit: u64| limit.saturating_sub(192 << 20).max(limit / 4);
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     let rooms = [
         (free, "on this machine"),
         (room_in_groups(Path::new("/sys/fs/cgroup"), &groups), "in the control group"),
-        (number_after("/proc/self/limits", "Max address space").map(usable), "under ulimit -v"),
-        (number_after("/proc/self/limits", "Max data size").map(usable), "under ulimit -d"),
+        (number_in("/proc/self/limits", "Max address space").map(usable), "under ulimit -v"),
+        (number_in("/proc/self/limits", "Max data size").map(usable), "under ulimit -d"),
     ];
     rooms.into_iter().filter_map(|(bytes, within)| Some(Room { bytes: bytes?, within })).min_by_key(|room| room.bytes)
 }
 
+fn number_in(file: impl AsRef<Path>, label: &str) -> Option<u64> {
+    number_after(&fs::read_to_string(file).ok()?, label)
+}
+
 /// The number after `label`, at the start of a line.
-fn number_after(file: impl AsRef<Path>, label: &str) -> Option<u64> {
-    let text = fs::read_to_string(file).ok()?;
+pub fn number_after(text: &str, label: &str) -> Option<u64> {
     text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
 }
 
@@ -116,9 +121,9 @@ const VERSION_2: Controller = Controller {
 
 impl Controller {
     fn room_in(&self, group: &Path) -> Option<u64> {
-        let limit = self.limits.iter().filter_map(|name| number_after(group.join(name), "")).min()?;
-        let usage = number_after(group.join(self.usage), "").unwrap_or(0);
-        let caches = self.caches.iter().filter_map(|label| number_after(group.join("memory.stat"), label));
+        let limit = self.limits.iter().filter_map(|name| number_in(group.join(name), "")).min()?;
+        let usage = number_in(group.join(self.usage), "").unwrap_or(0);
+        let caches = self.caches.iter().filter_map(|label| number_in(group.join("memory.stat"), label));
         Some(limit.saturating_sub(caches.fold(usage, u64::saturating_sub)))
     }
 }

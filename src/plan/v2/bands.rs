@@ -14,7 +14,7 @@ use crate::{
     task::{Axis, Band, Block, Blocks, Corner, Inner, Left, Outer, Right, Weights},
 };
 
-/// Tasks take several inner classes where there would be more than this many.
+/// The shortest tasks take several inner classes where there would be more than this many.
 const MOST_TASKS: usize = 3_800_000;
 
 /// A short axis of columns fills the vectors badly. It costs about as much as if it had this many sets more.
@@ -45,16 +45,7 @@ impl ClassPlan {
         for (index, level) in levels.iter().enumerate() {
             cuts.extend(cut(index, level, extent(level)));
         }
-        let tasks = |inner_per_task: usize| cuts.iter().map(|cut| cut.task_count(inner_per_task)).sum::<usize>();
-        let mut inner_per_task = tasks(1).div_ceil(MOST_TASKS).max(1);
-        while tasks(inner_per_task) > MOST_TASKS {
-            inner_per_task += 1;
-        }
-        let mut next = 0;
-        for cut in &mut cuts {
-            cut.tasks = next..next + cut.task_count(inner_per_task);
-            next = cut.tasks.end;
-        }
+        number_tasks(&mut cuts, &levels);
         let ones = vec![1; levels.iter().map(|level| level.right.len()).max().unwrap_or(0)];
         ClassPlan { grid, levels, cuts, ones }
     }
@@ -70,14 +61,9 @@ impl ClassPlan {
     /// Modelled nanoseconds for each task.
     pub fn costs(&self) -> impl Iterator<Item = u128> {
         self.cuts.iter().flat_map(move |cut| {
-            let level = &self.levels[cut.level];
-            let outer = classes(&level.outer, &(cut.outer.0..cut.outer.0 + 1)).sets().len();
-            let left = classes(&level.left, &cut.left).sets().len() + SETS_OF_OVERHEAD;
             cut.tasks.clone().map(move |task| {
                 let (inner, right) = cut.classes_of(task);
-                let right = classes(&level.right, &cut.right).part(right).sets().len() + SETS_OF_OVERHEAD;
-                let inner = classes(&level.inner, &inner).sets().len();
-                (level.cell_time * (outer * inner * left * right) as f64) as u128
+                cut.cost(&self.levels[cut.level], inner, right)
             })
         })
     }
@@ -127,6 +113,28 @@ fn cut(index: usize, level: &Level, extent: Extent) -> Vec<Cut> {
     cuts
 }
 
+/// Makes the tasks as short as they can be, while there are not too many.
+fn number_tasks(cuts: &mut [Cut], levels: &[Level]) {
+    let cost = |cut: &Cut| {
+        let last_part = cut.part(cut.part_count() - 1);
+        cut.cost(&levels[cut.level], cut.inner_end.saturating_sub(1)..cut.inner_end, last_part).max(1)
+    };
+    let costs_of_a_class: Vec<u128> = cuts.iter().map(cost).collect();
+    let mut task_cost = costs_of_a_class.iter().copied().min().unwrap_or(0);
+    loop {
+        let mut next = 0;
+        for (cut, cost) in cuts.iter_mut().zip(&costs_of_a_class) {
+            let inner_per_task = (task_cost / cost).min(cut.inner_end as u128).max(1) as usize;
+            cut.tasks = next..next + cut.inner_end.div_ceil(inner_per_task) * cut.part_count();
+            next = cut.tasks.end;
+        }
+        if next <= MOST_TASKS {
+            return;
+        }
+        task_cost += task_cost.div_ceil(8);
+    }
+}
+
 fn classes<'a>(axis: &'a Ranked, classes: &Range<usize>) -> Axis<'a> {
     axis.classes.axis().part(classes.clone())
 }
@@ -137,8 +145,13 @@ fn share(len: usize, index: usize, of: usize) -> Range<usize> {
 }
 
 impl Cut {
-    fn task_count(&self, inner_per_task: usize) -> usize {
-        self.inner_end.div_ceil(inner_per_task) * self.part_count()
+    /// Modelled nanoseconds for some of its inner and right classes.
+    fn cost(&self, level: &Level, inner: Range<usize>, right: Range<usize>) -> u128 {
+        let outer = classes(&level.outer, &(self.outer.0..self.outer.0 + 1)).sets().len();
+        let inner = classes(&level.inner, &inner).sets().len();
+        let left = classes(&level.left, &self.left).sets().len() + SETS_OF_OVERHEAD;
+        let right = classes(&level.right, &self.right).part(right).sets().len() + SETS_OF_OVERHEAD;
+        (level.cell_time * (outer * inner * left * right) as f64) as u128
     }
 
     fn part_count(&self) -> usize {

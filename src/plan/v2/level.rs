@@ -1,7 +1,7 @@
-//! A level of the empty board, with its four axes in ring classes. The outer rows are the even ones.
+//! A level of the empty board, with its four axes in ring classes.
 
 use super::{
-    model::cell_time,
+    model::{cell_time, outer_parity},
     ring::{Complements, Ranked, Ring},
 };
 use crate::{
@@ -13,8 +13,8 @@ use crate::{
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Symmetry {
     EvenBoard,
-    /// On an odd board, the transposition swaps the even rows with the even columns. They are the left ones where black
-    /// is heavy.
+    /// On an odd board, the transposition swaps the outer rows with the columns of their parity. Those are the left ones
+    /// where black is heavy.
     SwapsOuterWithLeft,
     SwapsOuterWithRight,
 }
@@ -37,7 +37,8 @@ impl Level {
         let black_queens = level.black_queens;
         let white_is_heavy = 2 * black_queens <= n;
         let heavy_queens = level.heavy_queens();
-        let left_parity = usize::from(white_is_heavy);
+        let outer_parity = outer_parity(n, heavy_queens);
+        let left_parity = outer_parity ^ usize::from(white_is_heavy);
         let axis = |parity: usize, where_equal: Complements| {
             let complements = if 2 * heavy_queens == n { where_equal } else { Complements::Unrelated };
             Ring::new(n, parity).classes((heavy_queens + 1 - parity) / 2, complements)
@@ -50,8 +51,8 @@ impl Level {
         Level {
             black_queens,
             cell_time: cell_time(n, level),
-            outer: axis(0, Complements::LesserOnly),
-            inner: axis(1, Complements::Both),
+            outer: axis(outer_parity, Complements::LesserOnly),
+            inner: axis(1 - outer_parity, Complements::Both),
             left: axis(left_parity, Complements::Both),
             right: axis(1 - left_parity, Complements::Both),
             left_parity,

@@ -5,7 +5,7 @@
 use super::level::Level;
 use crate::{plan::v1, task::Colour};
 
-/// What a band may hold of the heavy colour's placements, and of the light colour's. Two bands fit in 2 GiB.
+/// What a band may hold of the heavy colour's placements, and of the light colour's. At n = 28 it fits in 1.5 GiB.
 const MOST_HEAVY: f64 = 4e7;
 const MOST_LIGHT: f64 = 1.2e7;
 
@@ -48,16 +48,30 @@ impl Extent {
 
 /// Nanoseconds for both colours of one cell. On an odd board there are four cells for each of plan 1's.
 pub fn cell_time(n: usize, level: &v1::Level) -> f64 {
-    v1::cell_time(n, level) * if n.is_multiple_of(2) { 0.4 } else { 0.2 }
+    let lead = 2 * level.heavy_queens() - n;
+    v1::cell_time(n, level) * (1.0 + lead as f64 / 6.0) * if n.is_multiple_of(2) { 0.2 } else { 0.1 }
 }
 
 /// Whether a level is faster in classes than as plan 1 has it.
 ///
 /// The more queens a colour has, the less room it has to slide, and the more plan 1 gains by its bound on spread. An
-/// odd board has the reflections in both plans, so there the slides alone must pay for the fold.
+/// odd board has the reflections in both plans, so there the slides alone must pay for the fold. Past 20 queens, even
+/// one class of each axis would not fit in memory.
 pub fn slides(n: usize, heavy_queens: usize) -> bool {
-    match n % 2 {
-        0 => 3 * heavy_queens <= 2 * n,
-        _ => heavy_queens == n.div_ceil(2) || (n >= 25 && 5 * heavy_queens <= 3 * n),
-    }
+    let most = match n {
+        ..=24 if n.is_multiple_of(2) => 2 * n / 3,
+        ..=24 => n.div_ceil(2),
+        25 => 15,
+        26 | 27 => 18,
+        29 | 31 => 19,
+        _ => 20,
+    };
+    heavy_queens <= most
+}
+
+/// On an odd board, black has a queen more on the even rows than on the odd. Where many pairs survive, it is cheaper to
+/// slice the smaller quarter.
+pub fn outer_parity(n: usize, heavy_queens: usize) -> usize {
+    let most_lead = if n < 29 { 3 } else { 5 };
+    usize::from(n % 2 == 1 && 2 * heavy_queens - n <= most_lead)
 }
