@@ -17,14 +17,13 @@ use super::LEAD;
 use crate::{
     cancel::{Cancel, Stopped},
     error::Error,
+    run,
 };
 
 /// Puzzles that wait beyond one for each worker, so that quick ones do not each cost a switch of threads.
 const SPARE_PUZZLES: usize = 16;
 /// How often a wait looks whether it is cancelled.
 const TICK: Duration = Duration::from_millis(20);
-/// An unoptimised build of the kernels has very large frames.
-const STACK: usize = if cfg!(debug_assertions) { 16 << 20 } else { 2 << 20 };
 
 /// Where the answer to one puzzle, or the panic in its place, will arrive.
 type Slot<T> = Receiver<thread::Result<T>>;
@@ -46,11 +45,11 @@ impl<T: Send + 'static> Crew<T> {
         let (offer, jobs) = bounded::<(Puzzle, Sender<_>)>(workers + SPARE_PUZZLES);
         let crew = Crew { slots, cancel: cancel.child() };
         let solve = Arc::new(solve);
-        for _ in 0..workers {
+        for started in 0..workers {
             let jobs = jobs.clone();
             let solve = Arc::clone(&solve);
             let cancel = crew.cancel.clone();
-            spawn(move || {
+            spawn(started, workers, move || {
                 for (puzzle, slot) in jobs {
                     cancel.check().ok()?;
                     slot.send(catch_unwind(AssertUnwindSafe(|| solve(puzzle, &cancel)))).ok()?;
@@ -58,7 +57,7 @@ impl<T: Send + 'static> Crew<T> {
                 Some(())
             })?;
         }
-        spawn(move || {
+        spawn(workers, workers, move || {
             while let Some(taken) = catch_unwind(AssertUnwindSafe(|| puzzles.next())).transpose() {
                 let (slot, answer) = bounded(1);
                 announce.send(Some(answer)).ok()?;
@@ -106,10 +105,7 @@ impl<T> Drop for Crew<T> {
     }
 }
 
-/// `run` gives `None` when it ends early, because nobody wants its results.
-fn spawn(run: impl FnOnce() -> Option<()> + Send + 'static) -> Result<(), Error> {
-    match thread::Builder::new().stack_size(STACK).spawn(run) {
-        Ok(_) => Ok(()),
-        Err(error) => Err(Error::Unsupported(format!("cannot start a thread for the batch: {error}"))),
-    }
+/// `work` gives `None` when it ends early, because nobody wants its results.
+fn spawn(started: usize, workers: usize, work: impl FnOnce() -> Option<()> + Send + 'static) -> Result<(), Error> {
+    run::spawn(started, || _ = work()).map_err(|error| run::cannot_start(workers, error))
 }

@@ -18,6 +18,7 @@ pub(crate) use crew::Finished;
 pub(crate) use memory::{Needs, available_memory, fit_threads, mebibytes};
 pub(crate) use meter::Meter;
 pub(crate) use ordered::Ordered;
+pub(crate) use pool::{cannot_start, spawn};
 pub(crate) use queue::Bundle;
 pub(crate) use tasks::Schedule;
 pub(crate) use topology::physical_cores;

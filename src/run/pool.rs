@@ -1,11 +1,11 @@
-//! Starts the rayon workers.
+//! Starts the workers.
 
-use std::{fs, thread};
+use std::{fmt::Display, fs, io, thread};
 
 use core_affinity::CoreId;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::topology::cores_before_siblings;
+use super::{memory::number_after, topology::cores_before_siblings};
 use crate::{error::Error, options::Options};
 
 /// An unoptimised build of the kernels has very large frames.
@@ -13,23 +13,27 @@ const STACK: usize = if cfg!(debug_assertions) { 16 << 20 } else { 2 << 20 };
 
 /// A pool of its own for each run, so that nothing is carried from one to the next.
 pub fn start_pool(threads: usize, options: &Options) -> Result<ThreadPool, Error> {
-    let mut advice = String::new();
-    let builder = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(|worker| {
-        let started = worker.index();
-        let spawned = thread::Builder::new().stack_size(STACK).spawn(|| worker.run());
-        // Now, while the threads that did start still hold their memory.
-        spawned.map(drop).inspect_err(|_| {
-            let [limits, status] = ["/proc/self/limits", "/proc/self/status"].map(fs::read_to_string);
-            advice = advise(started, &limits.unwrap_or_default(), &status.unwrap_or_default());
-        })
-    });
-    let pool = builder
-        .build()
-        .map_err(|error| Error::Unsupported(format!("cannot start {threads} thread(s): {error}; {advice}")))?;
+    let builder =
+        ThreadPoolBuilder::new().num_threads(threads).spawn_handler(|worker| spawn(worker.index(), || worker.run()));
+    let pool = builder.build().map_err(|error| cannot_start(threads, error))?;
     if options.pin && !pin(&pool, &cores_before_siblings()?) {
         options.timeline.iter().for_each(|timeline| timeline.report_failed_pin());
     }
     Ok(pool)
+}
+
+/// Starts a thread for the kernels, after `started` others. An error says what to do about it.
+pub fn spawn(started: usize, run: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    thread::Builder::new().stack_size(STACK).spawn(run).map(drop).map_err(|error| {
+        // Now, while the threads that did start still hold their memory.
+        let [limits, status] =
+            ["/proc/self/limits", "/proc/self/status"].map(|file| fs::read_to_string(file).unwrap_or_default());
+        io::Error::new(error.kind(), format!("{error}; {}", advise(started, &limits, &status)))
+    })
+}
+
+pub fn cannot_start(threads: usize, cause: impl Display) -> Error {
+    Error::Unsupported(format!("cannot start {threads} thread(s): {cause}"))
 }
 
 /// Says whether every worker could be pinned.
@@ -42,9 +46,6 @@ fn pin(pool: &ThreadPool, processors: &[CoreId]) -> bool {
 fn advise(started: usize, limits: &str, status: &str) -> String {
     /// Threads that are starting map and unmap an arena of the allocator, so the use moves by this much.
     const NEAR: u64 = STACK as u64 + (128 << 20);
-    let number_after = |text: &str, label: &str| -> Option<u64> {
-        text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
-    };
     let is_near = |limit: &str, kibibytes_used: &str| {
         let both = number_after(limits, limit).zip(number_after(status, kibibytes_used));
         both.is_some_and(|(limit, used)| limit.saturating_sub(used << 10) < NEAR)
