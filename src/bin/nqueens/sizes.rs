@@ -3,6 +3,7 @@
 use std::{
     io::Read,
     num::{IntErrorKind, ParseIntError},
+    ops::RangeInclusive,
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -10,9 +11,29 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::Value;
 
 const LONGEST_INPUT: u64 = 1 << 20;
-/// Ranges would let a short input name millions, and each is held until its turn.
-const MOST_NUMBERS: usize = 1_000_000;
 const DELIMITERS: [char; 3] = [';', ',', '\t'];
+
+/// Kept as ranges, since a short input can name millions.
+#[derive(Default)]
+pub struct Numbers(Vec<RangeInclusive<usize>>);
+
+impl Numbers {
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().cloned().flatten()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn push(&mut self, number: usize) {
+        self.0.push(number..=number);
+    }
+
+    fn append(&mut self, later: Numbers) {
+        self.0.extend(later.0);
+    }
+}
 
 /// What a number stands for, and what it may be.
 #[derive(Clone, Copy)]
@@ -40,10 +61,9 @@ impl Quantity {
     }
 
     /// Numbers and inclusive ranges, between commas or spaces.
-    pub fn list(self, text: &str) -> Result<Vec<usize>> {
-        let mut numbers = Vec::new();
+    pub fn list(self, text: &str) -> Result<Numbers> {
+        let mut numbers = Numbers::default();
         for item in text.split(is_separator).filter(|item| !item.is_empty()) {
-            ensure!(numbers.len() <= MOST_NUMBERS, too_many());
             let range = ["..=", "..", "-", "–"].into_iter().find_map(|between| item.split_once(between));
             let Some((first, last)) = range.filter(|(first, _)| !first.is_empty()) else {
                 numbers.push(self.one(item)?);
@@ -52,7 +72,7 @@ impl Quantity {
             let end = |text: &str| self.one(text).with_context(|| format!("in the range {item}"));
             let (first, last) = (end(first)?, end(last)?);
             ensure!(first <= last, "the range {item} is reversed; write {last}..{first}");
-            numbers.extend(first..=last);
+            numbers.0.push(first..=last);
         }
         Ok(numbers)
     }
@@ -71,24 +91,19 @@ fn parse_whole(text: &str) -> Result<i64, ParseIntError> {
     }
 }
 
-fn too_many() -> String {
-    format!("a batch names more than the limit of {MOST_NUMBERS} numbers")
-}
-
 /// All the sizes that the arguments name; `-` names those on standard input.
-pub fn sizes(arguments: &[String]) -> Result<Vec<usize>> {
-    let mut sizes = Vec::new();
+pub fn sizes(arguments: &[String]) -> Result<Numbers> {
+    let mut sizes = Numbers::default();
     for argument in arguments {
         let named =
             if argument == "-" { from_standard_input().context("standard input")? } else { SIZE.list(argument)? };
         ensure!(!named.is_empty(), "{} names no size", if argument == "-" { "standard input" } else { "an argument" });
-        sizes.extend(named);
-        ensure!(sizes.len() <= MOST_NUMBERS, too_many());
+        sizes.append(named);
     }
     Ok(sizes)
 }
 
-fn from_standard_input() -> Result<Vec<usize>> {
+fn from_standard_input() -> Result<Numbers> {
     let mut bytes = Vec::new();
     DecodeReaderBytesBuilder::new().build(std::io::stdin()).take(LONGEST_INPUT + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= LONGEST_INPUT, "the list of sizes is longer than the limit of 1 MiB");
@@ -103,7 +118,7 @@ fn names_sizes(name: &str) -> bool {
 }
 
 /// Lists of sizes, or a table with a header that names their column.
-fn from_lines(text: &str) -> Result<Vec<usize>> {
+fn from_lines(text: &str) -> Result<Numbers> {
     let lines = (1..).zip(text.split(['\n', '\r']).map(without_comment));
     let has_content = |line: &str| line.contains(|character| !is_separator(character)) && !line.starts_with("```");
     let lines: Vec<(u64, &str)> = lines.filter(|(_, line)| has_content(line)).collect();
@@ -117,7 +132,7 @@ fn from_lines(text: &str) -> Result<Vec<usize>> {
         let delimiter = DELIMITERS.into_iter().find(|&delimiter| header.contains(delimiter))?;
         Some((delimiter, record(header, delimiter).iter().position(names_sizes)?))
     });
-    let mut sizes = Vec::new();
+    let mut sizes = Numbers::default();
     for &(number, line) in records {
         let named = match column {
             Some((delimiter, at)) => match record(line, delimiter).get(at).map(str::trim) {
@@ -127,8 +142,7 @@ fn from_lines(text: &str) -> Result<Vec<usize>> {
             None if header.is_some() => SIZE.list(without_decimal_comma(line)),
             None => SIZE.list(line),
         };
-        sizes.extend(named.map_err(|error| anyhow!("line {number}: {error:#}"))?);
-        ensure!(sizes.len() <= MOST_NUMBERS, too_many());
+        sizes.append(named.map_err(|error| anyhow!("line {number}: {error:#}"))?);
     }
     Ok(sizes)
 }
@@ -158,24 +172,23 @@ fn without_comment(line: &str) -> &str {
 }
 
 /// Arrays of sizes, or objects that name them; one value, or one a line.
-fn from_json(text: &str) -> Result<Vec<usize>> {
-    let mut sizes = Vec::new();
+fn from_json(text: &str) -> Result<Numbers> {
+    let mut sizes = Numbers::default();
     for value in serde_json::Deserializer::from_str(text).into_iter() {
         add_json(&value.context("this is no JSON")?, &mut sizes)?;
     }
     Ok(sizes)
 }
 
-fn add_json(value: &Value, sizes: &mut Vec<usize>) -> Result<()> {
+fn add_json(value: &Value, sizes: &mut Numbers) -> Result<()> {
     match value {
         Value::Array(values) => values.iter().try_for_each(|value| add_json(value, sizes))?,
         Value::Object(object) => {
             let named = object.iter().find(|(key, _)| names_sizes(key));
             add_json(named.context("an object has no \"n\" or \"sizes\"")?.1, sizes)?;
         }
-        Value::String(text) if !text.trim().is_empty() => sizes.extend(SIZE.list(text)?),
+        Value::String(text) if !text.trim().is_empty() => sizes.append(SIZE.list(text)?),
         other => sizes.push(SIZE.one(&other.to_string())?),
     }
-    ensure!(sizes.len() <= MOST_NUMBERS, too_many());
     Ok(())
 }

@@ -76,13 +76,13 @@ impl CountArgs {
         let sizes = sizes(&self.sizes)?;
         // Each size is validated before any work starts, and held once however often it is named.
         let mut boards = HashMap::new();
-        for &n in &sizes {
+        for n in sizes.iter() {
             if let Entry::Vacant(entry) = boards.entry(n) {
                 entry.insert(self.puzzle.board(Some(n))?);
             }
         }
         let without_size = sizes.is_empty().then(|| self.puzzle.board(None)).transpose()?;
-        let boards = sizes.iter().map(|n| boards[n].clone()).chain(without_size);
+        let boards = sizes.iter().map(|n| boards[&n].clone()).chain(without_size);
 
         let stake = if self.ledger.is_some() { Stake::Saving } else { Stake::Output };
         let watch = Watch::start(stake, self.time_limit.time_limit);

@@ -136,7 +136,7 @@ impl BenchArgs {
     }
 
     fn experiment(&self, host: &Host) -> Result<Experiment<impl Fn(usize) -> Vec<Sweep>>> {
-        let sizes = sizes(&self.sizes)?;
+        let sizes = sizes(&self.sizes)?.iter().collect();
         let threads = self.threads.as_deref().map(|list| THREADS.list(list)).transpose()?;
         ensure!(threads.as_ref().is_none_or(|threads| !threads.is_empty()), "--threads names no number of threads");
         ensure!(
@@ -145,7 +145,7 @@ impl BenchArgs {
         );
         Ok(Experiment {
             sizes,
-            threads,
+            threads: threads.map(|threads| threads.iter().collect()),
             runs: self.runs,
             warmup: self.warmup,
             processors: host.processors,
