@@ -20,6 +20,12 @@ fn marks() {
 }
 
 #[test]
+fn spaces_after_a_lone_queen_are_squares_only_if_more_follows() {
+    run("echo 'Q   ' | nqueens check").prints("ok: the board is a solution\n");
+    run(r"printf 'Q   \n  Q Q\n' | nqueens check").fails(2, "seem to be spaces");
+}
+
+#[test]
 fn check_counts_the_text_that_it_passes_over() {
     run(r"printf 'Found:\n1 3 0 2\nTime: 0.1' | nqueens check").exits(0).says("2 lines were passed over as text");
     assert_eq!(run("nqueens list 6 | nqueens check").exits(0).err, "");
@@ -65,7 +71,7 @@ fn sizes_as_other_programs_save_them() {
     count(r"n,count\n,2").fails(2, "line 2: the size is missing");
     count("4.000").fails(2, "not a whole number");
     count("[4, null]").fails(2, "\"null\"");
-    run("printf '0-32\n%.0s' $(seq 40000) | nqueens count - --time-limit 1").fails(2, "limit of 1000000");
+    run("printf '0-32\n%.0s' $(seq 40000) | nqueens count - | head -n 2").prints("0\t0\n1\t1\n");
 }
 
 /// Files in the shapes that other programs write, kept outside the project.

@@ -19,6 +19,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let reader = if is_set(0) { reader.star(Mark::Blocked).mark(' ', Mark::Free) } else { reader };
     let reader = reader.puzzles(is_set(1)).keep_going(is_set(2));
     for board in reader.flatten() {
+        // The size may be 0, since `n = 0` says so.
         let on_board = |square: &Square| (square.row.max(square.column) as usize) < board.size();
         assert!(board.queens().iter().chain(board.blocked()).all(on_board));
         assert_eq!(board.flaw().map(|flaw| flaw.to_string()).is_none(), is_solution(&board));

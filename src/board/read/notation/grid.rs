@@ -113,7 +113,8 @@ fn is_lone_mark(entry: &Entry) -> bool {
 /// A queen among spaces would pass for the solved board of size 1.
 fn refuse_spaced_grid<R: Read>(input: &mut Input<R>, first: &Entry) -> Result<(), Error> {
     let is_beside_spaces = |input: &Input<R>| input.line_of_spaces.is_some_and(|line| line.abs_diff(first.line) < 3);
-    let mut is_spaced = is_beside_spaces(input) || first.text.trim_end_matches(']').ends_with("  ");
+    let mut is_spaced = is_beside_spaces(input);
+    is_spaced |= first.text.trim_end_matches(']').ends_with("  ") && input.peek(0)?.is_some();
     let is_more = |next: &Entry| is_lone_mark(next) && (!next.after_gap || next.text != first.text);
     while input.next_if(is_more)?.is_some() {
         is_spaced = true;
