@@ -85,3 +85,10 @@ fn audits_are_fast_or_of_one_task_and_never_of_nothing() {
     assert!(json["swapped_joins"] == true || json["kernel"] != nqueens::Kernel::available()[0].to_string(), "{json}");
     assert!(shell.run("nqueens audit l --task 2 --task 0").exits(0).out.starts_with("checked 2 of"));
 }
+
+#[test]
+fn status_names_no_cpu_time_where_none_is_recorded() {
+    let ledger = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1-split.ledger");
+    let text = Shell::new().run(&format!("nqueens status '{ledger}'")).exits(0).out;
+    assert!(text.contains("% done; "), "{text}");
+}

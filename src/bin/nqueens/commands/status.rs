@@ -104,8 +104,12 @@ fn summary(campaign: &Campaign) -> String {
     };
     let states = [ShardState::Done, ShardState::Running, ShardState::Stalled, ShardState::NotBegun];
     let states = states.map(|state| format!("{} {state}", counts.get(&state).unwrap_or(&0))).join(", ");
-    let cpu_time = human(campaign.cpu_time.as_secs_f64());
-    format!("n={}: {} done in {cpu_time} of CPU time; {outlook}\nshards: {states}", campaign.n, percent(campaign.done))
+    // Format 1 records none.
+    let cpu_time = match campaign.cpu_time.is_zero() {
+        true => String::new(),
+        false => format!(" in {} of CPU time", human(campaign.cpu_time.as_secs_f64())),
+    };
+    format!("n={}: {} done{cpu_time}; {outlook}\nshards: {states}", campaign.n, percent(campaign.done))
 }
 
 fn table(shards: &[ShardStatus]) -> String {
