@@ -12,7 +12,7 @@ mod tests;
 mod v1;
 mod v2;
 
-use std::ops::Range;
+use std::{ops::Range, sync::OnceLock};
 
 pub use method::Method;
 use outline::Outline;
@@ -68,6 +68,8 @@ pub(crate) struct Plan {
     pub method: Method,
     pub version: Version,
     outline: Outline,
+    /// It walks every task, and only ledgers need it.
+    fingerprint: OnceLock<Fingerprint>,
 }
 
 /// A ledger names its plan, so this may change. Where nothing slides, plan 2 has plan 1's very tasks.
@@ -90,7 +92,7 @@ impl Plan {
             Version::One => v1::outline(rows, method),
             Version::Two => v2::outline(rows, method),
         };
-        Plan { method, version, outline }
+        Plan { method, version, outline, fingerprint: OnceLock::new() }
     }
 
     /// Plan 1 of the split with bands of at most so many sets, so that a small board has many.
@@ -98,7 +100,7 @@ impl Plan {
     pub fn in_small_bands(rows: &[u32], most_outer: usize, most_left: usize) -> Plan {
         let limits = v1::Limits { most_outer, most_left, most_tasks: 1 << 21 };
         let outline = v1::outline_of_bands(v1::BandPlan::new(v1::Grid::propagated(rows), limits));
-        Plan { method: Method::Split, version: Version::One, outline }
+        Plan { method: Method::Split, version: Version::One, outline, fingerprint: OnceLock::new() }
     }
 
     /// Plan 2 of the empty board, with every level in classes and bands of at most this extent.
@@ -106,7 +108,7 @@ impl Plan {
     pub fn in_small_classes(rows: &[u32], [left, right, task]: [usize; 3]) -> Plan {
         let extent = v2::Extent { left, right, task };
         let outline = v2::outline_of_empty_board(v1::Grid::propagated(rows), |_, _| true, |_, _| extent);
-        Plan { method: Method::Split, version: Version::Two, outline }
+        Plan { method: Method::Split, version: Version::Two, outline, fingerprint: OnceLock::new() }
     }
 
     pub fn tasks(&self) -> &Tasks {
@@ -136,11 +138,14 @@ impl Plan {
 
     /// Differs, but for a chance of 2^-64, where the tasks or the shards of two plans stand for different work.
     pub fn fingerprint(&self) -> Fingerprint {
-        let mut fingerprint = self.outline.fingerprint;
-        fingerprint.add((0..self.len()).map(|task| self.costs().of(task) as u64));
-        for of in [3, 1000] {
-            fingerprint.add_sizes(self.stretches(Shard { index: 2, of }).flat_map(|tasks| [tasks.start, tasks.end]));
-        }
-        fingerprint
+        *self.fingerprint.get_or_init(|| {
+            let mut fingerprint = self.outline.fingerprint;
+            fingerprint.add((0..self.len()).map(|task| self.costs().of(task) as u64));
+            for of in [3, 1000] {
+                fingerprint
+                    .add_sizes(self.stretches(Shard { index: 2, of }).flat_map(|tasks| [tasks.start, tasks.end]));
+            }
+            fingerprint
+        })
     }
 }
