@@ -57,13 +57,13 @@ pub(crate) struct Scratch {
 
 impl Shared {
     pub fn bytes(context: Context<'_>) -> Bytes {
-        if context.band.right_parts.is_empty() { by_cell::bytes(context) } else { by_shape::bytes(context) }
+        if context.band.goes_by_shape() { by_shape::bytes(context) } else { by_cell::bytes(context) }
     }
 
     pub fn build(context: Context<'_>) -> Result<Shared, Stopped> {
-        Ok(Shared(match context.band.right_parts.is_empty() {
-            true => Way::ByCell(by_cell::Shared::build(context)?),
-            false => Way::ByShape(by_shape::Shared::build(context)?),
+        Ok(Shared(match context.band.goes_by_shape() {
+            true => Way::ByShape(by_shape::Shared::build(context)?),
+            false => Way::ByCell(by_cell::Shared::build(context)?),
         }))
     }
 

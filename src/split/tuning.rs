@@ -76,7 +76,12 @@ impl Context<'_> {
     fn fastest_join(&self, colour: Colour) -> Join {
         let queens = self.band.outer.queens(colour) + self.band.inner.queens(colour);
         let lead = (2 * queens).saturating_sub(self.n());
-        let sparse_lead = if self.n() < 29 { 5 } else { 6 };
+        let sparse_lead = match self.n() {
+            ..=22 => 3,
+            23..=24 if !self.band.goes_by_shape() => 4,
+            ..=28 => 5,
+            _ => 6,
+        };
         let is_small = self.group_size(self.band.inner, colour) < TILED_GROUP;
         if lead >= sparse_lead {
             Join::Sparse

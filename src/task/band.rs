@@ -133,6 +133,10 @@ pub(crate) struct Band<'a> {
 }
 
 impl<'a> Band<'a> {
+    pub fn goes_by_shape(&self) -> bool {
+        !self.right_parts.is_empty()
+    }
+
     /// The same band with only these right classes.
     pub fn with_right(&self, right: Range<usize>) -> Band<'a> {
         Band {

@@ -34,7 +34,7 @@ fn larger_boards_of_classes_give_the_published_counts() {
 }
 
 fn slides(plan: &Plan, section: &Section) -> bool {
-    !blocks(plan).band(section.tasks.start).right_parts.is_empty()
+    blocks(plan).band(section.tasks.start).goes_by_shape()
 }
 
 /// A level with `black` queens on black squares has a cell for each way to choose their lines.
@@ -61,7 +61,7 @@ fn weighted_cells(band: &Band<'_>, block: &Block) -> u128 {
 fn check_weights(n: usize) {
     let plan = reference::plan(&Grid::empty(n), Method::Split, 2);
     let mut cells = vec![0; plan.len()];
-    for band in bands(&plan).filter(|band| !band.right_parts.is_empty()) {
+    for band in bands(&plan).filter(Band::goes_by_shape) {
         band.tasks.clone().for_each(|task| cells[task] = weighted_cells(&band, &blocks(&plan).block(task)));
     }
     assert!(slides(&plan, &plan.sections()[0]), "n={n}");
@@ -76,7 +76,7 @@ fn check_panels(n: usize) {
     let plan = reference::plan(&Grid::empty(n), Method::Split, 2);
     let (isa, cancel) = (Kernel::Auto.isa().unwrap(), &Cancel::new());
     let tuning = Tuning { pick: Pick::Preferring(Join::Tiled), ..Tuning::BEST };
-    let sliding = || bands(&plan).filter(|band| !band.right_parts.is_empty());
+    let sliding = || bands(&plan).filter(Band::goes_by_shape);
     let sliding = sliding().step_by(sliding().count().div_ceil(500));
     let most = sliding.map(|band| by_shape::most_cells(Context { band: &band, isa, tuning, cancel })).max().unwrap();
     assert!(most <= MOST_CELLS, "n={n}: {most}");
