@@ -76,7 +76,9 @@ fn ctrl_c_at_a_terminal_saves_and_ends_a_shell_loop() {
     let shell = Shell::new();
     std::fs::write(shell.path("loop"), format!("for i in 1; do nqueens {ENDLESS}; touch carried-on; done")).unwrap();
     let typist = "until grep -qs ^task l; do sleep 0.05; done; printf '\\003'";
-    shell.run(&format!("{{ {typist}; }} | SHELL=/bin/sh script --quiet --command 'exec bash loop' /dev/null"));
+    // Tests that a script starts in the background inherit an ignored SIGINT.
+    let terminal = "env --default-signal=INT SHELL=/bin/sh script --quiet --command 'exec bash loop' /dev/null";
+    shell.run(&format!("{{ {typist}; }} | {terminal}"));
     assert!(shell.read("l").contains("\nend ") && !shell.path("carried-on").exists());
 }
 
