@@ -79,7 +79,7 @@ impl Context<'_> {
         let sparse_lead = match self.n() {
             ..=22 => 3,
             23..=24 if !self.band.goes_by_shape() => 4,
-            ..=28 => 5,
+            23..=28 => 5,
             _ => 6,
         };
         let is_small = self.group_size(self.band.inner, colour) < TILED_GROUP;
