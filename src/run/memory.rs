@@ -9,6 +9,8 @@ const MOST_SHARED: u64 = 1792 << 20;
 /// Each thread adds this much, since more threads must have more bundles in hand.
 const SHARED_FOR_A_THREAD: u64 = 32 << 20;
 const PROGRAM: u64 = 16 << 20;
+/// The allocator returns a bundle's memory to the system only after a delay, in which the next is begun.
+const MOST_FREED: u64 = 64 << 20;
 
 /// Upper estimates, in bytes.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +29,8 @@ impl Needs {
     }
 
     pub fn total(self, threads: usize) -> u64 {
-        PROGRAM + self.shared(threads) + self.per_thread * threads as u64
+        let freed = (self.largest_bundle / 4).min(MOST_FREED);
+        PROGRAM + freed + self.shared(threads) + self.per_thread * threads as u64
     }
 }
 
@@ -151,13 +154,13 @@ mod tests {
     fn the_default_shrinks_and_a_chosen_number_is_refused() {
         let needs = Needs { largest_bundle: 100 << 20, per_thread: 50 << 20 };
         let fit = |mebibytes: u64, options| fit_into(Room { bytes: mebibytes << 20, within: "here" }, &options, needs);
-        assert_eq!(fit(170, Options::new()).unwrap(), 1);
-        let refusal = fit(170, Options::new().threads(2)).unwrap_err().to_string();
+        assert_eq!(fit(195, Options::new()).unwrap(), 1);
+        let refusal = fit(195, Options::new().threads(2)).unwrap_err().to_string();
         assert!(
-            refusal.contains("needs 416 MiB") && refusal.contains("here; use fewer threads, at most 1"),
+            refusal.contains("needs 441 MiB") && refusal.contains("here; use fewer threads, at most 1"),
             "{refusal}"
         );
-        assert!(fit(160, Options::new()).unwrap_err().to_string().contains("needs 166 MiB"));
+        assert!(fit(190, Options::new()).unwrap_err().to_string().contains("needs 191 MiB"));
     }
 
     #[test]

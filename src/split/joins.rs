@@ -31,10 +31,11 @@ pub struct Streamed {
 }
 
 impl Joins {
-    /// An upper estimate. The tiled join has sheets for two digits and for counts, each with 4 MiB to spare.
+    /// An upper estimate, with the pages that the allocator holds for a thread. The tiled join has sheets for two
+    /// digits and for counts, each with 4 MiB to spare.
     pub fn bytes(context: Context<'_>) -> u64 {
         let is_tiled = [Colour::Heavy, Colour::Light].iter().any(|&colour| context.join(colour) == Join::Tiled);
-        if is_tiled { 32 << 20 } else { 8 << 20 }
+        if is_tiled { 32 << 20 } else { 20 << 20 }
     }
 
     /// The sum, over all pairs of the heavy colour with no diagonal in common, of the worth of their cell.
