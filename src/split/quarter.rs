@@ -123,24 +123,24 @@ impl Quarter {
 
 const ABSENT: u16 = u16::MAX;
 
+/// Most lists of a small board fit in so many placements, and growing one costs more than filling it.
+const FIRST_CAPACITY: usize = 1 << 13;
+
+/// A list is lengthened by so many more placements than it needs, so that most groups find room.
+const SPARE: usize = 128;
+
 /// Builds each set's placements from those of its subsets on one row fewer. Sets share subsets, and the inner loop
 /// has no branch to mispredict, so this is several times as fast as a depth-first search.
-/// `position` finds a subset's group; there are at most C(16, 8) of one size, so it never reaches `ABSENT`.
 fn extend(rows: &[Row], sets: &[u16], position: &mut [u16], cancel: &Cancel) -> Result<Groups, Stopped> {
     let Some((row, earlier_rows)) = rows.split_last() else {
         return Ok(Groups { placements: vec![Placement::default(); sets.len()], starts: (0..=sets.len()).collect() });
     };
-    let ways = |set: u16| members(set & row.allowed).map(move |column| (column, usize::from(set ^ 1 << column)));
-    let mut subsets: Vec<u16> = Vec::new();
-    for (_, subset) in sets.iter().flat_map(|&set| ways(set)) {
-        if position[subset] == ABSENT {
-            position[subset] = subsets.len() as u16;
-            subsets.push(subset as u16);
-        }
-    }
+    let subsets = list_subsets(sets, row.allowed, position);
     let earlier = extend(earlier_rows, &subsets, position, cancel)?;
+    let sources: Vec<&[Placement]> = earlier.iter().collect();
+    let largest_group = rows.len() * sources.iter().map(|source| source.len()).max().unwrap_or(0);
     let shift = 4 * earlier_rows.len();
-    let mut placements = Vec::new();
+    let mut placements = Vec::with_capacity(FIRST_CAPACITY.min(largest_group * sets.len() + SPARE));
     let mut len = 0;
     let mut starts = Vec::with_capacity(sets.len() + 1);
     for (index, &set) in sets.iter().enumerate() {
@@ -148,15 +148,15 @@ fn extend(rows: &[Row], sets: &[u16], position: &mut [u16], cancel: &Cancel) -> 
             cancel.check()?;
         }
         starts.push(len);
-        for (column, subset) in ways(set) {
-            let source = earlier.get(position[subset].into());
+        if placements.len() < len + largest_group {
+            placements.resize(len + largest_group + SPARE, Placement::default());
+        }
+        let placements = &mut placements[..];
+        for column in members(set & row.allowed) {
             let mask = row.masks[column];
-            if placements.len() < len + source.len() {
-                placements.resize(len + source.len() + 1024, Placement::default());
-            }
-            for old in source {
-                let columns = old.columns | (column as u64) << shift;
-                placements[len] = Placement { diagonals: old.diagonals | mask, columns };
+            let queen = (column as u64) << shift;
+            for old in sources[usize::from(position[usize::from(set ^ 1 << column)])] {
+                placements[len] = Placement { diagonals: old.diagonals | mask, columns: old.columns | queen };
                 len += usize::from(old.diagonals & mask == 0);
             }
         }
@@ -165,4 +165,20 @@ fn extend(rows: &[Row], sets: &[u16], position: &mut [u16], cancel: &Cancel) -> 
     placements.truncate(len);
     work::add(work::Step::Placement, || len);
     Ok(Groups { placements, starts })
+}
+
+/// What is left of `sets` without one of the `allowed` columns, each once. `position` gets its place in the list;
+/// there are at most C(16, 8) of one size, so that never reaches `ABSENT`.
+fn list_subsets(sets: &[u16], allowed: u16, position: &mut [u16]) -> Vec<u16> {
+    let mut subsets = Vec::with_capacity(2 * sets.len());
+    for &set in sets {
+        for subset in members(set & allowed).map(|column| set ^ 1 << column) {
+            let position = &mut position[usize::from(subset)];
+            if *position == ABSENT {
+                *position = subsets.len() as u16;
+                subsets.push(subset);
+            }
+        }
+    }
+    subsets
 }
