@@ -15,8 +15,8 @@ use std::ops::{Add, AddAssign, BitAnd, BitOr, BitOrAssign, BitXor, Shl, Shr, Sub
 pub(crate) use avx512::Avx512;
 
 /// Sixteen words in memory: counts, or a plane. Lane `16 * bit + word` of a plane is that bit of that word.
-#[derive(Clone, Copy, Default, Debug, PartialEq, Eq)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Default, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
 pub(crate) struct Words(pub [u32; 16]);
 
 impl Words {

@@ -29,8 +29,6 @@ use crate::{
 pub struct Scratch {
     /// The light colour's weighted counts, by inner set, right set, some of the outer sets, and left set.
     light: Vec<Words>,
-    /// For a tree: the same, for all the outer sets.
-    worth: Vec<u32>,
 }
 
 /// A pack of inner sets, with its light deck, and some of the right sets.
@@ -131,15 +129,9 @@ impl Chunk<'_> {
         let width = strip_width(self.context);
         let outer_sets = self.context.band.outer.len();
         let (groups, cells) = (self.right.len(), 16 * width * outer_sets);
-        scratch.worth.resize(cells * groups * heavy.len(), 0);
-        for outer in 0..outer_sets {
-            self.count_light(outer..outer + 1, joins, scratch)?;
-            let strips = scratch.worth[16 * width * outer..].chunks_mut(cells);
-            for (light, strip) in scratch.light.chunks(width).zip(strips) {
-                strip.as_chunks_mut().0.iter_mut().zip(light).for_each(|(worth, light)| *worth = light.0);
-            }
-        }
-        coverage.sum(heavy.iter().zip(scratch.worth.chunks(cells * groups)), |(streamed, values), coverage| {
+        self.count_light(0..outer_sets, joins, scratch)?;
+        let worth: &[u32] = bytemuck::cast_slice(&scratch.light);
+        coverage.sum(heavy.iter().zip(worth.chunks(cells * groups)), |(streamed, values), coverage| {
             joins.sum(self.context, tree, streamed, Strips { values, stride: cells, groups, cells }, coverage)
         })
     }
