@@ -62,6 +62,7 @@ operators! {
     BitXor::bitxor = _mm512_xor_si512;
     Add::add = _mm512_add_epi32;
     Sub::sub = _mm512_sub_epi32;
+    Mul::mul = _mm512_mullo_epi32;
 }
 
 impl ops::AddAssign for Register {

@@ -9,7 +9,7 @@ mod portable;
 #[cfg(test)]
 mod tests;
 
-use std::ops::{Add, AddAssign, BitAnd, BitOr, BitOrAssign, BitXor, Shl, Shr, Sub};
+use std::ops::{Add, AddAssign, BitAnd, BitOr, BitOrAssign, BitXor, Mul, Shl, Shr, Sub};
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx512::Avx512;
@@ -47,6 +47,7 @@ pub(crate) trait Vector:
     + AddAssign
     + BitOrAssign
     + Sub<Output = Self>
+    + Mul<Output = Self>
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
 {

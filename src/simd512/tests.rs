@@ -31,10 +31,11 @@ fn operators_work_on_each_word() {
     for_squares(|isa, [a, b, ..]| {
         let results = with_simd512!(isa, simd => {
             let (a, b) = (a.load(simd), b.load(simd));
-            [a & b, a | b, a ^ b, a + b, a - b, a << 5, a >> 7].map(words)
+            [a & b, a | b, a ^ b, a + b, a - b, a * b, a << 5, a >> 7].map(words)
         });
         for (word, (a, b)) in a.0.into_iter().zip(b.0).enumerate() {
-            let expected = [a & b, a | b, a ^ b, a.wrapping_add(b), a.wrapping_sub(b), a << 5, a >> 7];
+            let expected =
+                [a & b, a | b, a ^ b, a.wrapping_add(b), a.wrapping_sub(b), a.wrapping_mul(b), a << 5, a >> 7];
             assert_eq!(results.map(|result| result[word]), expected, "{isa:?}");
         }
     });

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     cancel::Stopped,
     coverage::Coverage,
-    kernel::with_simd,
+    kernel::{with_simd, with_simd512},
     simd512::Words,
     split::{
         context::{Context, Side, even_parts, parts_of_units},
@@ -109,10 +109,10 @@ impl Chunk<'_> {
             for ((inner, stream), light) in self.inner.clone().zip(streams).zip(by_inner) {
                 let groups = 0..self.kept_right_sets(outer.clone(), inner..inner + 1);
                 let counters = joins.dense.run(isa, &mut joins.tables, deck, stream, groups, cancel)?;
-                with_simd!(isa, simd => for (counter, light) in counters.iter().zip(light.chunks(width)) {
-                    counter.read(simd, &deck.owners, &mut counts);
-                    total += dot(simd, light, &counts);
-                });
+                for (counter, light) in counters.iter().zip(light.chunks(width)) {
+                    with_simd512!(isa, simd => counter.read(simd, &deck.owners, &mut counts));
+                    total += with_simd!(isa, simd => dot(simd, light, &counts));
+                }
             }
         }
         Ok(total)
@@ -158,7 +158,7 @@ impl Chunk<'_> {
                 joins.dense.run(isa, &mut joins.tables, self.deck, &self.shared.light[outer], groups, cancel)?;
             let weights: Vec<Weights> =
                 self.inner.clone().map(|inner| self.block.weights(Outer(outer), Inner(inner))).collect();
-            with_simd!(isa, simd => for (group, right) in self.right.clone().enumerate() {
+            with_simd512!(isa, simd => for (group, right) in self.right.clone().enumerate() {
                 // Strips past the counters have weight 0, whatever `counts` still holds.
                 if let Some(counter) = counters.get(group) {
                     counter.read(simd, &self.deck.owners, &mut counts);

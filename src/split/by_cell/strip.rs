@@ -1,9 +1,9 @@
 //! Arithmetic on a strip of cells, 16 at a time.
 
-use fearless_simd::{prelude::*, u32x16, u64x8};
+use fearless_simd::{prelude::*, u64x8};
 
 use crate::{
-    simd512::Words,
+    simd512::{Simd512, Words},
     task::{Band, Right, Weights},
 };
 
@@ -28,23 +28,28 @@ impl StripWeights {
 
 /// A count is below 2^29 and a weight at most 8, so the product fits. The padding of a strip has no placements.
 #[inline(always)]
-pub fn weigh<S: Simd>(simd: S, counts: &[Words], weights: StripWeights, strip: &mut [Words]) {
+pub fn weigh<S: Simd512>(simd: S, counts: &[Words], weights: StripWeights, strip: &mut [Words]) {
     let StripWeights { scale, doubled, live, cells } = weights;
     if live >= cells && (doubled == 0 || doubled >= cells) {
-        let weight = if doubled == 0 { scale } else { 2 * scale };
+        let weight = simd.splat(if doubled == 0 { scale } else { 2 * scale });
         for (counts, weighted) in counts.iter().zip(strip) {
             weighted.store(counts.load(simd) * weight);
         }
         return;
     }
-    let none = u32x16::splat(simd, 0);
-    let scale = u32x16::splat(simd, scale);
-    let mut positions = u32x16::from_fn(simd, |word| word as u32);
+    let mut positions = simd.load(&std::array::from_fn(|word| word as u32));
     for (counts, weighted) in counts.iter().zip(strip) {
-        let once = positions.simd_lt(live as u32).select(scale, none);
-        weighted.store(counts.load(simd) * positions.simd_lt(doubled as u32).select(scale + scale, once));
-        positions += 16;
+        let is_live = is_before(simd, positions, live.min(cells));
+        let is_doubled = is_before(simd, positions, doubled.min(cells));
+        weighted.store(counts.load(simd) * simd.splat(scale) * ((is_live | is_doubled) + is_doubled));
+        positions += simd.splat(16);
     }
+}
+
+/// 1 or 0 for each position. A strip has at most 512 cells, so the sign of the difference tells.
+#[inline(always)]
+fn is_before<S: Simd512>(simd: S, positions: S::Vector, end: usize) -> S::Vector {
+    (positions - simd.splat(end as u32)) >> 31
 }
 
 /// A product is below 2^61, so two fit in 64 bits. Their halves are summed apart, at most 256 of each.
