@@ -17,24 +17,6 @@ use crate::simd512::{Simd512, Words, transpose_bits};
 
 pub const LANES: usize = 512;
 
-/// Starts loading what `address` points to into the cache.
-#[inline(always)]
-#[allow(unsafe_code)]
-pub fn prefetch<T>(address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        // SAFETY: every x86-64 processor has SSE, and a prefetch neither faults nor changes memory.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(address.cast()) };
-    }
-    let _ = address;
-}
-
-#[inline(always)]
-pub fn prefetch_all<T>(items: &[T]) {
-    items.iter().step_by(64usize.div_ceil(size_of::<T>())).for_each(|item| prefetch(item));
-}
-
 /// Up to 512 placements on their way to being sliced, as the diagonals that each lane leaves free.
 pub struct Unsliced {
     halves: [[Words; 32]; 2],
@@ -87,9 +69,10 @@ impl Leaves {
         Leaf { pattern: self.patterns[leaf], occupied: &planes[0], free: &planes[1..] }
     }
 
+    /// All of a leaf's planes, or none past the last leaf.
     #[inline(always)]
-    pub fn prefetch(&self, leaf: usize) {
-        prefetch_all(self.planes.get(leaf * self.stride..(leaf + 1) * self.stride).unwrap_or_default());
+    pub fn planes(&self, leaf: usize) -> &[Words] {
+        self.planes.get(leaf * self.stride..(leaf + 1) * self.stride).unwrap_or_default()
     }
 
     /// Appends a leaf with no placements, and returns its `occupied` and `free` planes.

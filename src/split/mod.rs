@@ -14,6 +14,7 @@ mod dense;
 mod joins;
 mod leaf;
 mod plain;
+mod prefetch;
 mod quarter;
 #[cfg(test)]
 mod reference;

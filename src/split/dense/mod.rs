@@ -12,7 +12,10 @@ pub use deck::Deck;
 pub use stream::{MAX_QUEENS, Stream};
 
 use self::counter::Counter;
-use super::tables::Tables;
+use super::{
+    prefetch::{Needed, prefetch_all},
+    tables::Tables,
+};
 use crate::{
     bits::members,
     cancel::{Cancel, Stopped},
@@ -81,7 +84,7 @@ impl DenseJoin {
             }
             let leaf = deck.leaves.get(index);
             tables.fill(simd, PAIRS, leaf, &stream.quarter);
-            deck.leaves.prefetch(index + 1);
+            prefetch_all(deck.leaves.planes(index + 1), Needed::Later);
             self.partners.clear();
             self.partners.extend_from_slice(&stream.occupied[words.clone()]);
             for key in members(leaf.pattern) {

@@ -32,7 +32,9 @@ impl SparseJoin {
         partners.walk(isa, tree, cancel, |visit| {
             tables.fill_for(isa, visit.leaf, quarter);
             let batches = visit.fronts[..visit.len].chunks(BATCH).zip(visit.backs.chunks(BATCH));
+            let mut fetch_next_leaf = visit.next_leaf_fetcher(batches.len());
             with_pairs!(quarter, PAIRS => with_simd512!(isa, simd => for (fronts, backs) in batches {
+                fetch_next_leaf();
                 let alive = queue.test::<_, PAIRS>(simd, tables, fronts, &backs[..fronts.len()]);
                 queue.drain(simd, alive, visit.cells, values, tally);
             }));

@@ -6,7 +6,8 @@
 use crate::{
     kernel::{Isa, with_simd512},
     split::{
-        leaf::{LANES, prefetch},
+        leaf::LANES,
+        prefetch::{Needed, prefetch},
         strips::Strips,
     },
 };
@@ -57,7 +58,8 @@ impl Tally {
 
     #[inline(always)]
     pub fn add(&mut self, values: Values<'_>, places: impl Iterator<Item = u32>) {
-        self.waiting.extend(places.inspect(|&place| prefetch(values.narrow.as_ptr().wrapping_add(place as usize))));
+        let address = |place: u32| values.narrow.as_ptr().wrapping_add(place as usize);
+        self.waiting.extend(places.inspect(|&place| prefetch(address(place), Needed::Later)));
         if self.waiting.len() >= WAITING {
             self.sum(values);
         }

@@ -72,6 +72,7 @@ fn count_tiles(walk: Walk<'_>, runs: &mut Runs, tile: &mut Tile, sheets: &mut dy
         with_simd512!(isa, simd => runs.load(simd, pairs, visit));
         sheets.start_leaf(visit);
         let (groups, _) = runs.all();
+        let mut fetch_next_leaf = visit.next_leaf_fetcher(groups.len().div_ceil(GROUPS));
         let mut start = 0;
         while let Some(&first) = groups.get(start) {
             let number = first as usize / GROUPS;
@@ -81,6 +82,7 @@ fn count_tiles(walk: Walk<'_>, runs: &mut Runs, tile: &mut Tile, sheets: &mut dy
             with_pairs!(quarter, PAIRS => with_simd512!(isa, simd => {
                 tile.count::<_, PAIRS>(simd, tables, runs, start..end, needed);
             }));
+            fetch_next_leaf();
             sheets.take(isa, number, tile, visit);
             start = end;
         }

@@ -14,7 +14,8 @@ use crate::{
     bits::members,
     simd512::{Simd512, Vector, Words, add_four, swap_bits, transpose_bits},
     split::{
-        leaf::{LANES, prefetch},
+        leaf::LANES,
+        prefetch::{Needed, prefetch},
         tables::Tables,
         tree::Cells,
     },
@@ -146,7 +147,7 @@ impl Tile {
 #[inline(always)]
 fn fetch(sheet: &Sheet, cells: &Cells, slot: usize) {
     for &cell in &cells.as_chunks::<{ LANES / GROUPS }>().0[slot] {
-        prefetch(&sheet[usize::from(cell)]);
+        prefetch(&sheet[usize::from(cell)], Needed::Later);
     }
 }
 

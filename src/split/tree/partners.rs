@@ -6,9 +6,10 @@ use super::{Cells, Tree};
 use crate::{
     cancel::{Cancel, Stopped},
     kernel::{Isa, with_simd512},
-    simd512::Simd512,
+    simd512::{Simd512, Words},
     split::{
-        leaf::{Leaf, prefetch_all},
+        leaf::Leaf,
+        prefetch::{Needed, in_shares, prefetch_all},
         quarter::{KEYS, Placement},
         tables::{Tables, offset},
     },
@@ -54,6 +55,22 @@ pub struct Visit<'a> {
     /// After `len` partners these have sixteen more, of a group that comes after all.
     pub fronts: &'a [u32],
     pub backs: &'a [u32],
+    next_planes: &'a [Words],
+    next_cells: &'a [u16],
+}
+
+impl Visit<'_> {
+    /// Asks for the next leaf, a share at each of 1 or more `calls`. That leaf comes from main memory, and to ask for it
+    /// all at once would hold up the loads of this one.
+    #[inline(always)]
+    pub fn next_leaf_fetcher(self, calls: usize) -> impl FnMut() {
+        let (mut planes, mut cells) = (in_shares(self.next_planes, calls), in_shares(self.next_cells, calls));
+        #[inline(always)]
+        move || {
+            prefetch_all(planes.next().unwrap_or_default(), Needed::Later);
+            prefetch_all(cells.next().unwrap_or_default(), Needed::Later);
+        }
+    }
 }
 
 /// A stack of lists, one for each depth of the tree: the streamed placements that have come that far.
@@ -110,9 +127,17 @@ impl Partners {
                 (&self.fronts[list.start..list.end + WIDTH], &self.backs[list.start..list.end + WIDTH]);
             for leaf in node.leaves.clone() {
                 work::add(work::Step::LeafTest, || list.len());
-                tree.leaves.prefetch(leaf + 1);
-                prefetch_all(tree.cells.get(leaf + 1).map_or(&[][..], |cells| cells));
-                visit(Visit { leaf: tree.leaves.get(leaf), cells: &tree.cells[leaf], len: list.len(), fronts, backs });
+                // Filling the tables would otherwise wait for each plane in turn.
+                prefetch_all(tree.leaves.planes(leaf), Needed::Now);
+                visit(Visit {
+                    leaf: tree.leaves.get(leaf),
+                    cells: &tree.cells[leaf],
+                    len: list.len(),
+                    fronts,
+                    backs,
+                    next_planes: tree.leaves.planes(leaf + 1),
+                    next_cells: tree.cells.get(leaf + 1).map_or(&[], |cells| cells),
+                });
             }
             position += 1;
         }
