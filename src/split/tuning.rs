@@ -13,6 +13,8 @@ pub struct Tuning {
     pub tiled_cells: usize,
     /// Cells counted at a time; their values should stay in the second-level cache.
     pub chunk_cells: usize,
+    /// The sparse join reads a table of so many values without asking ahead.
+    pub cached_values: usize,
     /// Placements that a worker generates at a time.
     pub chunk_placements: f64,
 }
@@ -23,6 +25,7 @@ impl Tuning {
         digit_bits: 15,
         tiled_cells: 2_000_000,
         chunk_cells: 1_000_000,
+        cached_values: 1 << 18,
         chunk_placements: 4e5,
     };
 }

@@ -27,7 +27,7 @@ impl SparseJoin {
     pub fn sum(&mut self, walk: Walk<'_>, worth: Strips<'_>) -> Result<u128, Stopped> {
         let Walk { context: Context { isa, cancel, tuning, .. }, tree, quarter, partners, tables } = walk;
         let SparseJoin { queue, tally, narrow } = self;
-        let values = Values::new(isa, worth, tuning.digit_bits, narrow);
+        let values = Values::new(isa, worth, tuning, narrow);
         tally.clear();
         partners.walk(isa, tree, cancel, |visit| {
             tables.fill_for(isa, visit.leaf, quarter);

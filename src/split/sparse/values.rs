@@ -1,7 +1,7 @@
 //! What a surviving pair adds to the sum.
 //!
-//! The table is far larger than the first-level cache and is read at random, so a value is asked for when its pair is
-//! found, and added up long after.
+//! The table is read at random. If it is too large for the cache, a value is asked for when its pair is found, and added
+//! up long after.
 
 use crate::{
     kernel::{Isa, with_simd512},
@@ -9,6 +9,7 @@ use crate::{
         leaf::LANES,
         prefetch::{Needed, prefetch},
         strips::Strips,
+        tuning::Tuning,
     },
 };
 
@@ -25,21 +26,37 @@ pub struct Values<'a> {
     narrow: &'a [u16],
     pub wide: Strips<'a>,
     pub shift: u32,
+    is_cached: bool,
 }
 
 impl<'a> Values<'a> {
-    /// Values with more than `bits` are left in `wide`.
-    pub fn new(isa: Isa, wide: Strips<'a>, bits: u32, narrow: &'a mut Vec<u16>) -> Values<'a> {
+    /// Values with more bits than a digit are left in `wide`.
+    pub fn new(isa: Isa, wide: Strips<'a>, tuning: Tuning, narrow: &'a mut Vec<u16>) -> Values<'a> {
         let len = wide.groups * wide.cells;
         assert!(len <= MOST_VALUES, "a survivor must fit in 32 bits");
         narrow.resize(narrow.len().max(len), 0);
         let shift = (wide.all_bits(isa) | 1 << 31).trailing_zeros();
         with_simd512!(isa, _simd => for (group, narrow) in narrow[..len].chunks_mut(wide.cells).enumerate() {
             for (&wide, narrow) in wide.strip(group).iter().zip(narrow) {
-                *narrow = if wide >> shift >> bits == 0 { (wide >> shift) as u16 } else { u16::MAX };
+                *narrow = if wide >> shift >> tuning.digit_bits == 0 { (wide >> shift) as u16 } else { u16::MAX };
             }
         });
-        Values { narrow: &narrow[..len], wide, shift }
+        Values { narrow: &narrow[..len], wide, shift, is_cached: len <= tuning.cached_values }
+    }
+
+    /// There are a few thousand `places` at most, with values below 2^32, so the sum fits in 64 bits.
+    #[inline(always)]
+    fn sum(self, places: impl Iterator<Item = u32>) -> u128 {
+        let value = |place: usize| match self.narrow[place] {
+            u16::MAX => self.wide_value(place),
+            narrow => narrow.into(),
+        };
+        places.map(|place| u64::from(value(place as usize))).sum::<u64>().into()
+    }
+
+    #[cold]
+    fn wide_value(self, place: usize) -> u32 {
+        self.wide.strip(place / self.wide.cells)[place % self.wide.cells] >> self.shift
     }
 }
 
@@ -58,6 +75,10 @@ impl Tally {
 
     #[inline(always)]
     pub fn add(&mut self, values: Values<'_>, places: impl Iterator<Item = u32>) {
+        if values.is_cached {
+            self.sum += values.sum(places);
+            return;
+        }
         let address = |place: u32| values.narrow.as_ptr().wrapping_add(place as usize);
         self.waiting.extend(places.inspect(|&place| prefetch(address(place), Needed::Later)));
         if self.waiting.len() >= WAITING {
@@ -65,14 +86,9 @@ impl Tally {
         }
     }
 
-    /// A few thousand values below 2^32 wait, so their sum fits in 64 bits.
     #[inline(never)]
     pub fn sum(&mut self, values: Values<'_>) -> u128 {
-        let value = |place: usize| match values.narrow[place] {
-            u16::MAX => values.wide.strip(place / values.wide.cells)[place % values.wide.cells] >> values.shift,
-            narrow => narrow.into(),
-        };
-        self.sum += u128::from(self.waiting.drain(..).map(|place| u64::from(value(place as usize))).sum::<u64>());
+        self.sum += values.sum(self.waiting.drain(..));
         self.sum
     }
 }

@@ -12,8 +12,14 @@ use crate::{
 };
 
 /// Makes a small board need several digits, walks and chunks.
-const CRAMPED: Tuning =
-    Tuning { digit_bits: 2, tiled_cells: 400, chunk_cells: 400, chunk_placements: 300.0, ..Tuning::BEST };
+const CRAMPED: Tuning = Tuning {
+    digit_bits: 2,
+    tiled_cells: 400,
+    chunk_cells: 400,
+    cached_values: 0,
+    chunk_placements: 300.0,
+    ..Tuning::BEST
+};
 
 const TUNINGS: [Tuning; 4] = [
     Tuning::BEST,
