@@ -21,66 +21,44 @@
 //! Rows and columns count from 0 at the top left. The library never prints and never exits. The default `cli` feature
 //! is needed only by the program.
 
-// From the bottom up: each module imports only from those in earlier paragraphs, or earlier in its own.
-mod bits;
-mod error;
-mod published;
-mod task;
-mod timeline;
-mod work;
+// Each module imports only from those above it. `tests/library/layout.rs` holds them to that.
+mod base;
 
-mod vector;
-
-mod cancel;
-mod coverage;
-mod simd512;
-
-mod kernel;
-mod options;
+mod simd;
 
 mod board;
+
+mod read;
 
 mod plan;
 
 mod backtrack;
+mod search;
 mod split;
 
 mod run;
 
 mod ledger;
-mod total;
 
-mod batch;
-mod count;
-mod estimate;
-mod find;
-mod list;
-mod merge;
+mod solve;
+
+mod campaign;
 mod scaling;
-
-mod audit;
-mod status;
 
 #[cfg(test)]
 mod reference;
 
-pub use audit::{Audit, Audited};
-pub use batch::{Answers, Batch};
-pub use board::{Board, BoardReader, Flaw, Format, Gallery, InputFormat, Mark, Solution, Square, Star};
-pub use cancel::Cancel;
-pub use count::{Count, Counted, count};
-pub use error::Error;
-pub use estimate::{Estimate, Estimated};
-pub use find::find;
-pub use kernel::Kernel;
-pub use list::{List, Solutions, solve_n_queens};
-pub use merge::{CpuTime, Ledgers, Merged};
-pub use options::{Options, Progress};
+pub use base::{Cancel, Error, Slice};
+pub use board::{Board, Flaw, Format, Gallery, Solution, Square};
+pub use campaign::{Audit, Audited, Campaign, CpuTime, Ledgers, Merged, ShardState, ShardStatus};
 pub use plan::{Method, Shard};
+pub use read::{BoardReader, InputFormat, Mark, Mark as Star};
+pub use run::{Options, Progress};
 pub use scaling::{Scaling, Sweep, Timing, Workload};
-pub use status::{Campaign, ShardState, ShardStatus};
-pub use timeline::Slice;
-pub use total::Turns;
+pub use simd::Kernel;
+pub use solve::{
+    Answers, Batch, Count, Counted, Estimate, Estimated, List, Solutions, Turns, count, find, solve_n_queens,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -1,10 +1,9 @@
 //! For tests: the naive solver that they trust, puzzles to try it on, and a way to run a plan without threads.
 
 use crate::{
-    Cancel, Method,
+    base::{Cancel, Coverage},
     board::Grid,
-    coverage::Coverage,
-    plan::{Choice, Plan, Version},
+    plan::{Choice, Method, Plan, Version},
     run::engine::{Engine, Worker},
 };
 

@@ -2,12 +2,10 @@
 
 use super::search::{CountingSearch, Step};
 use crate::{
-    bits::members,
+    base::{Cancel, Coverage, Stopped, bits::members},
     board::Grid,
-    cancel::{Cancel, Stopped},
-    coverage::Coverage,
-    kernel::{Isa, with_simd},
-    task::Subtree,
+    plan::task::Subtree,
+    simd::{Isa, with_simd},
 };
 
 /// A grid with more open rows is split on the first, so that an estimate can time a part that is quick.

@@ -2,10 +2,9 @@
 
 use super::search::{ListingSearch, ROWS_IN_FIRST_PATH, SWEEP, Step};
 use crate::{
-    bits::members,
+    base::{Cancel, Stopped, bits::members},
     board::{Grid, MAX_SIZE},
-    cancel::{Cancel, Stopped},
-    kernel::{Isa, with_simd},
+    simd::{Isa, with_simd},
 };
 
 /// A subtree has at most this many rows. A path has room for no more, and it keeps a batch's boards few and prompt.

@@ -15,7 +15,14 @@ pub(crate) use turns::Turn;
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Cancel, Method, board::Grid, kernel::Isa, published, reference, run::engine};
+    use crate::{
+        base::{Cancel, published},
+        board::Grid,
+        plan::Method,
+        reference,
+        run::engine,
+        simd::Isa,
+    };
 
     fn grids() -> Vec<Grid> {
         let mut rng = fastrand::Rng::with_seed(3);

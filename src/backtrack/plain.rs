@@ -1,10 +1,9 @@
 //! Recounts a subtree by textbook recursion. It shares the plan with the vector search, and no other code.
 
 use crate::{
-    bits::members,
+    base::{Cancel, Stopped, bits::members},
     board::Grid,
-    cancel::{Cancel, Stopped},
-    task::Subtree,
+    plan::task::Subtree,
 };
 
 pub fn recount(subtree: Subtree<'_>, cancel: &Cancel) -> Result<u128, Stopped> {

@@ -7,9 +7,8 @@
 use fearless_simd::prelude::*;
 
 use crate::{
-    cancel::{Cancel, Stopped},
-    vector::{Selection, lowest_positions},
-    work,
+    base::{Cancel, Stopped, work},
+    simd::{Selection, lowest_positions},
 };
 
 /// Boards in a sweep.

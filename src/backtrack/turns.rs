@@ -1,8 +1,8 @@
 //! Counts the solutions that a turn of the board leaves unchanged. Each queen brings her images with her.
 
-use crate::{
+use crate::base::{
+    Cancel, Stopped,
     bits::{first, members},
-    cancel::{Cancel, Stopped},
 };
 
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use super::grid::MAX_SIZE;
 
 /// The largest board that is written or read square by square.
-pub(super) const MAX_GRID: usize = 10_000;
+pub(crate) const MAX_GRID: usize = 10_000;
 
 /// How solutions are written. [`BoardReader`](crate::BoardReader) reads them all back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,6 @@
 //! A puzzle as the counting and listing searches see it.
 
-use crate::bits::first;
+use crate::base::bits::first;
 
 /// The largest board that can be counted or listed: a row is one `u32`.
 pub(crate) const MAX_SIZE: usize = 32;

@@ -1,20 +1,21 @@
-//! Boards: what stands on them, whether that is a solution, and how they are read, written and drawn.
+//! Boards: what stands on them, whether that is a solution, and how they are written and drawn.
 
 mod flaw;
 mod format;
 mod grid;
 mod position;
-mod read;
 mod solution;
 mod square;
 mod svg;
 
 pub use flaw::Flaw;
 pub use format::Format;
+pub(crate) use format::MAX_GRID;
 pub(crate) use grid::{Grid, MAX_SIZE};
 pub use position::Board;
-pub use read::{BoardReader, InputFormat, Mark, Mark as Star};
+pub(crate) use position::MAX_BOARD;
 pub use solution::Solution;
 pub(crate) use solution::is_first_of_its_class;
+pub(crate) use square::ChessName;
 pub use square::Square;
 pub use svg::Gallery;

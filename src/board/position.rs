@@ -1,25 +1,21 @@
 //! A board with queens and blocked squares.
 
-use std::{
-    fmt::{self, Display, Write},
-    str::FromStr,
-};
+use std::fmt::{self, Display, Write};
 
 use super::{
     flaw::{Flaw, attacks},
     grid::{Grid, MAX_SIZE},
-    read::BoardReader,
     solution::Solution,
     square::{ChessName, Square},
 };
-use crate::{bits::first, error::Error, options::Options};
+use crate::base::{Error, bits::first};
 
-pub(super) const MAX_BOARD: usize = 10_000_000;
+pub(crate) const MAX_BOARD: usize = 10_000_000;
 
 /// A board of size 0 to 10,000,000 with some queens and blocked squares: a puzzle to solve, or an answer to check.
 ///
 /// A square is named `b4`, with ranks from 1 at the bottom, or `ROW,COLUMN` from 0 at the top left; a [`Square`] will
-/// do for a name. It prints as a grid, and parses from anything that [`BoardReader`] reads.
+/// do for a name. It prints as a grid, and parses from anything that [`BoardReader`](crate::BoardReader) reads.
 ///
 /// ```
 /// use nqueens::{Board, Flaw};
@@ -52,7 +48,7 @@ impl Board {
     }
 
     /// The squares must be on the board.
-    pub(super) fn from_squares(size: usize, mut queens: Vec<Square>, mut blocked: Vec<Square>) -> Board {
+    pub(crate) fn from_squares(size: usize, mut queens: Vec<Square>, mut blocked: Vec<Square>) -> Board {
         for squares in [&mut queens, &mut blocked] {
             squares.sort_unstable();
             squares.dedup();
@@ -121,10 +117,6 @@ impl Board {
         attack.or_else(|| blocked().map(|&queen| Flaw::Blocked { queen, size }))
     }
 
-    pub(crate) fn note_contradiction(&self, options: &Options) {
-        self.contradiction().iter().for_each(|flaw| options.note(&format!("there is no solution: {flaw}")));
-    }
-
     pub(crate) fn is_empty(&self) -> bool {
         self.queens.is_empty() && self.blocked.is_empty()
     }
@@ -171,20 +163,6 @@ impl Display for Board {
             }
         }
         Ok(())
-    }
-}
-
-/// The text must hold exactly one board.
-impl FromStr for Board {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Board, Error> {
-        let mut reader = BoardReader::new(text.as_bytes())?.puzzles(true);
-        let board = reader.next().ok_or_else(|| Error::Invalid("there is no board in the text".into()))??;
-        match reader.next().transpose()? {
-            Some(_) => Err(Error::Syntax { line: reader.line(), cause: "a second board starts here".into() }),
-            None => Ok(board),
-        }
     }
 }
 

@@ -1,13 +1,12 @@
 //! A solution, and its images under the symmetries of the board.
 
-use std::{fmt, io::Write, str::FromStr};
+use std::{fmt, io::Write};
 
 use super::{
     format::{Format, MAX_GRID},
     grid::MAX_SIZE,
-    position::Board,
 };
-use crate::error::Error;
+use crate::base::Error;
 
 /// One queen in every row, and none attacking another. Solutions compare in the order in which they are listed.
 ///
@@ -62,18 +61,6 @@ impl fmt::Display for Solution {
             write!(f, "{}{column}", if row == 0 { "" } else { " " })?;
         }
         Ok(())
-    }
-}
-
-impl FromStr for Solution {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Solution, Error> {
-        let board: Board = text.parse()?;
-        match board.flaw() {
-            Some(flaw) => Err(Error::Invalid(format!("the board is no solution: {flaw}"))),
-            None => Ok(Solution::new(board.queens().iter().map(|queen| queen.column).collect())),
-        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{flaw::attacks, position::Board, solution::Solution, square::Square};
-use crate::error::Error;
+use crate::base::Error;
 
 const MOST_BOARDS: usize = 400;
 const MOST_SQUARES: usize = 40_000;

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::error::{Error, at};
+use crate::base::{Error, at};
 
 pub fn folder_of(ledger: &Path) -> &Path {
     ledger.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))

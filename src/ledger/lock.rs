@@ -11,8 +11,8 @@ use same_file::Handle;
 
 use super::{folder::folder_of, read::Source, refusal};
 use crate::{
-    error::{Error, at},
-    options::Options,
+    base::{Error, at},
+    run::Options,
 };
 
 /// A ledger that is open for appending, and locked for as long.

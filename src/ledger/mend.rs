@@ -15,7 +15,7 @@ use super::{
     request::Request,
 };
 use crate::{
-    error::{Error, at},
+    base::{Error, at},
     plan::{Choice, Method, Plan, Shard, Version},
 };
 

@@ -22,7 +22,7 @@ pub(crate) use request::Request;
 pub(crate) use runs::{Run, Runs, Start};
 pub(crate) use store::{Ledger, Resumed};
 
-use crate::error::Error;
+use crate::base::Error;
 
 fn refusal(path: &Path, cause: String) -> Error {
     Error::Ledger { path: path.to_owned(), cause }

@@ -12,7 +12,7 @@ use super::{
     refusal,
 };
 use crate::{
-    error::{Error, at},
+    base::{Error, at},
     plan::Shard,
 };
 

@@ -9,9 +9,9 @@ use super::{
     refusal,
 };
 use crate::{
-    error::Error,
-    options::Options,
+    base::Error,
     plan::{Fingerprint, Plan},
+    run::Options,
 };
 
 #[derive(Clone, Copy)]

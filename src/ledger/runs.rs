@@ -9,7 +9,7 @@ use std::{
 use cpu_time::ProcessTime;
 
 use super::format::Entry;
-use crate::{kernel::Kernel, plan::Shard};
+use crate::{plan::Shard, simd::Kernel};
 
 /// Pulses come often at first, and then so that months of work make a short ledger.
 const SHORTEST_PULSE: Duration = Duration::from_secs(1);

@@ -20,11 +20,10 @@ use super::{
     writer::Writer,
 };
 use crate::{
-    error::Error,
-    kernel::Kernel,
-    options::Options,
+    base::Error,
     plan::{Costs, Plan, Shard},
-    run::{Bundle, Finished, Schedule},
+    run::{Bundle, Finished, Options, Schedule},
+    simd::Kernel,
 };
 
 /// With the runner's tick and the write itself, a finished task is on disk within a second.

@@ -17,8 +17,8 @@ use super::{
     refusal,
 };
 use crate::{
-    error::{Error, at},
-    options::Options,
+    base::{Error, at},
+    run::Options,
 };
 
 pub struct Writer {

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use strum::VariantArray;
 
-use crate::error::{Error, parse_name};
+use crate::base::{Error, parse_name};
 
 /// How to count. Both methods give the same answer, and each checks the other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, VariantArray)]

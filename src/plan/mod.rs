@@ -7,6 +7,7 @@
 mod method;
 mod outline;
 mod shard;
+pub(crate) mod task;
 #[cfg(test)]
 mod tests;
 mod v1;
@@ -19,7 +20,7 @@ use outline::Outline;
 pub(crate) use outline::{Costs, Fingerprint, Section};
 pub use shard::Shard;
 
-use crate::{error::Error, task::Tasks};
+use crate::{base::Error, plan::task::Tasks};
 
 /// On a smaller empty board, the fold costs more than sliding saves.
 const FEWEST_ROWS_TO_SLIDE: usize = 20;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::shard::Shard;
-use crate::task::{Blocks, Inner, Outer, Tasks};
+use crate::plan::task::{Blocks, Inner, Outer, Tasks};
 
 pub struct Outline {
     pub tasks: Tasks,

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::error::Error;
+use crate::base::Error;
 
 const MOST_SHARDS: u32 = 10_000_000;
 

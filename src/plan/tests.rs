@@ -3,7 +3,7 @@ use std::path::Path;
 use strum::VariantArray;
 
 use super::*;
-use crate::{Kernel, board::Grid, reference, run::engine};
+use crate::{board::Grid, reference, run::engine, simd::Kernel};
 
 #[test]
 fn shards_cover_every_task_once() {

@@ -16,10 +16,8 @@ use super::{
     queue::{Queue, Step},
 };
 use crate::{
-    cancel::Cancel,
-    coverage::Coverage,
-    options::Options,
-    timeline::{Activity, Timeline, Track},
+    base::{Activity, Cancel, Coverage, Timeline, Track},
+    run::Options,
 };
 
 /// Results wait this long at most. Waking for each would take a processor from the workers.

@@ -11,11 +11,11 @@ use super::{
     queue::{Queue, Step},
 };
 use crate::{
-    Cancel, Kernel, Method,
+    base::{Cancel, Coverage, published, work},
     board::Grid,
-    coverage::Coverage,
-    plan::{Choice, Plan, Shard},
-    published, reference, work,
+    plan::{Choice, Method, Plan, Shard},
+    reference,
+    simd::Kernel,
 };
 
 fn setting(name: &str) -> Option<u32> {

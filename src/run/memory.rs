@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use crate::{error::Error, options::Options};
+use crate::{base::Error, run::Options};
 
 /// What the shared data of all bundles in use may take, unless a single bundle needs more.
 const MOST_SHARED: u64 = 1792 << 20;

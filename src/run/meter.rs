@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::Finished;
-use crate::{options::Progress, plan::Costs};
+use crate::{plan::Costs, run::Progress};
 
 pub struct Meter<'a> {
     costs: &'a Costs,

@@ -20,10 +20,8 @@ use rayon::ThreadPool;
 
 use super::pool::start_pool;
 use crate::{
-    cancel::{Cancel, Stopped},
-    error::Error,
-    options::Options,
-    timeline::{Activity, Track},
+    base::{Activity, Cancel, Error, Stopped, Track},
+    run::Options,
 };
 
 struct Delivery<T> {

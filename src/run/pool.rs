@@ -6,7 +6,7 @@ use core_affinity::CoreId;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{memory::number_after, topology::cores_before_siblings};
-use crate::{error::Error, options::Options};
+use crate::{base::Error, run::Options};
 
 /// An unoptimised build of the kernels has very large frames.
 const STACK: usize = if cfg!(debug_assertions) { 16 << 20 } else { 2 << 20 };

@@ -15,7 +15,7 @@ use super::{
     pool::start_pool,
     queue::{Bundle, Queue},
 };
-use crate::{error::Error, options::Options};
+use crate::{base::Error, run::Options};
 
 const MOST_WAITING: usize = 1 << 14;
 

@@ -10,8 +10,8 @@ use super::{
     engine::{Counter, Engine},
 };
 use crate::{
-    cancel::{Cancel, Stopped},
-    options::Options,
+    base::{Cancel, Stopped},
+    run::Options,
 };
 
 const THREADS: usize = 4;

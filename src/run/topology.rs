@@ -4,7 +4,7 @@ use std::{collections::HashSet, fs};
 
 use core_affinity::CoreId;
 
-use crate::{error::Error, options::processors};
+use crate::{base::Error, run::processors};
 
 /// The processors allowed: one of every physical core first, and then their siblings.
 pub fn cores_before_siblings() -> Result<Vec<CoreId>, Error> {

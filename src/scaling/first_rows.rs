@@ -3,10 +3,9 @@
 //! No ledger holds these tasks, so they are no plan and are free to change.
 
 use crate::{
-    bits::members,
+    base::{Error, bits::members},
     board::Grid,
-    error::Error,
-    task::{Subtree, Subtrees},
+    plan::task::{Subtree, Subtrees},
 };
 
 const MOST_SUBTREES: usize = 1 << 20;
@@ -71,7 +70,7 @@ impl Subtrees for FirstRows {
 #[cfg(test)]
 #[test]
 fn each_subtree_counts_the_reference_solutions_that_start_with_its_queens() {
-    use crate::{Kernel, reference, run::engine, task::Tasks};
+    use crate::{plan::task::Tasks, reference, run::engine, simd::Kernel};
 
     for n in 1..=9 {
         let solutions = reference::solutions(&Grid::empty(n));

@@ -17,11 +17,10 @@ use strum::VariantArray;
 use self::series::Series;
 pub use self::timing::Timing;
 use crate::{
-    error::{Error, parse_name},
-    kernel::Kernel,
-    options::{Options, Progress, processors},
+    base::{Error, Slice, parse_name},
     plan::Method,
-    timeline::Slice,
+    run::{Options, Progress, processors},
+    simd::Kernel,
 };
 
 /// What a [`Sweep`] times.

@@ -2,7 +2,7 @@
 
 use std::{ops::Range, time::Duration};
 
-use crate::timeline::Slice;
+use crate::base::Slice;
 
 /// All in seconds. `setup`, `idle` and `busy` are summed over the workers, and add up to the threads times `wall`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

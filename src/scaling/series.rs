@@ -11,17 +11,12 @@ use super::{
     shares::Shares,
 };
 use crate::{
+    base::{Error, Slice, Timeline, published},
     board::{Board, Format},
-    count::Count,
-    error::Error,
-    kernel::Isa,
-    list::List,
-    options::Options,
-    plan::{Choice, Method, Plan},
-    published,
-    run::{Schedule, engine, physical_cores},
-    task::Tasks,
-    timeline::{Slice, Timeline},
+    plan::{Choice, Method, Plan, task::Tasks},
+    run::{Options, Schedule, engine, physical_cores},
+    simd::Isa,
+    solve::{Count, List},
 };
 
 pub struct Series<'a> {

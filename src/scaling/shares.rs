@@ -6,12 +6,10 @@
 use std::{collections::HashMap, ops::Range, sync::Arc, time::Duration};
 
 use crate::{
-    error::Error,
-    kernel::Isa,
-    options::Options,
+    base::{Error, Timeline},
     plan::{Costs, Plan},
-    run::{Finished, Schedule, engine},
-    timeline::Timeline,
+    run::{Finished, Options, Schedule, engine},
+    simd::Isa,
 };
 
 pub struct Shares {

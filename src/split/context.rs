@@ -7,9 +7,9 @@ use super::{
     tuning::Tuning,
 };
 use crate::{
-    cancel::Cancel,
-    kernel::Isa,
-    task::{Axis, Band, Colour},
+    base::Cancel,
+    plan::task::{Axis, Band, Colour},
+    simd::Isa,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]

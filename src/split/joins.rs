@@ -13,7 +13,10 @@ use super::{
     tree::{Partners, Tree, Walk},
     tuning::Join,
 };
-use crate::{cancel::Stopped, coverage::Coverage, task::Colour};
+use crate::{
+    base::{Coverage, Stopped},
+    plan::task::Colour,
+};
 
 #[derive(Default)]
 pub struct Joins {

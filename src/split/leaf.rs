@@ -13,7 +13,7 @@
 //!
 //! The lanes that go with some other placement are the AND of the `free` planes of its diagonals.
 
-use crate::simd512::{Simd512, Words, transpose_bits};
+use crate::simd::{Simd512, Words, transpose_bits};
 
 pub const LANES: usize = 512;
 

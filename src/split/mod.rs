@@ -3,7 +3,7 @@
 //! Backtracking visits every solution, and there are 2 * 10^14 at n = 24. A diagonal has one colour, so the colours
 //! meet only through rows and columns: once those are shared out, their counts just multiply.
 //!
-//! Read `reference.rs` first, which is the whole idea in plain code, and then `task/band.rs` for the words. The rest
+//! Read `reference.rs` first, which is the whole idea in plain code, and then `plan/task/band.rs` for the words. The rest
 //! counts one colour faster: `quarter` lists placements, `dense/`, `tiled/` and `sparse/` join them in pairs, and
 //! `by_cell/` or `by_shape/` takes the joins through a task. All is free to tune, since no task's count changes.
 
@@ -32,7 +32,10 @@ pub(crate) use plain::recount;
 pub(crate) use tuning::{Pick, Tuning};
 
 use self::joins::Joins;
-use crate::{cancel::Stopped, coverage::Coverage, task::Block};
+use crate::{
+    base::{Coverage, Stopped},
+    plan::task::Block,
+};
 
 /// Upper estimates of the memory that a band needs.
 pub(crate) struct Bytes {

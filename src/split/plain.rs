@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 
 use crate::{
-    bits::members,
-    cancel::{Cancel, Stopped},
-    task::{Band, Block, Colour, Inner, Left, Lines, Outer, Right},
+    base::{Cancel, Stopped, bits::members},
+    plan::task::{Band, Block, Colour, Inner, Left, Lines, Outer, Right},
 };
 
 pub fn recount(band: &Band<'_>, block: &Block, cancel: &Cancel) -> Result<u128, Stopped> {

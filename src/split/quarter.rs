@@ -1,10 +1,6 @@
 //! A quarter: non-attacking queens on some rows of one parity, and on columns of one parity.
 
-use crate::{
-    bits::members,
-    cancel::{Cancel, Stopped},
-    work,
-};
+use crate::base::{Cancel, Stopped, bits::members, work};
 
 /// The most central diagonals have the lowest numbers, and the first 32 are the *keys* by which joins skip work.
 pub const KEYS: usize = 32;

@@ -11,7 +11,7 @@
 //! A term with 15 placements of each colour stands for 225 solutions, and takes 30 to find. That is the whole gain,
 //! and it grows with n.
 
-use crate::{bits::members, board::Grid};
+use crate::{base::bits::members, board::Grid};
 
 const BLACK: usize = 0;
 const WHITE: usize = 1;
@@ -47,7 +47,7 @@ fn placements(grid: &Grid, colour: usize, rows: u32, columns: u32, queens: &mut 
 #[test]
 fn it_agrees_with_the_naive_solver_and_the_published_counts() {
     for n in 1..=10 {
-        assert_eq!(Some(count(&Grid::empty(n))), crate::published::all(n), "n={n}");
+        assert_eq!(Some(count(&Grid::empty(n))), crate::base::published::all(n), "n={n}");
     }
     let mut rng = fastrand::Rng::with_seed(5);
     for _ in 0..60 {

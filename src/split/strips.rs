@@ -2,10 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{
-    kernel::{Isa, with_simd512},
-    simd512::Simd512,
-};
+use crate::simd::{Isa, Simd512, with_simd512};
 
 /// A *strip* has the values of one group.
 #[derive(Clone, Copy)]

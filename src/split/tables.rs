@@ -5,9 +5,8 @@ use super::{
     quarter::{Quarter, Row},
 };
 use crate::{
-    bits::members,
-    kernel::{Isa, with_simd512},
-    simd512::{Simd512, Vector},
+    base::bits::members,
+    simd::{Isa, Simd512, Vector, with_simd512},
 };
 
 /// Up to n = 32 the bound on spread leaves no level with more than 12 queens in a quarter, as a test shows.

@@ -1,7 +1,7 @@
 //! Choices that change the speed and never the result.
 
 use super::{context::Context, dense};
-use crate::task::Colour;
+use crate::plan::task::Colour;
 
 /// Tests vary these, to reach on a small board what only a large one needs.
 #[derive(Clone, Copy, Debug)]

@@ -8,8 +8,8 @@ use super::{
     model::{cell_time, group_size},
     orient::orient,
 };
-use crate::{
-    plan::outline::{Fingerprint, Section},
+use crate::plan::{
+    outline::{Fingerprint, Section},
     task::{Band, Block, Blocks, Colour, Corner, Inner, Left, Outer, Right, Weights},
 };
 

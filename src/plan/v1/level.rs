@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::grid::{EVEN, Grid, ODD, members, mirrored};
-use crate::task::{ByColour, Classes, Colour, Corner, Inner, Left, Lines, Outer, Right, Weights};
+use crate::plan::task::{ByColour, Classes, Colour, Corner, Inner, Left, Lines, Outer, Right, Weights};
 
 /// The sets of one axis, by rank.
 pub struct Ranked {

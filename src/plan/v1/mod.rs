@@ -21,7 +21,7 @@ use super::{
     Method, Shard,
     outline::{Costs, Outline, Section},
 };
-use crate::task::Tasks;
+use crate::plan::task::Tasks;
 
 /// Each stretch of a shard needs its own set-up, so a second pair must leave them this many tasks on average.
 const SHORTEST_STRETCH: u128 = 8;

@@ -3,7 +3,7 @@
 //! The plan is cut by them, so they use only correctly rounded float operations, on which every machine agrees.
 
 use super::level::Level;
-use crate::task::Colour;
+use crate::plan::task::Colour;
 
 /// The mean number of placements of `queens` on given rows and columns of a quarter.
 pub fn group_size(n: usize, queens: usize) -> f64 {

@@ -1,8 +1,8 @@
 //! The subtrees of a count by backtracking.
 
 use super::grid::{Grid, members};
-use crate::{
-    plan::outline::Fingerprint,
+use crate::plan::{
+    outline::Fingerprint,
     task::{Subtree, Subtrees},
 };
 

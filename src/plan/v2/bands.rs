@@ -6,12 +6,10 @@
 use std::ops::Range;
 
 use super::{level::Level, model::Extent, ring::Ranked};
-use crate::{
-    plan::{
-        outline::{Fingerprint, Section},
-        v1::{Grid, black_queens, even_parts},
-    },
+use crate::plan::{
+    outline::{Fingerprint, Section},
     task::{Axis, Band, Block, Blocks, Corner, Inner, Left, Outer, Right, Weights},
+    v1::{Grid, black_queens, even_parts},
 };
 
 /// The shortest tasks take several inner classes where there would be more than this many.

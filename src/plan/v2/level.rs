@@ -4,9 +4,9 @@ use super::{
     model::{cell_time, outer_parity},
     ring::{Complements, Ranked, Ring},
 };
-use crate::{
-    plan::v1,
+use crate::plan::{
     task::{Corner, Inner, Left, Outer, Right, Weights},
+    v1,
 };
 
 /// How the board's symmetries move the four classes of a cell. Those that only flip a ring move none.

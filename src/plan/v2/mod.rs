@@ -21,7 +21,7 @@ use super::{
     outline::{Costs, Outline, Section},
     v1::{self, BandPlan, Grid, Limits},
 };
-use crate::task::{Band, Block, Blocks, Tasks};
+use crate::plan::task::{Band, Block, Blocks, Tasks};
 
 /// The lopsided levels are a small part of the work, and get this many of its tasks at most.
 const MOST_LOPSIDED_TASKS: u128 = 1 << 19;

@@ -3,7 +3,7 @@
 //! As in plan 1, they use only correctly rounded float operations, on which every machine agrees.
 
 use super::level::Level;
-use crate::{plan::v1, task::Colour};
+use crate::plan::{task::Colour, v1};
 
 /// What a band may hold of the heavy colour's placements, and of the light colour's. At n = 28 it fits in 1.5 GiB.
 const MOST_HEAVY: f64 = 4e7;

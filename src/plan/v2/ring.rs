@@ -10,7 +10,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::task::{ByColour, Classes, Lines};
+use crate::plan::task::{ByColour, Classes, Lines};
 
 /// The lines of one parity. A set of them has bit `i` for line `2 * i + parity`.
 #[derive(Clone, Copy)]

@@ -3,9 +3,9 @@
 use super::{Counter, Engine};
 use crate::{
     backtrack::Backtracker,
-    cancel::{Cancel, Stopped},
-    kernel::Isa,
-    task::Subtrees,
+    base::{Cancel, Stopped},
+    plan::task::Subtrees,
+    simd::Isa,
 };
 
 pub struct BacktrackEngine<'a> {

@@ -1,4 +1,4 @@
-//! The one seam between a plan and the code that counts. An engine carries out the descriptions of `task/`.
+//! The one seam between a plan and the code that counts. An engine carries out the descriptions of `plan/task/`.
 
 mod backtrack;
 mod plain;
@@ -12,11 +12,10 @@ pub(crate) use turns::TurnEngine;
 
 use super::{memory::Needs, queue::Bundle};
 use crate::{
-    cancel::{Cancel, Stopped},
-    coverage::Coverage,
-    kernel::Isa,
+    base::{Cancel, Coverage, Stopped},
+    plan::task::Tasks,
+    simd::Isa,
     split::Tuning,
-    task::Tasks,
 };
 
 /// Tasks that share nothing go in short bundles, so that a ledger can tell from them how far a run had come.

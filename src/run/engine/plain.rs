@@ -3,10 +3,10 @@
 use super::{Counter, Engine};
 use crate::{
     backtrack,
-    cancel::{Cancel, Stopped},
+    base::{Cancel, Stopped},
+    plan::task::Tasks,
     run::Needs,
     split,
-    task::Tasks,
 };
 
 pub struct PlainEngine<'a> {

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::{Counter, Engine};
 use crate::{
-    cancel::{Cancel, Stopped},
-    kernel::Isa,
+    base::{Cancel, Stopped},
+    plan::task::{Band, Blocks},
     run::Needs,
+    simd::Isa,
     split::{Context, Shared, Tuning},
-    task::{Band, Blocks},
 };
 
 pub struct SplitEngine<'a> {

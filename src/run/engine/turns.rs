@@ -3,7 +3,7 @@
 use super::{Counter, Engine};
 use crate::{
     backtrack::Turn,
-    cancel::{Cancel, Stopped},
+    base::{Cancel, Stopped},
 };
 
 pub struct TurnEngine {

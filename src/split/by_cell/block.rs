@@ -8,10 +8,9 @@ use super::{
     strip_width,
 };
 use crate::{
-    cancel::Stopped,
-    coverage::Coverage,
-    kernel::{with_simd, with_simd512},
-    simd512::Words,
+    base::{Coverage, Stopped},
+    plan::task::{Block, Colour, Inner, Outer, Right, Weights},
+    simd::{Words, with_simd, with_simd512},
     split::{
         context::{Context, Side, even_parts, parts_of_units},
         dense::{Deck, Stream},
@@ -21,7 +20,6 @@ use crate::{
         tree::Tree,
         tuning::Join,
     },
-    task::{Block, Colour, Inner, Outer, Right, Weights},
 };
 
 /// A worker's memory.

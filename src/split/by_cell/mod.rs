@@ -19,8 +19,8 @@ use super::{
     tuning::Join,
 };
 use crate::{
-    cancel::Stopped,
-    task::{Colour, Lines},
+    base::Stopped,
+    plan::task::{Colour, Lines},
 };
 
 pub struct Shared {

@@ -3,8 +3,8 @@
 use fearless_simd::{prelude::*, u64x8};
 
 use crate::{
-    simd512::{Simd512, Words},
-    task::{Band, Right, Weights},
+    plan::task::{Band, Right, Weights},
+    simd::{Simd512, Words},
 };
 
 /// How often each cell of a strip counts: `2 * scale` before `doubled`, `scale` before `live`, and then 0.
@@ -68,7 +68,7 @@ pub fn dot<S: Simd>(simd: S, weighted: &[Words], counts: &[Words; 32]) -> u128 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::kernel::{Isa, with_simd};
+    use crate::simd::{Isa, with_simd};
 
     #[test]
     fn the_largest_strip_does_not_wrap() {

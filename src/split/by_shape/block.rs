@@ -8,16 +8,14 @@ use super::{
     shape::{Images, Shapes},
 };
 use crate::{
-    cancel::Stopped,
-    coverage::Coverage,
-    kernel::with_simd512,
-    simd512::Words,
+    base::{Coverage, Stopped},
+    plan::task::{Block, ByColour, Colour, Inner, Outer},
+    simd::{Words, with_simd512},
     split::{
         context::Context,
         dense::Stream,
         joins::{Joins, Streamed},
     },
-    task::{Block, ByColour, Colour, Inner, Outer},
 };
 
 /// A worker's memory. `fold.rs` draws the tables.

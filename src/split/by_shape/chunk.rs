@@ -8,7 +8,7 @@ use super::{
     shape::{Rectangle, Role, Shapes},
 };
 use crate::{
-    cancel::Stopped,
+    base::Stopped,
     split::{
         context::{Context, parts_of_units},
         joins::Streamed,

@@ -13,8 +13,8 @@ use std::ops::Range;
 
 use super::shape::{Shape, Shapes};
 use crate::{
-    kernel::{Isa, with_simd512},
-    task::{Axis, Band, ByColour, Left, Right},
+    plan::task::{Axis, Band, ByColour, Left, Right},
+    simd::{Isa, with_simd512},
 };
 
 /// The shapes that two sets of rows have in each colour.
@@ -144,7 +144,7 @@ pub fn spread(columns: Shapes<'_>, row: &[u32], image: usize, sliced_rows: usize
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Kernel;
+    use crate::simd::Kernel;
 
     #[test]
     #[should_panic(expected = "overflowed")]

@@ -2,8 +2,8 @@
 
 use super::shape::{Frame, Images, Role, Shapes};
 use crate::{
+    plan::task::{Axis, Band, Colour},
     split::{context::Context, tuning::Join},
-    task::{Axis, Band, Colour},
 };
 
 pub struct Half {

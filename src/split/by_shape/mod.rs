@@ -22,8 +22,8 @@ use self::{
 };
 use super::{Bytes, context::Context, joins::Joins};
 use crate::{
-    cancel::Stopped,
-    task::{ByColour, Colour, Right},
+    base::Stopped,
+    plan::task::{ByColour, Colour, Right},
 };
 
 pub struct Shared {

@@ -8,7 +8,8 @@ use super::{
     shape::{Rectangle, Role, Shapes},
 };
 use crate::{
-    cancel::Stopped,
+    base::Stopped,
+    plan::task::Colour,
     split::{
         context::{Context, even_parts, mean_chance_free},
         dense::Deck,
@@ -16,7 +17,6 @@ use crate::{
         tree::{Pooled, Tree},
         tuning::Join,
     },
-    task::Colour,
 };
 
 /// How many sixteens of groups a deck may have. With these it can give them all the same number of copies, and still

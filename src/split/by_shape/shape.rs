@@ -25,10 +25,10 @@
 use std::ops::Range;
 
 use crate::{
-    bits::{first, mirrored},
+    base::bits::{first, mirrored},
     board::MAX_SIZE,
+    plan::task::{Axis, Colour},
     split::quarter::Quarter,
-    task::{Axis, Colour},
 };
 
 /// The board on which one colour's shapes are counted, seen along its rows or along its columns.

@@ -8,7 +8,7 @@
 //!   count          5  0  3      2
 //! ```
 
-use crate::simd512::{Simd512, Vector, Words, transpose_bits};
+use crate::simd::{Simd512, Vector, Words, transpose_bits};
 
 /// Counts stay below 2^24, or `spill` panics. The largest expected, at n = 32, are about 2^20.
 const PLANES: usize = 24;
@@ -136,10 +136,7 @@ fn add_digit<S: Simd512>(simd: S, planes: &[Words], shift: u32, owners: &Owners,
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        kernel::{Isa, with_simd512},
-        simd512::add_four,
-    };
+    use crate::simd::{Isa, add_four, with_simd512};
 
     #[test]
     fn counts_past_sixteen_bits_are_read_back() {

@@ -18,9 +18,8 @@ use fearless_simd::{prelude::*, u32x16};
 
 use super::counter::{Owners, bit_layout};
 use crate::{
-    cancel::{Cancel, Stopped},
-    kernel::{Isa, with_simd},
-    simd512::{Simd512, Words},
+    base::{Cancel, Stopped},
+    simd::{Isa, Simd512, Words, with_simd},
     split::{
         leaf::{LANES, Leaves, Unsliced},
         quarter::{KEYS, Placement},

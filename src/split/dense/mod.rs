@@ -17,11 +17,8 @@ use super::{
     tables::Tables,
 };
 use crate::{
-    bits::members,
-    cancel::{Cancel, Stopped},
-    kernel::{Isa, with_simd512},
-    simd512::{Simd512, add_four},
-    work,
+    base::{Cancel, Stopped, bits::members, work},
+    simd::{Isa, Simd512, add_four, with_simd512},
 };
 
 /// A worker's memory for dense joins.

@@ -3,8 +3,8 @@
 use fearless_simd::{prelude::*, u32x16};
 
 use crate::{
-    bits::first,
-    kernel::{Isa, with_simd},
+    base::bits::first,
+    simd::{Isa, with_simd},
     split::{
         quarter::{Groups, KEYS, Quarter},
         tables::{NOBODY, offset},

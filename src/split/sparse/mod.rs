@@ -12,7 +12,7 @@ use self::{
     values::{Tally, Values},
 };
 use super::{context::Context, strips::Strips, tables::with_pairs, tree::Walk};
-use crate::{cancel::Stopped, kernel::with_simd512};
+use crate::{base::Stopped, simd::with_simd512};
 
 /// A worker's memory for sparse joins.
 #[derive(Default)]

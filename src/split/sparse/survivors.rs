@@ -2,14 +2,13 @@
 
 use super::values::{Tally, Values};
 use crate::{
-    bits::members,
-    simd512::{Simd512, Vector, Words},
+    base::{bits::members, work},
+    simd::{Simd512, Vector, Words},
     split::{
         leaf::LANES,
         tables::Tables,
         tree::{Cells, Partner},
     },
-    work,
 };
 
 /// Partners tested before their survivors are tallied: one a bit of a `u64`.

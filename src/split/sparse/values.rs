@@ -4,7 +4,7 @@
 //! up long after.
 
 use crate::{
-    kernel::{Isa, with_simd512},
+    simd::{Isa, with_simd512},
     split::{
         leaf::LANES,
         prefetch::{Needed, prefetch},

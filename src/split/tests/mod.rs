@@ -2,13 +2,15 @@ mod shapes;
 
 use super::{Context, Pick, Tuning, dense, tables, tuning::Join};
 use crate::{
-    Cancel, Kernel, Method,
+    base::{Cancel, published},
     board::Grid,
-    kernel::Isa,
-    plan::Plan,
-    published, reference,
+    plan::{
+        Method, Plan,
+        task::{Band, Blocks, Colour, Tasks},
+    },
+    reference,
     run::engine::{self, SplitEngine},
-    task::{Band, Blocks, Colour, Tasks},
+    simd::{Isa, Kernel},
 };
 
 /// Makes a small board need several digits, walks and chunks.

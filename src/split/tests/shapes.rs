@@ -2,10 +2,12 @@
 
 use super::*;
 use crate::{
-    coverage::Coverage,
-    plan::Section,
+    base::Coverage,
+    plan::{
+        Section,
+        task::{Axis, Block, Classes, Corner, Inner, Left, Lines, Outer, Right, Weights},
+    },
     split::{Scratch, Shared, by_shape, recount, tree::MOST_CELLS},
-    task::{Axis, Block, Classes, Corner, Inner, Left, Lines, Outer, Right, Weights},
 };
 
 #[test]

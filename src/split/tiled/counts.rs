@@ -7,8 +7,7 @@ use super::{
     tile::{GROUPS, Tile, WRAP},
 };
 use crate::{
-    kernel::{Isa, with_simd512},
-    simd512::{Simd512, Vector, Words},
+    simd::{Isa, Simd512, Vector, Words, with_simd512},
     split::{
         context::Context,
         strips::Strips,

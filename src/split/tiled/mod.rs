@@ -20,9 +20,8 @@ use super::{
     tree::{MOST_CELLS, Visit, Walk},
 };
 use crate::{
-    cancel::Stopped,
-    kernel::{Isa, with_simd512},
-    simd512::Words,
+    base::Stopped,
+    simd::{Isa, Words, with_simd512},
 };
 
 /// A worker's memory for tiled joins.

@@ -1,7 +1,7 @@
 //! The partners of a leaf, laid out for counting: where each group's *run* of them ends, and their table entries.
 
 use crate::{
-    simd512::{Simd512, Vector},
+    simd::{Simd512, Vector},
     split::{
         tables::{MAX_PAIRS, NOBODY, Tables, offset},
         tree::Visit,

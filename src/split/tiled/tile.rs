@@ -11,8 +11,8 @@ use std::ops::Range;
 
 use super::{Sheet, runs::Runs};
 use crate::{
-    bits::members,
-    simd512::{Simd512, Vector, Words, add_four, swap_bits, transpose_bits},
+    base::bits::members,
+    simd::{Simd512, Vector, Words, add_four, swap_bits, transpose_bits},
     split::{
         leaf::LANES,
         prefetch::{Needed, prefetch},

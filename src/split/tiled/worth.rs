@@ -5,8 +5,7 @@ use super::{
     tile::{GROUPS, Tile, WRAP},
 };
 use crate::{
-    kernel::{Isa, with_simd512},
-    simd512::{Simd512, Words},
+    simd::{Isa, Simd512, Words, with_simd512},
     split::{
         context::Context,
         strips::Strips,

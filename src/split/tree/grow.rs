@@ -2,9 +2,8 @@
 
 use super::{Node, Tree};
 use crate::{
-    bits::members,
-    cancel::{Cancel, Stopped},
-    kernel::{Isa, with_simd512},
+    base::{Cancel, Stopped, bits::members},
+    simd::{Isa, with_simd512},
     split::{
         leaf::{LANES, Leaves, Unsliced},
         quarter::{KEYS, Placement},

@@ -4,16 +4,14 @@ use std::ops::Range;
 
 use super::{Cells, Tree};
 use crate::{
-    cancel::{Cancel, Stopped},
-    kernel::{Isa, with_simd512},
-    simd512::{Simd512, Words},
+    base::{Cancel, Stopped, work},
+    simd::{Isa, Simd512, Words, with_simd512},
     split::{
         leaf::Leaf,
         prefetch::{Needed, in_shares, prefetch_all},
         quarter::{KEYS, Placement},
         tables::{Tables, offset},
     },
-    work,
 };
 
 /// Lists start on a multiple of this, and a vector store may run this far past the end of one.

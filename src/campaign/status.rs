@@ -1,0 +1,124 @@
+//! How a campaign stands, from its ledgers alone.
+
+use std::{
+    collections::HashMap,
+    time::{Duration, SystemTime},
+};
+
+use super::merge::{Ledgers, Member};
+use crate::{ledger::Run, plan::Shard};
+
+/// What [`Ledgers::status`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Campaign {
+    /// The size of the board.
+    pub n: usize,
+    /// The share of the work that is present, from 0 to 1.
+    pub done: f64,
+    /// Of all recorded runs. Ledgers of format 1 record none.
+    pub cpu_time: Duration,
+    /// At the pace of the runs that are alive, if they have one.
+    pub left: Option<Duration>,
+    /// Every shard of the campaign's `K`, and then any others that have a ledger.
+    pub shards: Vec<ShardStatus>,
+}
+
+/// One shard of a [`Campaign`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ShardStatus {
+    /// `None` for a ledger of the whole count.
+    pub shard: Option<Shard>,
+    /// Whether anything works on it.
+    pub state: ShardState,
+    /// The share of its work that any of the ledgers has, from 0 to 1.
+    pub done: f64,
+    /// Of its latest run.
+    pub host: Option<String>,
+    /// When a run last finished one of its tasks. It is never in the future.
+    pub last_progress: Option<SystemTime>,
+}
+
+/// What a shard is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum ShardState {
+    /// It was begun, and its last run has ended, died or been silent for two minutes.
+    Stalled,
+    /// A run is at work on it.
+    Running,
+    /// No run has worked on it.
+    #[strum(serialize = "not begun")]
+    NotBegun,
+    /// All its tasks are present.
+    Done,
+}
+
+impl Ledgers {
+    /// How far each shard and the whole had come when the ledgers were read. It takes no lock and writes nothing.
+    pub fn status(&self) -> Campaign {
+        let mut files_of: HashMap<Option<Shard>, Vec<&Member>> = HashMap::new();
+        for file in &self.files {
+            file.shards.iter().for_each(|&shard| files_of.entry(shard).or_default().push(file));
+        }
+        let of = self.shardings().first().copied().unwrap_or(0);
+        let mut others: Vec<Option<Shard>> =
+            files_of.keys().copied().filter(|shard| shard.is_none_or(|shard| shard.of != of)).collect();
+        others.sort_by_key(|shard| shard.map(|shard| (shard.of, shard.index)));
+        let shards = (1..=of).map(|index| Some(Shard { index, of })).chain(others);
+        Campaign {
+            n: self.header.grid.size(),
+            done: self.done(),
+            cpu_time: self.runs.iter().map(Run::cpu_time).fold(Duration::ZERO, Duration::saturating_add),
+            left: self.time_left(),
+            shards: shards
+                .map(|shard| self.shard_status(shard, files_of.get(&shard).map_or(&[], Vec::as_slice)))
+                .collect(),
+        }
+    }
+
+    fn time_left(&self) -> Option<Duration> {
+        let missing = (0..self.plan.len()).filter(|&task| !self.records.has(task));
+        let cost_left: u128 = missing.map(|task| self.plan.costs().of(task)).sum();
+        if cost_left == 0 {
+            return Some(Duration::ZERO);
+        }
+        let pace = |run: &Run| 1000.0 * run.pulse.cost as f64 / run.pulse.wall_milliseconds.max(1) as f64;
+        let cost_a_second: f64 = self.runs.iter().filter(|run| run.is_alive()).map(pace).sum();
+        Duration::try_from_secs_f64(cost_left as f64 / cost_a_second).ok()
+    }
+
+    fn shard_status(&self, shard: Option<Shard>, files: &[&Member]) -> ShardStatus {
+        let cost_of = |task: usize| self.plan.costs().of(task);
+        let cost: u128 = self.plan.tasks_of(shard).map(cost_of).sum();
+        let present: u128 = self.plan.tasks_of(shard).filter(|&task| self.records.has(task)).map(cost_of).sum();
+
+        // A joined ledger also has the runs of its other shards. The latest pulse of a run may be in any copy.
+        let is_on_it = |run: &&Run| run.origin.as_ref().is_some_and(|origin| [None, shard].contains(&origin.shard));
+        let runs: Vec<&Run> = files.iter().flat_map(|file| self.runs.among(&file.runs)).filter(is_on_it).collect();
+        // Format 1 records no runs, so the file's date is all there is.
+        let old_files = files.iter().filter(|file| file.has_format_1 && file.has_counted);
+        let written = old_files.filter_map(|file| file.modified).max();
+
+        let state = if present == cost {
+            ShardState::Done
+        } else if runs.iter().any(|run| run.is_alive()) || written.is_some_and(Run::is_recent) {
+            ShardState::Running
+        } else if !runs.is_empty() || files.iter().any(|file| file.has_counted) {
+            ShardState::Stalled
+        } else {
+            ShardState::NotBegun
+        };
+        let latest = runs.iter().max_by_key(|run| run.last_heard());
+        let last_progress = runs.iter().filter_map(|run| run.last_progress()).chain(written).max();
+        ShardStatus {
+            shard,
+            state,
+            done: if present == cost { 1.0 } else { present as f64 / cost as f64 },
+            host: latest.and_then(|run| run.origin.as_ref()).map(|origin| origin.host.clone()),
+            last_progress: last_progress.map(|time| time.min(SystemTime::now())),
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Parsing a string that holds one board.
+
+use std::str::FromStr;
+
+use super::BoardReader;
+use crate::{
+    base::Error,
+    board::{Board, Solution},
+};
+
+/// The text must hold exactly one board.
+impl FromStr for Board {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Board, Error> {
+        let mut reader = BoardReader::new(text.as_bytes())?.puzzles(true);
+        let board = reader.next().ok_or_else(|| Error::Invalid("there is no board in the text".into()))??;
+        match reader.next().transpose()? {
+            Some(_) => Err(Error::Syntax { line: reader.line(), cause: "a second board starts here".into() }),
+            None => Ok(board),
+        }
+    }
+}
+
+impl FromStr for Solution {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Solution, Error> {
+        let board: Board = text.parse()?;
+        match board.flaw() {
+            Some(flaw) => Err(Error::Invalid(format!("the board is no solution: {flaw}"))),
+            None => Ok(Solution::new(board.queens().iter().map(|queen| queen.column).collect())),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! The characters that stand for squares.
+
+use std::str::FromStr;
+
+use strum::VariantArray;
+
+use crate::base::{Error, parse_name};
+
+/// What a character in a grid stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Mark {
+    /// A blocked square.
+    Blocked,
+    /// A free square.
+    Free,
+    /// A queen.
+    Queen,
+}
+
+impl FromStr for Mark {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Mark, Error> {
+        parse_name("meaning of a mark", name, Mark::VARIANTS)
+    }
+}
+
+/// The meanings that the user has given. They come before the usual ones, and the last given wins.
+#[derive(Default)]
+pub struct Marks(Vec<(char, Mark)>);
+
+impl Marks {
+    pub fn add(&mut self, character: char, mark: Mark) {
+        self.0.push((character, mark));
+    }
+
+    pub fn given(&self, character: char) -> Option<Mark> {
+        self.0.iter().rfind(|given| given.0 == character).map(|given| given.1)
+    }
+
+    pub fn any_given_in(&self, text: &str) -> bool {
+        self.0.iter().any(|given| text.contains(given.0))
+    }
+
+    pub fn meaning(&self, character: char) -> Result<Mark, String> {
+        self.given(character).or_else(|| usual(character)).ok_or_else(|| match character {
+            '*' => "* may mean a blocked square, a free one or a queen; say which with --star".into(),
+            '…' => "an ellipsis can fill only a row in a list of row strings, and only one a row".into(),
+            _ => format!(
+                "{character:?} is no square; use Q for a queen, . for free and x for blocked, \
+                 or say what it is with --mark CHAR=queen|free|blocked"
+            ),
+        })
+    }
+
+    pub fn has(&self, character: char) -> bool {
+        is_mark(character) || self.given(character).is_some()
+    }
+}
+
+pub fn usual(character: char) -> Option<Mark> {
+    match character {
+        'Q' | 'q' | '1' | '♛' | '♕' => Some(Mark::Queen),
+        '.' | '_' | '-' | '–' | '—' | '0' | '·' | '∙' | '⋅' | '・' | '⭘' => Some(Mark::Free),
+        'x' | 'X' | '#' => Some(Mark::Blocked),
+        _ => None,
+    }
+}
+
+/// Whether it stands for a square, though perhaps it is open for which.
+pub fn is_mark(character: char) -> bool {
+    character == '*' || usual(character).is_some()
+}

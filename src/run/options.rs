@@ -1,0 +1,152 @@
+//! How work is run. None of it changes a result.
+
+use std::{fmt, sync::Arc, time::Duration};
+
+use crate::{
+    base::{Cancel, Error, Timeline},
+    board::Board,
+    simd::Kernel,
+};
+
+const MOST_THREADS: usize = 4096;
+
+type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
+
+/// Threads, kernel, cancellation and reporting, for any operation.
+///
+/// ```
+/// use nqueens::{Board, Count, Kernel, Options};
+///
+/// let options = Options::new()
+///     .threads(2)
+///     .kernel(Kernel::Scalar)
+///     .on_progress(|progress| eprintln!("{:.0}%", 100.0 * progress.done));
+/// assert_eq!(Count::new(Board::new(10)?).run(&options)?.total, Some(724));
+/// # Ok::<(), nqueens::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Options {
+    pub(crate) threads: Option<usize>,
+    pub(crate) kernel: Kernel,
+    pub(crate) cancel: Cancel,
+    pub(crate) pin: bool,
+    pub(crate) timeline: Option<Arc<Timeline>>,
+    on_progress: Callback<Progress>,
+    on_note: Callback<str>,
+}
+
+/// How far an operation has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The share of the work that is done, from 0 to 1. Tasks are weighted by their cost.
+    pub done: f64,
+    /// Time spent, with that of earlier runs on the same ledger.
+    pub elapsed: Duration,
+    /// Time left at the pace of this run, once there is a pace.
+    pub left: Option<Duration>,
+}
+
+impl Progress {
+    /// `done` now, in a run that began at `done_before` and has lasted `running`.
+    pub(crate) fn new(done: f64, done_before: f64, running: Duration) -> Progress {
+        let left = Duration::try_from_secs_f64(running.as_secs_f64() * (1.0 - done) / (done - done_before)).ok();
+        Progress { done, elapsed: running, left }
+    }
+}
+
+impl Options {
+    /// All processors, the fastest kernel, and no reporting.
+    pub fn new() -> Options {
+        Options::default()
+    }
+
+    /// Uses exactly this many workers, from 1 to 4096. The default is `RAYON_NUM_THREADS`, else the processors that
+    /// affinity and container quota allow; it shrinks, with a note, where memory is short.
+    ///
+    /// Inside a rayon pool, the default is that pool, and no thread is started. The calling thread then works too, and
+    /// reports progress between its tasks. A stream that is moved out of the pool is left to its reader alone.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Options {
+        Options { threads: Some(threads), ..self }
+    }
+
+    /// Forces an instruction set.
+    #[must_use]
+    pub fn kernel(self, kernel: Kernel) -> Options {
+        Options { kernel, ..self }
+    }
+
+    /// Stops the work when `cancel` fires.
+    #[must_use]
+    pub fn cancel(self, cancel: Cancel) -> Options {
+        Options { cancel, ..self }
+    }
+
+    /// Calls `report` often while work goes on, on the thread that asked for the work. That thread also saves the
+    /// ledger, so `report` should not wait.
+    #[must_use]
+    pub fn on_progress(self, report: impl Fn(&Progress) + Send + Sync + 'static) -> Options {
+        Options { on_progress: Some(Arc::new(report)), ..self }
+    }
+
+    /// Calls `report` with what a person should know but is no error, such as a damaged record that will be redone.
+    #[must_use]
+    pub fn on_note(self, report: impl Fn(&str) + Send + Sync + 'static) -> Options {
+        Options { on_note: Some(Arc::new(report)), ..self }
+    }
+
+    pub(crate) fn report(&self, progress: &Progress) {
+        self.on_progress.iter().for_each(|report| report(progress));
+    }
+
+    pub(crate) fn note(&self, note: &str) {
+        self.on_note.iter().for_each(|report| report(note));
+    }
+
+    pub(crate) fn note_contradiction(&self, board: &Board) {
+        board.contradiction().iter().for_each(|flaw| self.note(&format!("there is no solution: {flaw}")));
+    }
+
+    pub(crate) fn without_progress(&self) -> Options {
+        Options { on_progress: None, ..self.clone() }
+    }
+
+    /// Whether the work runs in the rayon pool that the calling thread belongs to.
+    pub(crate) fn is_guest(&self) -> bool {
+        self.threads.is_none() && rayon::current_thread_index().is_some()
+    }
+
+    pub(crate) fn wanted_threads(&self) -> Result<usize, Error> {
+        if self.is_guest() {
+            return Ok(rayon::current_num_threads());
+        }
+        Ok(self.chosen_threads()?.unwrap_or_else(|| processors().min(MOST_THREADS)))
+    }
+
+    /// What the caller or the environment asks for, if anything.
+    pub(crate) fn chosen_threads(&self) -> Result<Option<usize>, Error> {
+        let variable = std::env::var("RAYON_NUM_THREADS").unwrap_or_default();
+        let threads = match (self.threads, variable.trim()) {
+            (Some(threads), _) => threads,
+            (None, "" | "0") => return Ok(None),
+            (None, text) => text
+                .parse()
+                .map_err(|_| Error::Invalid(format!("RAYON_NUM_THREADS is {text:?}, which is no number of threads")))?,
+        };
+        match threads {
+            1..=MOST_THREADS => Ok(Some(threads)),
+            _ => Err(Error::Invalid(format!("cannot use {threads} threads; give 1 to {MOST_THREADS}"))),
+        }
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options").field("threads", &self.threads).field("kernel", &self.kernel).finish_non_exhaustive()
+    }
+}
+
+pub(crate) fn processors() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}

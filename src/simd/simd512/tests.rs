@@ -1,0 +1,118 @@
+//! Each operation, on each kernel, against a loop over words.
+
+use std::array::from_fn;
+
+use super::*;
+use crate::simd::{Isa, with_simd512};
+
+/// Runs `check` on some seeded squares, in which about a third of the words are zero.
+fn for_squares(check: impl Fn(Isa, [Words; 16])) {
+    let mut rng = fastrand::Rng::with_seed(8);
+    for isa in Isa::all() {
+        for _ in 0..50 {
+            check(isa, from_fn(|_| Words(from_fn(|_| rng.u32(..).unbounded_shl(rng.u32(0..48))))));
+        }
+    }
+}
+
+#[inline(always)]
+fn words(vector: impl Vector) -> [u32; 16] {
+    let mut words = [0; 16];
+    vector.write(&mut words);
+    words
+}
+
+fn bit(words: &Words, lane: usize) -> u32 {
+    words.0[lane % 16] >> (lane / 16) & 1
+}
+
+#[test]
+fn operators_work_on_each_word() {
+    for_squares(|isa, [a, b, ..]| {
+        let results = with_simd512!(isa, simd => {
+            let (a, b) = (a.load(simd), b.load(simd));
+            [a & b, a | b, a ^ b, a + b, a - b, a * b, a << 5, a >> 7].map(words)
+        });
+        for (word, (a, b)) in a.0.into_iter().zip(b.0).enumerate() {
+            let expected =
+                [a & b, a | b, a ^ b, a.wrapping_add(b), a.wrapping_sub(b), a.wrapping_mul(b), a << 5, a >> 7];
+            assert_eq!(results.map(|result| result[word]), expected, "{isa:?}");
+        }
+    });
+}
+
+#[test]
+fn any_sees_every_lane() {
+    for isa in Isa::all() {
+        assert!(!with_simd512!(isa, simd => simd.any(simd.splat(0))), "{isa:?}");
+        for lane in 0..512 {
+            let mut plane = Words::ZERO;
+            plane.set(lane);
+            assert!(with_simd512!(isa, simd => simd.any(plane.load(simd))), "{isa:?} {lane}");
+        }
+    }
+}
+
+#[test]
+fn four_planes_are_added_in_each_lane() {
+    for_squares(|isa, planes| {
+        let sum = with_simd512!(isa, simd => {
+            let mut number: [_; 4] = from_fn(|plane| planes[plane].load(simd));
+            let carry = add_four(simd, &mut number, from_fn(|plane| planes[4 + plane].load(simd)));
+            [number[0], number[1], number[2], number[3], carry].map(|plane| Words(words(plane)))
+        });
+        for lane in 0..512 {
+            let number = |planes: &[Words]| planes.iter().rev().fold(0, |number, plane| 2 * number + bit(plane, lane));
+            let ones: u32 = planes[4..8].iter().map(|plane| bit(plane, lane)).sum();
+            assert_eq!(number(&sum), number(&planes[..4]) + ones, "{isa:?}");
+        }
+    });
+}
+
+#[test]
+fn halves_are_multiplied_and_lowest_bits_found() {
+    for_squares(|isa, [a, b, sets, ..]| {
+        let [a, b] = [a, b].map(|halves| halves.0.map(|word| word & 0x7fff_7fff));
+        let [products, positions] = with_simd512!(isa, simd => {
+            [simd.multiply_halves(simd.load(&a), simd.load(&b)), simd.lowest_positions(sets.load(simd))].map(words)
+        });
+        for word in 0..16 {
+            let (a, b, set) = (a[word], b[word], sets.0[word]);
+            assert_eq!(products[word], (a & 0xffff) * (b & 0xffff) + (a >> 16) * (b >> 16), "{isa:?}");
+            assert!(set == 0 || positions[word] == set.trailing_zeros(), "{isa:?}");
+        }
+    });
+}
+
+#[test]
+fn squares_of_words_and_of_bits_are_transposed() {
+    for_squares(|isa, square| {
+        let mut turned = square;
+        let bits = with_simd512!(isa, simd => {
+            simd.transpose_words(&mut turned);
+            let mut rows: [_; 16] = from_fn(|row| square[row].load(simd));
+            transpose_bits(simd, &mut rows);
+            rows.map(words)
+        });
+        for (i, j) in (0..256).map(|place| (place / 16, place % 16)) {
+            assert_eq!(turned[i].0[j], square[j].0[i], "{isa:?}");
+            let expected = square[j].0.map(|word| word >> i & 0x1_0001);
+            assert_eq!(bits[i].map(|word| word >> j & 0x1_0001), expected, "{isa:?}");
+        }
+    });
+}
+
+#[test]
+fn packing_keeps_the_order_and_what_lies_before() {
+    for_squares(|isa, [test, values, ..]| {
+        let (mut at_zeros, mut at_others) = ([7; 19], [7; 19]);
+        let lens = with_simd512!(isa, simd => [
+            simd.pack::<true, 1>(test.load(simd), [values.load(simd)], &mut [&mut at_zeros], 3),
+            simd.pack::<false, 1>(test.load(simd), [values.load(simd)], &mut [&mut at_others], 3),
+        ]);
+        for (list, len, is_zero) in [(at_zeros, lens[0], true), (at_others, lens[1], false)] {
+            let taken = (0..16).filter(|&word| (test.0[word] == 0) == is_zero).map(|word| values.0[word]);
+            assert_eq!(list[..3 + len], Vec::from_iter([7; 3].into_iter().chain(taken)), "{isa:?}");
+        }
+    });
+}

@@ -1,0 +1,335 @@
+//! Counting solutions.
+
+use std::{
+    cell::RefCell,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use crate::{
+    backtrack::{Backtracker, CountingSearch},
+    base::{Coverage, Error},
+    board::{Board, Grid},
+    ledger::{Header, Ledger, Records, Request, Resumed, Start},
+    plan::{Choice, Method, Plan, Shard, Version, task::Subtree},
+    run::{Finished, Meter, Options, Progress, Schedule, engine},
+    simd::Kernel,
+    solve::total::{self, Total, Turns},
+};
+
+/// Up to this size, a whole count takes less time than planning it and starting threads.
+const LARGEST_AT_ONCE: usize = 11;
+
+/// The number of ways to place `n` queens, for `n` up to 32, on all processors. `n = 0` counts 0.
+///
+/// ```
+/// assert_eq!(nqueens::count(12)?, 14_200);
+/// # Ok::<(), nqueens::Error>(())
+/// ```
+pub fn count(n: usize) -> Result<u128, Error> {
+    let counted = Count::new(Board::new(n)?).run(&Options::new())?;
+    Ok(counted.total.expect("only a shard has no total"))
+}
+
+/// A count of the solutions of a board of size 0 to 32.
+///
+/// A total that has been published is compared with it, and a difference is an [`Error::Mismatch`].
+///
+/// ```
+/// use nqueens::{Board, Count, Method, Options};
+///
+/// let nauck = Board::new(8)?.with_queen("b4")?.with_queen("d5")?;
+/// let counted = Count::new(nauck).method(Method::Split).run(&Options::new())?;
+/// assert_eq!(counted.total, Some(2));
+/// # Ok::<(), nqueens::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Count {
+    board: Board,
+    method: Method,
+    plan: Option<u32>,
+    unique: bool,
+    ledger: Option<PathBuf>,
+    shard: Option<Shard>,
+    reuse: Vec<PathBuf>,
+}
+
+/// A finished [`Count`]. Where its ledger was finished already, the time, threads and kernel are those recorded there.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Counted {
+    /// The number of solutions. A shard has none, so that a part is never taken for the whole.
+    pub total: Option<u128>,
+    /// The shard that was done, which a resumed ledger may have supplied. Of joined ledgers, the first.
+    pub shard: Option<Shard>,
+    /// Wall time, with that of earlier runs on the same ledger.
+    pub elapsed: Duration,
+    /// The workers used.
+    pub threads: usize,
+    /// Never [`Method::Auto`].
+    pub method: Method,
+    /// Never [`Kernel::Auto`].
+    pub kernel: Kernel,
+    /// The version of the plan.
+    pub plan: u32,
+    /// What a unique total was derived from.
+    pub turns: Option<Turns>,
+    pub(crate) busy: Vec<Duration>,
+}
+
+impl Count {
+    /// Counts all solutions of `board`, by the faster method.
+    pub fn new(board: Board) -> Count {
+        Count { board, method: Method::Auto, plan: None, unique: false, ledger: None, shard: None, reuse: Vec::new() }
+    }
+
+    /// Chooses the method.
+    pub fn method(self, method: Method) -> Count {
+        Count { method, ..self }
+    }
+
+    /// Chooses the version of the plan, which cuts the work into numbered tasks. Every plan gives the same total. The
+    /// default is that of the ledger, else the newest that is no slower for this board.
+    pub fn plan(self, version: u32) -> Count {
+        Count { plan: Some(version), ..self }
+    }
+
+    /// Counts solutions that differ by a rotation or reflection as one. Only for an empty board.
+    pub fn unique(self, unique: bool) -> Count {
+        Count { unique, ..self }
+    }
+
+    /// Records finished tasks in this file, and resumes from it if it exists. Its header then supplies the method, the
+    /// plan and the shard; asking for others is an error.
+    pub fn ledger(self, path: impl Into<PathBuf>) -> Count {
+        Count { ledger: Some(path.into()), ..self }
+    }
+
+    /// Does only this part of the work, into the ledger. [`Ledgers`](crate::Ledgers) adds the parts up. Where the
+    /// ledger is new and its folder has others of the same puzzle, they supply the method and the plan.
+    pub fn shard(self, shard: Shard) -> Count {
+        Count { shard: Some(shard), ..self }
+    }
+
+    /// Skips the tasks that any ledger of the same work in this folder, or this one file, has finished at the start.
+    /// Their records are copied into our own ledger, and they supply the method and the plan. It may be called again.
+    pub fn reuse(mut self, folder: impl Into<PathBuf>) -> Count {
+        self.reuse.push(folder.into());
+        self
+    }
+
+    /// Does the work. When it is cancelled, the ledger keeps every task that had finished.
+    pub fn run(&self, options: &Options) -> Result<Counted, Error> {
+        let has_ledgers = self.ledger.is_some() || !self.reuse.is_empty();
+        let needs_tasks = has_ledgers || self.method == Method::Split || self.plan.is_some();
+        if needs_tasks || self.board.size() > LARGEST_AT_ONCE || options.chosen_threads()? > Some(1) {
+            self.run_as_tasks(options)
+        } else {
+            self.run_at_once(options)
+        }
+    }
+
+    pub(crate) fn run_as_tasks(&self, options: &Options) -> Result<Counted, Error> {
+        let start = Start::now();
+        let grid = self.validate(options)?;
+        let isa = options.kernel.isa()?;
+        let mut job = self.resume_or_plan(&grid, options)?;
+        self.validate_shard(job.shard)?;
+        let reused = job.reuse(&self.reuse, &grid, options)?;
+
+        let (done, todo): (Vec<usize>, Vec<usize>) = job.tasks.iter().partition(|&&task| job.recorded(task).is_some());
+        let recorded = total::sum(done.iter().filter_map(|&task| job.recorded(task)))?;
+        let engine = engine::fast(job.plan.tasks(), isa);
+        let mut schedule = Schedule::new(&*engine, &todo, options)?;
+        if options.threads.is_none() && grid.size() <= 12 {
+            // Starting hundreds of threads would take longer than the count.
+            schedule.threads = schedule.threads.min(8);
+        }
+        // Only now is it sure that the count can start, so a refusal leaves no file behind.
+        if let (Some(path), None) = (&self.ledger, &job.ledger) {
+            job.ledger = Some(Ledger::create(path, Header::new(&grid, &job.plan, job.shard), options)?);
+        }
+        if let Some(ledger) = &mut job.ledger {
+            reused.into_iter().for_each(|record| ledger.adopt(record));
+            ledger.begin(start, &schedule, isa.kernel(), self.shard, options);
+        }
+
+        let threads = schedule.threads;
+        let earlier = job.ledger.as_ref().map_or(Duration::ZERO, Ledger::elapsed);
+        let stopwatch = Stopwatch { start: start.instant, earlier };
+        let meter = Meter::new(job.plan.costs(), &done, &todo);
+        let (sum, busy) = count_and_record(schedule, job.ledger.as_mut(), &job.plan, meter, stopwatch, options)?;
+        let total = job.shard.is_none().then(|| self.conclude(&grid, recorded + sum, options)).transpose()?;
+        let counted = Counted {
+            total: total.map(|total| total.count),
+            shard: job.shard,
+            elapsed: stopwatch.elapsed(),
+            threads,
+            method: job.plan.method,
+            kernel: isa.kernel(),
+            plan: job.plan.version as u32,
+            turns: total.and_then(|total| total.turns),
+            busy,
+        };
+        Ok(match &job.ledger {
+            Some(ledger) if todo.is_empty() => counted.with_history_of(ledger),
+            _ => counted,
+        })
+    }
+
+    fn conclude(&self, grid: &Grid, all: u128, options: &Options) -> Result<Total, Error> {
+        // Progress has reached its end, and must not start again.
+        let total = total::conclude(grid, all, self.unique, &options.without_progress());
+        let ledgers: Vec<PathBuf> = self.ledger.iter().chain(&self.reuse).cloned().collect();
+        total.map_err(|error| total::with_advice(error, &ledgers))
+    }
+
+    /// Searches the whole board on the calling thread.
+    fn run_at_once(&self, options: &Options) -> Result<Counted, Error> {
+        thread_local! {
+            /// Setting it up would take longer than a small count.
+            static SEARCH: RefCell<CountingSearch> = RefCell::default();
+        }
+        let start = Instant::now();
+        let grid = self.validate(options)?;
+        let isa = options.kernel.isa()?;
+        self.validate_shard(self.shard)?;
+        options.cancel.check()?;
+        let whole = Subtree { rows: &grid.rows, queens: &[], weight: 1 };
+        let all = SEARCH.with_borrow_mut(|search| {
+            Backtracker { isa, search, cancel: &options.cancel }.count(whole, &mut Coverage::Whole)
+        })?;
+        let total = self.conclude(&grid, all, options)?;
+        let elapsed = start.elapsed();
+        options.report(&Progress::new(1.0, 0.0, elapsed));
+        Ok(Counted {
+            total: Some(total.count),
+            shard: None,
+            elapsed,
+            threads: 1,
+            method: Method::Backtrack,
+            kernel: isa.kernel(),
+            plan: Version::NEWEST as u32,
+            turns: total.turns,
+            busy: vec![elapsed],
+        })
+    }
+
+    fn validate(&self, options: &Options) -> Result<Grid, Error> {
+        let grid = self.board.grid()?;
+        options.chosen_threads()?;
+        total::refuse_unique_puzzle(&grid, self.unique)?;
+        options.note_contradiction(&self.board);
+        Ok(grid)
+    }
+
+    fn validate_shard(&self, shard: Option<Shard>) -> Result<(), Error> {
+        let cause = match shard {
+            Some(_) if self.ledger.is_none() => "a shard needs a ledger to keep its work in",
+            Some(_) if self.unique => "a shard has no total to make unique; ask for that when you merge",
+            _ => return Ok(()),
+        };
+        Err(Error::Invalid(cause.into()))
+    }
+
+    fn resume_or_plan(&self, grid: &Grid, options: &Options) -> Result<Job, Error> {
+        let request = Request { grid, choice: Choice::new(self.method, self.plan)?, shard: self.shard };
+        if let Some(path) = &self.ledger
+            && let Some(resumed) = Ledger::resume(path, &request, options)?
+        {
+            return Ok(Job::resume(resumed));
+        }
+        let plan = Plan::new(&grid.rows, request.choice_following(self.ledger.as_deref(), &self.reuse));
+        Ok(Job { tasks: plan.tasks_of(self.shard).collect(), plan, shard: self.shard, records: None, ledger: None })
+    }
+}
+
+impl Counted {
+    /// What really ran, in place of the settings of a run that had nothing left to do. Format 1 has only the time.
+    fn with_history_of(self, ledger: &Ledger) -> Counted {
+        let run = ledger.last_run();
+        Counted {
+            elapsed: ledger.elapsed(),
+            threads: run.map_or(self.threads, |run| run.threads),
+            kernel: run.and_then(|run| run.kernel.parse().ok()).unwrap_or(self.kernel),
+            ..self
+        }
+    }
+}
+
+/// The work of a run, once any ledger has had its say.
+struct Job {
+    plan: Plan,
+    /// Ascending, whether done or not.
+    tasks: Vec<usize>,
+    shard: Option<Shard>,
+    records: Option<Records>,
+    ledger: Option<Ledger>,
+}
+
+impl Job {
+    fn resume(Resumed { ledger, plan, shards, records }: Resumed) -> Job {
+        let mut tasks: Vec<usize> = shards.iter().flat_map(|&shard| plan.tasks_of(shard)).collect();
+        tasks.sort_unstable();
+        tasks.dedup();
+        let joined_into_whole = shards.len() > 1 && tasks.len() == plan.len();
+        let shard = if joined_into_whole { None } else { shards[0] };
+        Job { plan, tasks, shard, records: Some(records), ledger: Some(ledger) }
+    }
+
+    fn recorded(&self, task: usize) -> Option<u128> {
+        self.records.as_ref()?.count(task)
+    }
+
+    /// Reads the ledgers at `places`, and returns what they add to this job.
+    fn reuse(&mut self, places: &[PathBuf], grid: &Grid, options: &Options) -> Result<Vec<Finished>, Error> {
+        if places.is_empty() {
+            return Ok(Vec::new());
+        }
+        let records = self.records.get_or_insert_with(|| Records::new(&self.plan));
+        let lacking: Vec<usize> = self.tasks.iter().copied().filter(|&task| !records.has(task)).collect();
+        let header = Header::new(grid, &self.plan, self.shard);
+        places.iter().try_for_each(|place| records.reuse(place, &header, options))?;
+        Ok(lacking.into_iter().filter_map(|task| Some(Finished { task, count: records.count(task)? })).collect())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Stopwatch {
+    start: Instant,
+    /// Of earlier runs on the same ledger.
+    earlier: Duration,
+}
+
+impl Stopwatch {
+    fn elapsed(self) -> Duration {
+        self.earlier + self.start.elapsed()
+    }
+}
+
+/// Returns the sum of the tasks' counts, and how long each worker was busy. However it ends, what is done is saved.
+fn count_and_record(
+    schedule: Schedule<'_>,
+    mut ledger: Option<&mut Ledger>,
+    plan: &Plan,
+    mut meter: Meter<'_>,
+    stopwatch: Stopwatch,
+    options: &Options,
+) -> Result<(u128, Vec<Duration>), Error> {
+    let mut sum: u128 = 0;
+    let outcome = schedule.run(options, |finished| {
+        sum += finished.iter().map(|finished| finished.count).sum::<u128>();
+        let elapsed = stopwatch.elapsed();
+        if let Some(open) = ledger.take() {
+            open.record(finished, plan.costs(), elapsed);
+            // A ledger that has failed is not tried again.
+            open.save_if_due(options)?;
+            ledger = Some(open);
+        }
+        options.report(&Progress { elapsed, ..meter.advance(finished) });
+        Ok(())
+    });
+    ledger.map_or(Ok(()), |ledger| ledger.close(options))?;
+    Ok((sum, outcome?))
+}
