@@ -1,5 +1,6 @@
 //! Flags that several commands have. Each is defined once, so it means the same on all.
 
+mod format;
 mod ledgers;
 mod puzzle;
 
@@ -12,8 +13,9 @@ use clap::{
 };
 use nqueens::{Kernel, Method, Options};
 
+pub use self::format::BoardFormat;
 pub use self::ledgers::LedgerPaths;
-pub use self::puzzle::{BoardFormat, Notation, Puzzle};
+pub use self::puzzle::{Notation, Puzzle};
 use crate::{sizes::THREADS, watch::Watch};
 
 /// Parses one of the library's named choices, and shows the names in help and completions.

@@ -6,8 +6,8 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use clap::{Args, ValueEnum};
-use nqueens::{Board, BoardReader, Format, InputFormat, Mark};
+use clap::Args;
+use nqueens::{Board, BoardReader, InputFormat, Mark};
 
 use super::named;
 use crate::{
@@ -20,7 +20,7 @@ use crate::{
 pub struct Notation {
     /// What column lists and pairs count from [default: each list shows it; 0 for output]
     #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u32).range(0..=1))]
-    base: Option<u32>,
+    pub(super) base: Option<u32>,
     /// What * stands for in a board
     #[arg(long, value_name = "MEANING", value_parser = named::<Mark>(&["blocked", "free", "queen"]))]
     star: Option<Mark>,
@@ -84,18 +84,6 @@ impl Notation {
         let is_one_a_row = board.size() > 3 && board.queens().is_empty() && rows.eq(0..board.size());
         is_one_a_row && !is_explained && self.star != Some(Mark::Blocked)
     }
-
-    /// `None` for a picture.
-    pub fn text_format(&self, format: BoardFormat) -> Option<Format> {
-        match (format, self.base) {
-            (BoardFormat::Grid, _) => Some(Format::Grid),
-            (BoardFormat::Json, _) => Some(Format::Json),
-            (BoardFormat::Jsonl, _) => Some(Format::JsonLines),
-            (BoardFormat::Columns, Some(1)) => Some(Format::ColumnsFromOne),
-            (BoardFormat::Columns, _) => Some(Format::Columns),
-            (BoardFormat::Svg, _) => None,
-        }
-    }
 }
 
 #[derive(Args)]
@@ -132,13 +120,4 @@ impl Puzzle {
         }
         Ok(board)
     }
-}
-
-#[derive(ValueEnum, Clone, Copy)]
-pub enum BoardFormat {
-    Grid,
-    Json,
-    Jsonl,
-    Columns,
-    Svg,
 }
