@@ -3,6 +3,7 @@
 mod batch;
 mod campaign;
 mod guest;
+mod layout;
 mod ledgers;
 mod listing;
 mod notations;
