@@ -21,7 +21,6 @@ pub(crate) use meter::Meter;
 pub(crate) use options::processors;
 pub use options::{Options, Progress};
 pub(crate) use ordered::Ordered;
-pub(crate) use pool::{cannot_start, spawn};
 pub(crate) use queue::Bundle;
 pub(crate) use tasks::Schedule;
 pub(crate) use topology::physical_cores;

@@ -1,4 +1,5 @@
-//! Runs jobs on a pool and delivers their results in order, with only a few of them in memory.
+//! Runs jobs side by side and delivers their results in order, with only a few of them in memory. It serves lists,
+//! samples and batches.
 //!
 //! A worker that takes a job queues a one-place channel for its result. The reader empties those channels in turn,
 //! and the queue is bounded, so a slow reader holds the workers back.
@@ -8,31 +9,49 @@
 //! itself rather than wait for one to start.
 
 use std::{
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
     sync::{
-        Arc, Mutex,
+        Arc, Mutex, MutexGuard,
         atomic::{AtomicUsize, Ordering},
     },
+    thread,
     time::{Duration, Instant},
 };
 
-use crossbeam::channel::{Receiver, Sender, TryRecvError, bounded};
+use crossbeam::{
+    channel::{Receiver, RecvTimeoutError, Sender, TryRecvError, bounded},
+    utils::Backoff,
+};
 use rayon::ThreadPool;
 
-use super::pool::start_pool;
+use super::pool::{start_pool, start_threads};
 use crate::{
     base::{Activity, Cancel, Error, Stopped, Track},
     run::Options,
 };
 
+/// How often a wait looks whether it is cancelled.
+const TICK: Duration = Duration::from_millis(20);
+
+/// Whose code the jobs run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Jobs {
+    /// They are of like cost and have large results, so few may wait.
+    Ours,
+    /// They may differ a million times in cost, so the workers must be able to run far ahead of a slow one. They may
+    /// also use rayon, so they must not run in a pool whose threads are all taken for good.
+    Callers,
+}
+
 struct Delivery<T> {
-    result: T,
+    result: thread::Result<T>,
     worker: usize,
     start: Instant,
     length: Duration,
 }
 
 /// `None` marks the true end. Without it, the workers were stopped.
-type Slot<T> = Option<Receiver<Delivery<T>>>;
+type Slot<T> = thread::Result<Option<Receiver<Delivery<T>>>>;
 
 pub struct Ordered<T> {
     slots: Receiver<Slot<T>>,
@@ -45,7 +64,7 @@ pub struct Ordered<T> {
 }
 
 enum Workers {
-    Own { _pool: ThreadPool },
+    Own { _pool: Option<ThreadPool> },
     Borrowed(Guest),
 }
 
@@ -67,29 +86,54 @@ impl<T: Send + 'static> Ordered<T> {
         next_job: impl FnMut(&Cancel) -> Result<Option<Job>, Stopped> + Send + 'static,
         work: impl Fn(Job, &mut Scratch, &Cancel) -> Result<T, Stopped> + Send + Sync + 'static,
     ) -> Result<Ordered<T>, Error> {
-        let (queue, slots) = bounded(3 * threads + 2);
+        Ordered::start_with(Jobs::Ours, threads, options, next_job, work)
+    }
+
+    /// For jobs that the library's caller supplies and solves. The iterator may wait for input.
+    pub fn start_callers_jobs<Job: 'static>(
+        threads: usize,
+        options: &Options,
+        mut jobs: impl Iterator<Item = Job> + Send + 'static,
+        work: impl Fn(Job, &Cancel) -> Result<T, Stopped> + Send + Sync + 'static,
+    ) -> Result<Ordered<T>, Error> {
+        let work = move |job, (): &mut (), cancel: &Cancel| work(job, cancel);
+        Ordered::start_with(Jobs::Callers, threads, options, move |_| Ok(jobs.next()), work)
+    }
+
+    fn start_with<Job: 'static, Scratch: Default + 'static>(
+        jobs: Jobs,
+        threads: usize,
+        options: &Options,
+        next_job: impl FnMut(&Cancel) -> Result<Option<Job>, Stopped> + Send + 'static,
+        work: impl Fn(Job, &mut Scratch, &Cancel) -> Result<T, Stopped> + Send + Sync + 'static,
+    ) -> Result<Ordered<T>, Error> {
+        let (queue, slots) = bounded(if jobs == Jobs::Ours { 3 * threads + 2 } else { 64 * threads });
         let cancel = options.cancel.child();
-        let produce = producer(queue, cancel.clone(), next_job, work);
+        let produce: Arc<Produce> = Arc::new(producer(queue, cancel.clone(), next_job, work));
         let workers = if options.is_guest() {
-            let guest = Guest { produce: Arc::new(produce), helpers: Arc::default(), most_helpers: threads - 1 };
+            let guest = Guest { produce, helpers: Arc::default(), most_helpers: threads - 1 };
             guest.call_helpers();
             Workers::Borrowed(guest)
-        } else {
+        } else if jobs == Jobs::Ours {
             let pool = start_pool(threads, options)?;
             // One on each thread: a job that uses rayon must not find a second worker to run inside itself.
             pool.spawn_broadcast(move |thread| drop(produce(thread.index(), Stay::ToTheEnd)));
-            Workers::Own { _pool: pool }
+            Workers::Own { _pool: Some(pool) }
+        } else {
+            start_threads(threads, move |worker| drop(produce(worker, Stay::ToTheEnd)))?;
+            Workers::Own { _pool: None }
         };
         let track = Track::new(options.timeline.clone());
         Ok(Ordered { slots, ended: false, cancel, workers, delivered: 0, track, busy: vec![Duration::ZERO; threads] })
     }
 
+    /// A panic in a job, or in the making of one, goes on from here.
     pub fn next(&mut self) -> Result<Option<T>, Stopped> {
         if self.ended {
             return Ok(None);
         }
         self.cancel.check()?;
-        let Some(slot) = self.receive(&self.slots)? else {
+        let Some(slot) = self.receive(&self.slots)?.unwrap_or_else(|panic| resume_unwind(panic)) else {
             self.ended = true;
             return Ok(None);
         };
@@ -100,7 +144,7 @@ impl<T: Send + 'static> Ordered<T> {
         self.busy[worker] += length;
         self.track.add(worker, Activity::Task(self.delivered), start, length);
         self.delivered += 1;
-        Ok(Some(result))
+        Ok(Some(result.unwrap_or_else(|panic| resume_unwind(panic))))
     }
 
     /// A guest waits only where it can do no job. The queue is then full or has its end, so what it waits for is there
@@ -115,7 +159,13 @@ impl<T: Send + 'static> Ordered<T> {
                 }
             }
         }
-        channel.recv().map_err(|_| Stopped)
+        loop {
+            match channel.recv_timeout(TICK) {
+                Ok(message) => return Ok(message),
+                Err(RecvTimeoutError::Timeout) => self.cancel.check()?,
+                Err(RecvTimeoutError::Disconnected) => return Err(Stopped),
+            }
+        }
     }
 }
 
@@ -131,7 +181,8 @@ fn producer<T, Job, Scratch: Default>(
     next_job: impl FnMut(&Cancel) -> Result<Option<Job>, Stopped>,
     work: impl Fn(Job, &mut Scratch, &Cancel) -> Result<T, Stopped>,
 ) -> impl Fn(usize, Stay) -> Result<bool, Stopped> {
-    let next_job = Mutex::new(next_job);
+    // `None` after the last job.
+    let next_job = Mutex::new(Some(next_job));
     move |worker, stay| {
         let mut scratch = Scratch::default();
         let mut has_worked = false;
@@ -139,21 +190,45 @@ fn producer<T, Job, Scratch: Default>(
             cancel.check()?;
             let (slot, receiver) = bounded(1);
             // The lock keeps the slots in the order of the jobs, and lets nobody else take the last of the room.
-            let mut next_job = next_job.lock().map_err(|_| Stopped)?;
-            if stay != Stay::ToTheEnd && queue.is_full() {
-                break;
-            }
-            let job = next_job(&cancel)?;
-            queue.send(job.is_some().then_some(receiver)).map_err(|_| Stopped)?;
-            drop(next_job);
-            let Some(job) = job else { break };
+            let Some(mut source) = lock_for(stay, &next_job) else { break };
+            let has_room = stay == Stay::ToTheEnd || !queue.is_full();
+            let Some(next_job) = source.as_mut().filter(|_| has_room) else { break };
+            let job = match catch_panic(|| next_job(&cancel))? {
+                Ok(Some(job)) => job,
+                end => {
+                    *source = None;
+                    queue.send(end.map(|_| None)).map_err(|_| Stopped)?;
+                    break;
+                }
+            };
+            queue.send(Ok(Some(receiver))).map_err(|_| Stopped)?;
+            drop(source);
             let start = Instant::now();
-            let result = work(job, &mut scratch, &cancel)?;
+            let result = catch_panic(|| work(job, &mut scratch, &cancel))?;
             slot.send(Delivery { result, worker, start, length: start.elapsed() }).map_err(|_| Stopped)?;
             has_worked = true;
         }
         Ok(has_worked)
     }
+}
+
+fn catch_panic<T>(work: impl FnOnce() -> Result<T, Stopped>) -> Result<thread::Result<T>, Stopped> {
+    catch_unwind(AssertUnwindSafe(work)).map_or_else(|panic| Ok(Err(panic)), |result| result.map(Ok))
+}
+
+/// A helper soon gives up: rayon may have started it inside work that the holder of the lock is waiting for.
+fn lock_for<T>(stay: Stay, mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
+    if stay != Stay::WhileThereIsRoom {
+        return mutex.lock().ok();
+    }
+    let backoff = Backoff::new();
+    while !backoff.is_completed() {
+        if let Ok(guard) = mutex.try_lock() {
+            return Some(guard);
+        }
+        backoff.snooze();
+    }
+    None
 }
 
 /// The reader's hold on the work, in the caller's pool.

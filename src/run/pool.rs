@@ -3,6 +3,7 @@
 use std::{fmt::Display, fs, io, thread};
 
 use core_affinity::CoreId;
+use crossbeam::channel::bounded;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{memory::number_after, topology::cores_before_siblings};
@@ -22,8 +23,20 @@ pub fn start_pool(threads: usize, options: &Options) -> Result<ThreadPool, Error
     Ok(pool)
 }
 
+/// Workers that belong to no pool. Each gets its number, and none begins unless all could be started.
+pub fn start_threads(threads: usize, work: impl Fn(usize) + Clone + Send + 'static) -> Result<(), Error> {
+    let (go, signal) = bounded(threads);
+    for worker in 0..threads {
+        let (work, signal) = (work.clone(), signal.clone());
+        let run = move || signal.recv().map_or((), |()| work(worker));
+        spawn(worker, run).map_err(|error| cannot_start(threads, error))?;
+    }
+    (0..threads).for_each(|_| _ = go.send(()));
+    Ok(())
+}
+
 /// Starts a thread for the kernels, after `started` others. An error says what to do about it.
-pub fn spawn(started: usize, run: impl FnOnce() + Send + 'static) -> io::Result<()> {
+fn spawn(started: usize, run: impl FnOnce() + Send + 'static) -> io::Result<()> {
     thread::Builder::new().stack_size(STACK).spawn(run).map(drop).map_err(|error| {
         // Now, while the threads that did start still hold their memory.
         let [limits, status] =
@@ -32,7 +45,7 @@ pub fn spawn(started: usize, run: impl FnOnce() + Send + 'static) -> io::Result<
     })
 }
 
-pub fn cannot_start(threads: usize, cause: impl Display) -> Error {
+fn cannot_start(threads: usize, cause: impl Display) -> Error {
     Error::Unsupported(format!("cannot start {threads} thread(s): {cause}"))
 }
 

@@ -1,23 +1,14 @@
 //! Solving many puzzles, each on one worker.
 
-mod crew;
-mod rounds;
+use std::{fmt, iter, time::Duration};
 
-use std::{fmt, time::Duration};
-
-use self::{crew::Crew, rounds::solve_in_rounds};
 use crate::{
-    base::{Cancel, Error, Stopped},
-    run::{Needs, Options, fit_threads},
+    base::{Cancel, Error},
+    run::{Needs, Options, Ordered, fit_threads},
 };
 
 /// Enough to find a solution of the largest puzzle. A count checks its own needs.
 const NEEDS: Needs = Needs { largest_bundle: 0, per_thread: 64 << 20 };
-
-/// How many answers, for each worker, may wait for an earlier one.
-const LEAD: usize = 64;
-
-type Results<T> = Box<dyn Iterator<Item = Result<T, Stopped>> + Send>;
 
 /// Many puzzles, solved side by side and answered in order. They are taken as workers come free, so memory stays
 /// bounded however many there are.
@@ -57,39 +48,39 @@ impl<I: Iterator<Item: Send> + Send + 'static> Batch<I> {
     /// and no reporting.
     ///
     /// Inside a rayon pool, with no number of threads given, it starts none, and leaves that number open for `solve`.
-    /// The iterator then takes 64 puzzles for each of the pool's threads at a time, and solves them on the pool.
+    /// The puzzles are then solved on the pool, also by the thread that waits for an answer.
     pub fn stream<T: Send + 'static>(
         self,
         options: &Options,
         solve: impl Fn(I::Item, &Options) -> T + Send + Sync + 'static,
     ) -> Result<Answers<T>, Error> {
         options.kernel.isa()?;
-        let is_guest = options.threads.is_none() && rayon::current_thread_index().is_some();
-        let for_one = if is_guest { Options::new() } else { Options::new().threads(1) }.kernel(options.kernel);
+        let for_one =
+            if options.is_guest() { Options::new() } else { Options::new().threads(1) }.kernel(options.kernel);
         let solve_in_time = move |puzzle, cancel: &Cancel| {
             let limited = self.time_limit.into_iter().fold(cancel.child(), Cancel::after);
-            solve(puzzle, &for_one.clone().cancel(limited))
+            let answer = solve(puzzle, &for_one.clone().cancel(limited));
+            // The end of the whole batch must not pass for the time limit of one puzzle.
+            cancel.check().map(|()| answer)
         };
-        let results: Results<T> = if is_guest {
-            Box::new(solve_in_rounds(options.cancel.clone(), self.puzzles, solve_in_time))
-        } else {
-            Box::new(Crew::start(fit_threads(options, NEEDS)?, &options.cancel, self.puzzles, solve_in_time)?)
-        };
-        Ok(Answers { results: Some(results) })
+        let threads = fit_threads(options, NEEDS)?;
+        let mut ordered = Ordered::start_callers_jobs(threads, options, self.puzzles, solve_in_time)?;
+        let results = iter::from_fn(move || ordered.next().map_err(Error::from).transpose());
+        Ok(Answers { results: Some(Box::new(results)) })
     }
 }
 
 /// The iterator of [`Batch::stream`]. When the whole batch is cancelled it yields [`Error::Cancelled`] and ends, so a
 /// cut batch is never taken for a whole one.
 pub struct Answers<T> {
-    results: Option<Results<T>>,
+    results: Option<Box<dyn Iterator<Item = Result<T, Error>> + Send>>,
 }
 
 impl<T> Iterator for Answers<T> {
     type Item = Result<T, Error>;
 
     fn next(&mut self) -> Option<Result<T, Error>> {
-        let answer = self.results.as_mut()?.next().map(|result| result.map_err(Error::from));
+        let answer = self.results.as_mut()?.next();
         if !matches!(answer, Some(Ok(_))) {
             self.results = None;
         }

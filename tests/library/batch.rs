@@ -59,6 +59,25 @@ fn a_panic_among_the_puzzles_is_not_their_end() {
 }
 
 #[test]
+fn the_puzzles_and_the_solving_function_may_use_rayon() {
+    use rayon::prelude::*;
+    let sum = |last: u32| (0..last + 1).into_par_iter().with_max_len(1).sum::<u32>();
+    let run = || {
+        let answers = Batch::new((0..300).map(move |_| sum(20))).stream(&Options::new(), move |last, _| sum(last));
+        assert!(answers.unwrap().map(Result::unwrap).eq([22_155; 300]));
+    };
+    run();
+    rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap().install(run);
+    // It would wait for good in a pool whose threads are all solving.
+    let spawn_and_wait = |puzzle: u32, _: &Options| {
+        let (sender, answer) = mpsc::channel();
+        rayon::spawn(move || sender.send(puzzle).unwrap());
+        answer.recv_timeout(std::time::Duration::from_secs(20)).unwrap()
+    };
+    assert!(Batch::new(0..9).stream(&Options::new().threads(1), spawn_and_wait).unwrap().map(Result::unwrap).eq(0..9));
+}
+
+#[test]
 fn inside_a_pool_a_batch_runs_on_that_pool() {
     for threads in [1, 3] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "host".into()).build().unwrap();
