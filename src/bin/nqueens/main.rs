@@ -3,6 +3,7 @@
 mod allocator;
 mod args;
 mod commands;
+mod number;
 mod outbox;
 mod output;
 mod signals;

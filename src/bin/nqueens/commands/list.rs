@@ -8,6 +8,7 @@ use nqueens::{Board, Format, Gallery, List, Options};
 
 use crate::{
     args::{BoardFormat, Machine, OutputFlag, Puzzle, TimeLimitFlag, UniqueFlag},
+    number::number,
     output::{Output, board_extension, is_standard, warn_of_extension},
     sizes::SIZE,
     status::Status,
@@ -30,10 +31,10 @@ pub struct ListArgs {
     #[arg(long, short, value_enum, default_value = "grid")]
     format: BoardFormat,
     /// Leave out the first K boards
-    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    #[arg(long, value_name = "K", allow_negative_numbers = true, value_parser = number::<u64>)]
     skip: Option<u64>,
     /// Stop after K boards
-    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    #[arg(long, value_name = "K", allow_negative_numbers = true, value_parser = number::<u64>)]
     limit: Option<u64>,
     #[command(flatten)]
     unique: UniqueFlag,
