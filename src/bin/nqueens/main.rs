@@ -11,6 +11,7 @@ mod sizes;
 mod status;
 mod terminal;
 mod watch;
+mod words;
 
 use std::process::ExitCode;
 

@@ -13,13 +13,11 @@ mod shell;
 mod status;
 mod table;
 
-use std::ffi::OsString;
-
 use anyhow::Result;
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use nqueens::Kernel;
 
-use crate::{status::Status, terminal::Reporting};
+use crate::{status::Status, terminal::Reporting, words};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -61,24 +59,13 @@ fn version() -> String {
 }
 
 pub fn parse() -> Cli {
-    let mut arguments: Vec<OsString> = std::env::args_os().collect();
-    // A size in place of a command means `count`.
-    let words: Vec<String> = arguments.iter().skip(1).map(|argument| argument.to_string_lossy().into()).collect();
-    let is_size = |word: &String| word == "-" || word.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
-    if words.iter().any(is_size) && (is_size(&words[0]) || words[0].starts_with('-')) && !has_command(&words) {
-        arguments.insert(1, "count".into());
-    }
-    Cli::parse_from(arguments)
-}
-
-/// Whether a word names a command, and is not the value of one of `count`'s flags, such as a file called `list`.
-fn has_command(words: &[String]) -> bool {
-    let takes_value = |flag: &str| {
-        let count = count::CountArgs::augment_args(clap::Command::new("count"));
-        count.get_arguments().any(|argument| argument.get_long() == Some(flag) && argument.get_action().takes_values())
-    };
-    let is_value = |at: usize| words[..at].last().and_then(|word| word.strip_prefix("--")).is_some_and(takes_value);
-    words.iter().enumerate().any(|(at, word)| (word == "help" || Command::has_subcommand(word)) && !is_value(at))
+    let mut program = Cli::command();
+    let mut arguments = std::env::args_os();
+    let name = arguments.next();
+    let words = words::command_first(&program, arguments.collect());
+    let matches = program.try_get_matches_from_mut(name.iter().chain(&words));
+    let parsed = matches.and_then(|matches| Cli::from_arg_matches(&matches));
+    parsed.unwrap_or_else(|error| words::with_tip(error, &program, &words).exit())
 }
 
 impl Cli {
