@@ -71,6 +71,13 @@ impl Options {
         Options { threads: Some(threads), ..self }
     }
 
+    /// Keeps each worker on one of the processors that this process may use, physical cores before their siblings.
+    /// The threads of a caller's rayon pool, and those of a [`Batch`](crate::Batch), are left as they are.
+    #[must_use]
+    pub fn pin(self, pin: bool) -> Options {
+        Options { pin, ..self }
+    }
+
     /// Forces an instruction set.
     #[must_use]
     pub fn kernel(self, kernel: Kernel) -> Options {

@@ -60,6 +60,9 @@ pub struct CountArgs {
     time_limit: TimeLimitFlag,
     #[command(flatten)]
     machine: Machine,
+    /// Pin each worker to a processor, physical cores before their siblings
+    #[arg(long, conflicts_with = "boards")]
+    pin: bool,
     #[command(flatten)]
     puzzle: Puzzle,
     #[command(flatten)]
@@ -145,7 +148,7 @@ impl CountArgs {
             let count = self.plan.plan.into_iter().fold(count, Count::plan);
             let count = self.reuse.iter().fold(count, Count::reuse);
             let count = ledger.iter().fold(self.shard.into_iter().fold(count, Count::shard), Count::ledger);
-            let (options, reporter) = reporting.attach(self.machine.options(watch), format!("n={n}"));
+            let (options, reporter) = reporting.attach(self.machine.options(watch).pin(self.pin), format!("n={n}"));
             let (result, done) = (count.run(&options), percent(reporter.end()));
             let counted = match (result, &ledger) {
                 (Err(Error::Cancelled), Some(ledger)) => {
