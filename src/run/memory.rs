@@ -2,7 +2,8 @@
 
 use std::{fs, path::Path};
 
-use crate::{base::Error, run::Options};
+use super::Options;
+use crate::base::Error;
 
 /// What the shared data of all bundles in use may take, unless a single bundle needs more.
 const MOST_SHARED: u64 = 1792 << 20;
@@ -12,25 +13,42 @@ const PROGRAM: u64 = 16 << 20;
 /// The allocator returns a bundle's memory to the system only after a delay, in which the next is begun.
 const MOST_FREED: u64 = 64 << 20;
 
+/// A thread that gets no task touches only the top of its stack.
+const IDLE_THREAD: u64 = 64 << 10;
+/// An unoptimised build of the kernels has very large frames.
+pub const STACK: u64 = if cfg!(debug_assertions) { 16 << 20 } else { 2 << 20 };
+/// The address space that glibc's allocator reserves for a new thread (`HEAP_MAX_SIZE`), whichever allocator is ours.
+pub const ARENA: u64 = 64 << 20;
+
 /// Upper estimates, in bytes.
 #[derive(Clone, Copy, Debug)]
 pub struct Needs {
     pub largest_bundle: u64,
+    pub all_bundles: u64,
     pub per_thread: u64,
+    /// No more threads than this can have work.
+    pub tasks: usize,
 }
 
 impl Needs {
-    pub const SMALL: Needs = Needs { largest_bundle: 0, per_thread: 1 << 20 };
+    pub const SMALL: Needs = Needs::per_thread(1 << 20);
+
+    /// For work that shares nothing, and has enough for any number of threads.
+    pub const fn per_thread(bytes: u64) -> Needs {
+        Needs { largest_bundle: 0, all_bundles: u64::MAX, per_thread: bytes, tasks: usize::MAX }
+    }
 
     /// The budget for shared data. Each thread may be in a bundle of its own, while the next is built.
     pub fn shared(self, threads: usize) -> u64 {
         let bundles = if threads == 1 { 1 } else { threads as u64 + 1 };
-        (self.largest_bundle * bundles).min(MOST_SHARED + SHARED_FOR_A_THREAD * threads as u64).max(self.largest_bundle)
+        let most = self.all_bundles.min(MOST_SHARED + SHARED_FOR_A_THREAD * threads as u64);
+        (self.largest_bundle * bundles).min(most).max(self.largest_bundle)
     }
 
     pub fn total(self, threads: usize) -> u64 {
         let freed = (self.largest_bundle / 4).min(MOST_FREED);
-        PROGRAM + freed + self.shared(threads) + self.per_thread * threads as u64
+        let working = threads.min(self.tasks) as u64;
+        PROGRAM + freed + self.shared(threads) + self.per_thread * working + IDLE_THREAD * (threads as u64 - working)
     }
 }
 
@@ -40,7 +58,7 @@ pub fn mebibytes(bytes: u64) -> String {
 
 /// The threads to use. A number that the caller chose is kept or refused; the default shrinks to fit.
 pub fn fit_threads(options: &Options, needs: Needs) -> Result<usize, Error> {
-    fit_into(tightest_room().unwrap_or(Room { bytes: u64::MAX, within: "" }), options, needs)
+    fit_into(&rooms(), options, needs)
 }
 
 /// Memory that is left, and what bounds it.
@@ -48,20 +66,36 @@ pub fn fit_threads(options: &Options, needs: Needs) -> Result<usize, Error> {
 struct Room {
     bytes: u64,
     within: &'static str,
+    /// What a thread takes of this room without filling it.
+    reserved: u64,
 }
 
-fn fit_into(room: Room, options: &Options, needs: Needs) -> Result<usize, Error> {
+impl Room {
+    /// The most threads that fit, up to `wanted`, if each after the first also takes `extra`.
+    fn threads(self, wanted: usize, needs: Needs, extra: u64) -> usize {
+        (1..=wanted)
+            .rev()
+            .find(|&threads| needs.total(threads) + extra * (threads as u64 - 1) <= self.bytes)
+            .unwrap_or(0)
+    }
+}
+
+fn fit_into(rooms: &[Room], options: &Options, needs: Needs) -> Result<usize, Error> {
     let wanted = options.wanted_threads()?;
-    let fewest = if options.threads.is_some() { wanted } else { 1 };
+    let is_chosen = options.threads.is_some();
+    // Threads often get by with less than they would reserve, so that is no ground to refuse a chosen number.
+    let fitting = |room: &Room| room.threads(wanted, needs, if is_chosen { 0 } else { room.reserved });
+    let Some(room) = rooms.iter().min_by_key(|room| (fitting(room), room.bytes)) else { return Ok(wanted) };
     let available = format!("{} is available {}", mebibytes(room.bytes), room.within);
-    match (1..=wanted).rev().find(|&threads| needs.total(threads) <= room.bytes) {
-        Some(threads) if threads == wanted => Ok(threads),
-        Some(threads) if threads >= fewest => {
+    match fitting(room) {
+        threads if threads == wanted => Ok(threads),
+        threads if threads > 0 && !is_chosen => {
             options.note(&format!("using {threads} of {wanted} threads, to fit in memory: {available}"));
             Ok(threads)
         }
-        fitting => {
-            let advice = fitting.map_or(String::new(), |threads| format!("; use fewer threads, at most {threads}"));
+        threads => {
+            let fewest = if is_chosen { wanted } else { 1 };
+            let advice = if threads == 0 { String::new() } else { format!("; use fewer threads, at most {threads}") };
             let needed = mebibytes(needs.total(fewest));
             Err(Error::Unsupported(format!(
                 "this needs {needed} of memory on {fewest} thread(s), and only {available}{advice}"
@@ -72,21 +106,21 @@ fn fit_into(room: Room, options: &Options, needs: Needs) -> Result<usize, Error>
 
 /// The tightest limit that Linux reports. Other systems report none.
 pub fn available_memory() -> Option<u64> {
-    tightest_room().map(|room| room.bytes)
+    rooms().iter().map(|room| room.bytes).min()
 }
 
-fn tightest_room() -> Option<Room> {
+fn rooms() -> Vec<Room> {
     let free = number_in("/proc/meminfo", "MemAvailable:").map(|kibibytes| kibibytes << 10);
     // These count address space, of which the allocators reserve much more than they fill.
     let usable = |limit: u64| limit.saturating_sub(192 << 20).max(limit / 4);
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     let rooms = [
-        (free, "on this machine"),
-        (room_in_groups(Path::new("/sys/fs/cgroup"), &groups), "in the control group"),
-        (number_in("/proc/self/limits", "Max address space").map(usable), "under ulimit -v"),
-        (number_in("/proc/self/limits", "Max data size").map(usable), "under ulimit -d"),
+        (free, "on this machine", 0),
+        (room_in_groups(Path::new("/sys/fs/cgroup"), &groups), "in the control group", 0),
+        (number_in("/proc/self/limits", "Max address space").map(usable), "under ulimit -v", STACK + ARENA),
+        (number_in("/proc/self/limits", "Max data size").map(usable), "under ulimit -d", STACK),
     ];
-    rooms.into_iter().filter_map(|(bytes, within)| Some(Room { bytes: bytes?, within })).min_by_key(|room| room.bytes)
+    rooms.into_iter().filter_map(|(bytes, within, reserved)| Some(Room { bytes: bytes?, within, reserved })).collect()
 }
 
 fn number_in(file: impl AsRef<Path>, label: &str) -> Option<u64> {
@@ -152,8 +186,10 @@ mod tests {
 
     #[test]
     fn the_default_shrinks_and_a_chosen_number_is_refused() {
-        let needs = Needs { largest_bundle: 100 << 20, per_thread: 50 << 20 };
-        let fit = |mebibytes: u64, options| fit_into(Room { bytes: mebibytes << 20, within: "here" }, &options, needs);
+        let needs = Needs { largest_bundle: 100 << 20, ..Needs::per_thread(50 << 20) };
+        let fit = |mebibytes: u64, options| {
+            fit_into(&[Room { bytes: mebibytes << 20, within: "here", reserved: 0 }], &options, needs)
+        };
         assert_eq!(fit(195, Options::new()).unwrap(), 1);
         let refusal = fit(195, Options::new().threads(2)).unwrap_err().to_string();
         assert!(

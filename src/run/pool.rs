@@ -6,11 +6,11 @@ use core_affinity::CoreId;
 use crossbeam::channel::bounded;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{memory::number_after, topology::cores_before_siblings};
+use super::{
+    memory::{ARENA, STACK, number_after},
+    topology::cores_before_siblings,
+};
 use crate::{base::Error, run::Options};
-
-/// An unoptimised build of the kernels has very large frames.
-const STACK: usize = if cfg!(debug_assertions) { 16 << 20 } else { 2 << 20 };
 
 /// A pool of its own for each run, so that nothing is carried from one to the next.
 pub fn start_pool(threads: usize, options: &Options) -> Result<ThreadPool, Error> {
@@ -18,7 +18,10 @@ pub fn start_pool(threads: usize, options: &Options) -> Result<ThreadPool, Error
         ThreadPoolBuilder::new().num_threads(threads).spawn_handler(|worker| spawn(worker.index(), || worker.run()));
     let pool = builder.build().map_err(|error| cannot_start(threads, error))?;
     if options.pin && !pin(&pool, &cores_before_siblings()?) {
-        options.timeline.iter().for_each(|timeline| timeline.report_failed_pin());
+        match &options.timeline {
+            Some(timeline) => timeline.report_failed_pin(),
+            None => options.note("the system refused to pin the workers, so they may move between processors"),
+        }
     }
     Ok(pool)
 }
@@ -37,7 +40,7 @@ pub fn start_threads(threads: usize, work: impl Fn(usize) + Clone + Send + 'stat
 
 /// Starts a thread for the kernels, after `started` others. An error says what to do about it.
 fn spawn(started: usize, run: impl FnOnce() + Send + 'static) -> io::Result<()> {
-    thread::Builder::new().stack_size(STACK).spawn(run).map(drop).map_err(|error| {
+    thread::Builder::new().stack_size(STACK as usize).spawn(run).map(drop).map_err(|error| {
         // Now, while the threads that did start still hold their memory.
         let [limits, status] =
             ["/proc/self/limits", "/proc/self/status"].map(|file| fs::read_to_string(file).unwrap_or_default());
@@ -58,7 +61,7 @@ fn pin(pool: &ThreadPool, processors: &[CoreId]) -> bool {
 /// The system gives the same error for too many threads as for no room for a stack, so this looks at which is near.
 fn advise(started: usize, limits: &str, status: &str) -> String {
     /// Threads that are starting map and unmap an arena of the allocator, so the use moves by this much.
-    const NEAR: u64 = STACK as u64 + (128 << 20);
+    const NEAR: u64 = STACK + 2 * ARENA;
     let is_near = |limit: &str, kibibytes_used: &str| {
         let both = number_after(limits, limit).zip(number_after(status, kibibytes_used));
         both.is_some_and(|(limit, used)| limit.saturating_sub(used << 10) < NEAR)

@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// Enough to find a solution of the largest puzzle. A count checks its own needs.
-const NEEDS: Needs = Needs { largest_bundle: 0, per_thread: 64 << 20 };
+const NEEDS: Needs = Needs::per_thread(64 << 20);
 
 /// Many puzzles, solved side by side and answered in order. They are taken as workers come free, so memory stays
 /// bounded however many there are.

@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// Three batches of boards as text for each worker.
-const NEEDS: Needs = Needs { largest_bundle: 0, per_thread: 8 << 20 };
+const NEEDS: Needs = Needs::per_thread(8 << 20);
 
 /// The first batches say little of the pace. The time left is held back until this share is done, or for this long.
 const TELLING_SHARE: f64 = 0.01;

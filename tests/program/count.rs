@@ -51,6 +51,46 @@ fn too_little_memory_or_room_for_threads_is_refused_at_the_start() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "limits are read from /proc")]
+fn the_default_threads_leave_address_space_for_their_stacks_and_arenas() {
+    run("ulimit -v 2097152; RAYON_NUM_THREADS=128 nqueens count 18").prints("666090624\n").says("under ulimit -v");
+}
+
+#[test]
+fn threads_beyond_the_tasks_add_little_to_the_bound_on_memory() {
+    let [some, many] = [72, 1024].map(|threads| {
+        let json = run(&format!("nqueens estimate 17 --sample 2 --format json --threads {threads}")).exits(0).json();
+        assert_eq!(json["tasks"], 72);
+        json["memory_bytes"].as_u64().unwrap()
+    });
+    assert!(some < many && many < some + (128 << 20), "{some} and {many}");
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "affinity is read from /proc")]
+fn pinned_workers_each_keep_to_one_processor() {
+    if std::thread::available_parallelism().unwrap().get() == 1 {
+        return eprintln!("skipped: there is only one processor");
+    }
+    let script = "nqueens count 24 --threads 2 --pin --time-limit 60 & \
+        until [ $(cat /proc/$!/task/*/status | grep -cE '^Cpus_allowed_list:.[0-9]+$') = 2 ]; do kill -0 $! || exit 9; sleep 0.05; done; \
+        kill $!";
+    run(script).exits(0);
+}
+
+#[test]
+fn first_mistakes_work_or_say_what_to_type() {
+    for line in ["-t 2 count 8", "8 count", "--threads 2 --quiet count 8", "8 --ledger list", "-f text 8"] {
+        run(&format!("nqueens {line}")).prints("92\n");
+    }
+    run("nqueens -f columns list 4 --limit 1e0").prints("1 3 0 2\n");
+    run("nqueens solve 9").fails(2, "nqueens count 9").says("nqueens list 9").says("nqueens find 9");
+    run("nqueens 9 --list").fails(2, "type: nqueens list 9");
+    run("nqueens list 9 --merge").fails(2, "type: nqueens merge --help");
+    run("nqueens list 9 --limit 1M").fails(2, "1e6");
+}
+
+#[test]
 fn batches() {
     run("nqueens count 4..6 8 1-2").prints("4\t2\n5\t10\n6\t4\n8\t92\n1\t1\n2\t0\n");
     run("nqueens count 8..8").prints("8\t92\n");

@@ -57,7 +57,7 @@ pub(crate) fn plain(tasks: &Tasks) -> Box<dyn Engine + '_> {
 /// Bundles `tasks` where siblings follow each other, and says how much memory they need.
 pub(crate) fn bundles(engine: &dyn Engine, mut tasks: &[usize]) -> (Vec<Bundle>, Needs) {
     let mut bundles = Vec::new();
-    let mut most = Needs::SMALL;
+    let mut most = Needs { all_bundles: 0, tasks: tasks.len(), ..Needs::SMALL };
     while let Some(&first) = tasks.first() {
         let siblings = engine.siblings(first);
         let needs = engine.needs(first);
@@ -65,6 +65,7 @@ pub(crate) fn bundles(engine: &dyn Engine, mut tasks: &[usize]) -> (Vec<Bundle>,
         // A band's later tasks are its longer ones. Starting with them shortens the tail.
         bundles.push(Bundle { first, tasks: bundled.iter().rev().copied().collect(), bytes: needs.largest_bundle });
         most.largest_bundle = most.largest_bundle.max(needs.largest_bundle);
+        most.all_bundles += needs.largest_bundle;
         most.per_thread = most.per_thread.max(needs.per_thread);
         tasks = later;
     }

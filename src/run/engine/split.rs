@@ -30,7 +30,7 @@ impl Engine for SplitEngine<'_> {
 
     fn needs(&self, task: usize) -> Needs {
         let bytes = Shared::bytes(self.context(&self.blocks.band(task), &Cancel::new()));
-        Needs { largest_bundle: bytes.shared, per_thread: bytes.per_thread }
+        Needs { largest_bundle: bytes.shared, ..Needs::per_thread(bytes.per_thread) }
     }
 
     fn prepare(&self, task: usize, cancel: &Cancel) -> Result<Counter<'_>, Stopped> {
