@@ -48,7 +48,7 @@ mod scaling;
 #[cfg(test)]
 mod reference;
 
-pub use base::{Cancel, Error, Slice};
+pub use base::{Cancel, Error, Setting, Slice};
 pub use board::{Board, Flaw, Format, Gallery, Solution, Square};
 pub use campaign::{Audit, Audited, Campaign, CpuTime, Ledgers, Merged, ShardState, ShardStatus};
 pub use plan::{Method, Shard};

@@ -21,6 +21,8 @@ pub enum Error {
         line: u64,
         /// What is wrong there.
         cause: String,
+        /// What the reader could be told, so that the text is no longer ambiguous.
+        setting: Option<Setting>,
     },
     /// This machine lacks the kernel, the threads or the memory.
     #[error("{0}")]
@@ -43,6 +45,20 @@ pub enum Error {
     /// Reading or writing failed. Where a file is at fault, the message names it.
     #[error(transparent)]
     Io(#[from] io::Error),
+}
+
+/// A setting of [`BoardReader`](crate::BoardReader) that would settle an [`Error::Syntax`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Setting {
+    /// Whether numbers count from 0 or from 1.
+    Base,
+    /// What this character stands for.
+    Mark(char),
+    /// The [`InputFormat`](crate::InputFormat) with this name.
+    Format(&'static str),
+    /// The size of the boards.
+    Size,
 }
 
 /// For `map_err`: puts the file's name in front of an I/O error.

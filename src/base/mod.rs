@@ -11,7 +11,7 @@ pub(crate) mod work;
 pub use cancel::Cancel;
 pub(crate) use cancel::Stopped;
 pub(crate) use coverage::{Clock, Coverage, thread_seconds};
-pub use error::Error;
+pub use error::{Error, Setting};
 pub(crate) use error::{at, parse_name};
 pub use timeline::Slice;
 pub(crate) use timeline::{Activity, Timeline, Track};

@@ -16,7 +16,9 @@ impl FromStr for Board {
         let mut reader = BoardReader::new(text.as_bytes())?.puzzles(true);
         let board = reader.next().ok_or_else(|| Error::Invalid("there is no board in the text".into()))??;
         match reader.next().transpose()? {
-            Some(_) => Err(Error::Syntax { line: reader.line(), cause: "a second board starts here".into() }),
+            Some(_) => {
+                Err(Error::Syntax { line: reader.line(), cause: "a second board starts here".into(), setting: None })
+            }
             None => Ok(board),
         }
     }

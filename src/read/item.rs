@@ -103,7 +103,7 @@ impl Entry {
 }
 
 pub fn syntax(line: u64, cause: impl Into<String>) -> Error {
-    Error::Syntax { line, cause: cause.into() }
+    Error::Syntax { line, cause: cause.into(), setting: None }
 }
 
 /// For a message, and never long.
