@@ -11,6 +11,7 @@ mod by_cell;
 mod by_shape;
 mod context;
 mod dense;
+pub(crate) mod independent;
 mod joins;
 mod leaf;
 mod plain;

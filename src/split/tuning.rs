@@ -37,7 +37,6 @@ pub enum Pick {
     /// Another than the fastest, and if it can be, one that shares no tree with it.
     Swapped,
     /// This one where it serves, and else the tiled one, which always does.
-    #[cfg(test)]
     Preferring(Join),
 }
 
@@ -52,15 +51,17 @@ pub enum Join {
 const TILED_GROUP: f64 = 50.0;
 
 impl Context<'_> {
-    /// In a band that goes by cell, the light colour takes the dense join whatever this says.
     pub(super) fn join(&self, colour: Colour) -> Join {
+        if colour == Colour::Light && !self.band.goes_by_shape() {
+            // `by_cell/` has no other way to count it.
+            return Join::Dense;
+        }
         let first_that_serves = |joins: &[Join]| joins.iter().copied().find(|&join| self.serves(join, colour));
         let picked = match (self.tuning.pick, self.fastest_join(colour)) {
             (Pick::Fastest, fastest) => Some(fastest),
             (Pick::Swapped, Join::Dense) => None,
             (Pick::Swapped, Join::Tiled) => first_that_serves(&[Join::Dense, Join::Sparse]),
             (Pick::Swapped, Join::Sparse) => first_that_serves(&[Join::Dense]),
-            #[cfg(test)]
             (Pick::Preferring(join), _) => first_that_serves(&[join]),
         };
         picked.unwrap_or(Join::Tiled)

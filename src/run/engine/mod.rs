@@ -1,12 +1,16 @@
 //! The one seam between a plan and the code that counts. An engine carries out the descriptions of `plan/task/`.
 
 mod backtrack;
+mod independent;
 mod plain;
 mod split;
 mod turns;
 
 use std::{any::Any, ops::Range};
 
+#[cfg(test)]
+pub(crate) use independent::IndependentOf;
+pub(crate) use independent::independent;
 pub(crate) use split::SplitEngine;
 pub(crate) use turns::TurnEngine;
 

@@ -159,7 +159,7 @@ fn no_quarter_has_more_queens_than_the_tables_hold() {
 }
 
 #[test]
-fn swapping_changes_the_join_of_each_colour() {
+fn swapping_changes_every_join_but_that_of_the_light_colour_by_cell() {
     let mut swaps = Vec::new();
     for n in [14, 21, 24, 29] {
         let plan = reference::plan(&Grid::empty(n), Method::Split, 2);
@@ -168,9 +168,9 @@ fn swapping_changes_the_join_of_each_colour() {
             let isa = Kernel::Auto.isa().unwrap();
             let join =
                 |pick, colour| Context { band, isa, tuning: Tuning { pick, ..Tuning::BEST }, cancel }.join(colour);
-            swaps.extend(
-                [Colour::Heavy, Colour::Light].map(|colour| (join(Pick::Fastest, colour), join(Pick::Swapped, colour))),
-            );
+            swaps.push((join(Pick::Fastest, Colour::Heavy), join(Pick::Swapped, Colour::Heavy)));
+            let light = (join(Pick::Fastest, Colour::Light), join(Pick::Swapped, Colour::Light));
+            if band.goes_by_shape() { swaps.push(light) } else { assert_eq!(light, (Join::Dense, Join::Dense)) }
         }
     }
     assert!(swaps.iter().all(|(fastest, swapped)| fastest != swapped), "{swaps:?}");
