@@ -6,6 +6,7 @@
 
 mod method;
 mod outline;
+pub(crate) mod pieces;
 mod shard;
 pub(crate) mod task;
 #[cfg(test)]

@@ -30,7 +30,7 @@ where
 pub struct ThreadsFlag {
     /// Workers [default: RAYON_NUM_THREADS, else all processors allowed]
     #[arg(long, short, value_name = "T", allow_negative_numbers = true, value_parser = |text: &str| THREADS.one(text))]
-    threads: Option<usize>,
+    pub threads: Option<usize>,
 }
 
 impl ThreadsFlag {
@@ -49,9 +49,9 @@ pub struct KernelFlag {
 #[derive(Args)]
 pub struct Machine {
     #[command(flatten)]
-    threads: ThreadsFlag,
+    pub threads: ThreadsFlag,
     #[command(flatten)]
-    kernel: KernelFlag,
+    pub kernel: KernelFlag,
 }
 
 impl Machine {
