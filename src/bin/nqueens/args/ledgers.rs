@@ -9,7 +9,7 @@ use nqueens::{Error, Ledgers, Options};
 pub struct LedgerPaths {
     /// Ledgers, folders of them, or - for standard input
     #[arg(value_name = "FILE_OR_FOLDER", required = true)]
-    ledgers: Vec<PathBuf>,
+    pub ledgers: Vec<PathBuf>,
 }
 
 impl LedgerPaths {

@@ -1,5 +1,6 @@
 //! The commands, one a file.
 
+mod advice;
 mod audit;
 mod bench;
 mod bulk;
