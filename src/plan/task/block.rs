@@ -30,10 +30,6 @@ pub(crate) struct Corner {
 impl Corner {
     pub const EMPTY: Corner = Corner { left: Left(0), right: Right(0) };
 
-    pub fn holds(self, left: Left, right: Right) -> bool {
-        left < self.left && right < self.right
-    }
-
     /// The same columns, on axes that start at `left` and `right`.
     pub fn seen_from(self, left: Left, right: Right) -> Corner {
         Corner { left: Left(self.left.0.saturating_sub(left.0)), right: Right(self.right.0.saturating_sub(right.0)) }
@@ -75,10 +71,33 @@ impl Block {
     }
 }
 
+/// The same for the cells that differ only in their left class: `scale` for being before `live`, and `scale` again for
+/// being before `doubled`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StripWeights {
+    pub scale: u32,
+    pub doubled: Left,
+    pub live: Left,
+}
+
 impl Weights {
     /// How many cells of the whole table this one stands for. The board has 8 symmetries, so it is at most 8.
+    #[inline(always)]
     pub fn of(self, band: &Band<'_>, left: Left, right: Right) -> u32 {
-        let times = u32::from(self.live.holds(left, right)) + u32::from(self.doubled.holds(left, right));
-        self.scale * times * u32::from(band.right_weights[right.0])
+        self.beside(band, right).of(left)
+    }
+
+    #[inline(always)]
+    pub fn beside(self, band: &Band<'_>, right: Right) -> StripWeights {
+        let end = |corner: Corner| if right < corner.right { corner.left } else { Left(0) };
+        let scale = self.scale * u32::from(band.right_weights[right.0]);
+        StripWeights { scale, doubled: end(self.doubled), live: end(self.live) }
+    }
+}
+
+impl StripWeights {
+    #[inline(always)]
+    pub fn of(self, left: Left) -> u32 {
+        self.scale * (u32::from(left < self.live) + u32::from(left < self.doubled))
     }
 }

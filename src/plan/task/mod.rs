@@ -4,7 +4,7 @@ mod band;
 mod block;
 
 pub(crate) use band::{Axis, Band, ByColour, Classes, Colour, Lines};
-pub(crate) use block::{Block, Corner, Inner, Left, Outer, Right, Weights};
+pub(crate) use block::{Block, Corner, Inner, Left, Outer, Right, StripWeights, Weights};
 
 /// The solutions of a puzzle that hold some queens, each counted `weight` times.
 #[derive(Clone, Copy, Debug)]

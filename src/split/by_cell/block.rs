@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     Heavy, Shared, deck, pack_size,
-    strip::{StripWeights, dot, weigh},
+    strip::{dot, weigh},
     strip_width,
 };
 use crate::{
@@ -163,8 +163,8 @@ impl Chunk<'_> {
                 }
                 for (inner, (&weights, counts)) in weights.iter().zip(counts.chunks(width)).enumerate() {
                     let start = (inner * self.right.len() + group) * stride + slot * width;
-                    let weights = StripWeights::new(band, weights, Right(right));
-                    weigh(simd, counts, weights, &mut scratch.light[start..start + width]);
+                    let weights = weights.beside(band, Right(right));
+                    weigh(simd, counts, weights, band.left.len(), &mut scratch.light[start..start + width]);
                 }
             });
         }

@@ -3,53 +3,28 @@
 use fearless_simd::{prelude::*, u64x8};
 
 use crate::{
-    plan::task::{Band, Right, Weights},
+    plan::task::{Left, StripWeights},
     simd::{Simd512, Words},
 };
 
-/// How often each cell of a strip counts: `2 * scale` before `doubled`, `scale` before `live`, and then 0.
-#[derive(Clone, Copy)]
-pub struct StripWeights {
-    scale: u32,
-    doubled: usize,
-    live: usize,
-    cells: usize,
-}
-
-impl StripWeights {
-    #[inline(always)]
-    pub fn new(band: &Band<'_>, weights: Weights, right: Right) -> StripWeights {
-        let cells = band.left.len();
-        let scale = if right < weights.live.right { weights.scale * u32::from(band.right_weights[right.0]) } else { 0 };
-        let doubled = if right < weights.doubled.right { weights.doubled.left.0 } else { 0 };
-        StripWeights { scale, doubled, live: weights.live.left.0, cells }
-    }
-}
-
-/// A count is below 2^29 and a weight at most 8, so the product fits. The padding of a strip has no placements.
+/// Multiplies the count of each of a strip's `cells` by its weight. A count is below 2^29 and a weight at most 8, so the product
+/// fits. The padding of a strip has no placements.
 #[inline(always)]
-pub fn weigh<S: Simd512>(simd: S, counts: &[Words], weights: StripWeights, strip: &mut [Words]) {
-    let StripWeights { scale, doubled, live, cells } = weights;
-    if live >= cells && (doubled == 0 || doubled >= cells) {
-        let weight = simd.splat(if doubled == 0 { scale } else { 2 * scale });
+pub fn weigh<S: Simd512>(simd: S, counts: &[Words], weights: StripWeights, cells: usize, strip: &mut [Words]) {
+    // Weights never rise along a strip, so where two are equal, so are all between them.
+    let first_weight = weights.of(Left(0));
+    if first_weight == weights.of(Left(cells - 1)) {
         for (counts, weighted) in counts.iter().zip(strip) {
-            weighted.store(counts.load(simd) * weight);
+            weighted.store(counts.load(simd) * simd.splat(first_weight));
         }
         return;
     }
-    let mut positions = simd.load(&std::array::from_fn(|word| word as u32));
-    for (counts, weighted) in counts.iter().zip(strip) {
-        let is_live = is_before(simd, positions, live.min(cells));
-        let is_doubled = is_before(simd, positions, doubled.min(cells));
-        weighted.store(counts.load(simd) * simd.splat(scale) * ((is_live | is_doubled) + is_doubled));
-        positions += simd.splat(16);
+    for (first, (counts, weighted)) in (0..).step_by(16).zip(counts.iter().zip(strip)) {
+        let weight = |word: usize| weights.of(Left(first + word));
+        let weights =
+            if weight(0) == weight(15) { simd.splat(weight(0)) } else { simd.load(&std::array::from_fn(weight)) };
+        weighted.store(counts.load(simd) * weights);
     }
-}
-
-/// 1 or 0 for each position. A strip has at most 512 cells, so the sign of the difference tells.
-#[inline(always)]
-fn is_before<S: Simd512>(simd: S, positions: S::Vector, end: usize) -> S::Vector {
-    (positions - simd.splat(end as u32)) >> 31
 }
 
 /// A product is below 2^61, so two fit in 64 bits. Their halves are summed apart, at most 256 of each.
