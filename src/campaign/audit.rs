@@ -2,16 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::merge::Ledgers;
+use sha2::{Digest, Sha256};
+
+use super::{checker::Checker, ledgers::Ledgers};
 use crate::{
     base::Error,
-    plan::task::Tasks,
-    run::{
-        Finished, Meter, Options, Schedule,
-        engine::{self, Engine, SplitEngine},
-    },
+    ledger::machine,
+    plan::Method,
+    run::{Finished, Meter, Options, Schedule, engine::Engine},
     simd::Kernel,
-    split::{Pick, Tuning},
 };
 
 /// Which records of some [`Ledgers`] to recompute, and how.
@@ -31,6 +30,7 @@ use crate::{
 pub struct Audit {
     draw: Draw,
     fast: bool,
+    independent: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -53,13 +53,54 @@ pub struct Audited {
     pub share: f64,
     /// Each record that differs, and each damaged line whose work has not been redone, with its file and line.
     pub faults: Vec<String>,
-    /// The kernel of a fast audit, or `None` for the plain search.
+    /// The kernel of a fast or an independent audit, or `None` for the plain search.
     pub kernel: Option<Kernel>,
-    /// Whether a fast audit gave the split other joins than a count takes.
+    /// Whether it gave the split other joins than a count takes.
     pub swapped_joins: bool,
+    /// The size of the board.
+    pub n: usize,
+    /// As in a ledger's header: `empty`, or each row's allowed columns in hexadecimal.
+    pub puzzle: String,
+    /// Never [`Method::Auto`].
+    pub method: Method,
+    /// The version of the plan.
+    pub plan: u32,
+    /// A hash of what the plan's task numbers stand for, as in a ledger's header.
+    pub fingerprint: u64,
+    /// The tasks that were recomputed, ascending.
+    pub tasks: Vec<usize>,
+    /// The version of the library that did so.
+    pub version: String,
+    /// The commit that it was built from, where the build knew it.
+    pub commit: Option<String>,
+    /// The name of the host.
+    pub host: String,
+    /// The model of its processor, where the system tells.
+    pub processor: Option<String>,
 }
 
 impl Ledgers {
+    /// A seed that nobody picks, and that anyone with the same records gets again: the first 8 bytes of the SHA-256 of a
+    /// line `TASK COUNT` for each recorded task, ascending. The idea is from SergeyChere/colorsplit-nqueens.
+    ///
+    /// ```
+    /// use nqueens::{Audit, Board, Count, Ledgers, Options};
+    ///
+    /// let (folder, options) = (tempfile::tempdir()?, Options::new());
+    /// Count::new(Board::new(14)?).ledger(folder.path().join("14.ledger")).run(&options)?;
+    /// let ledgers = Ledgers::read([folder.path()], &options)?;
+    /// let audited = Audit::sample(3, ledgers.seed()).independent(true).run(&ledgers, &options)?;
+    /// assert!(audited.tasks.len() == 3 && audited.faults.is_empty());
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn seed(&self) -> u64 {
+        let mut hash = Sha256::new();
+        for (task, count) in self.present().filter_map(|task| Some((task, self.records.count(task)?))) {
+            hash.update(format!("{task} {count}\n"));
+        }
+        u64::from_be_bytes(*hash.finalize().first_chunk().expect("the hash has 32 bytes"))
+    }
+
     /// Short for running [`Audit::sample`].
     pub fn audit(&self, sample: usize, seed: u64, options: &Options) -> Result<Audited, Error> {
         Audit::sample(sample, seed).run(self, options)
@@ -69,12 +110,12 @@ impl Ledgers {
 impl Audit {
     /// Draws `size` random records, or all if there are fewer.
     pub fn sample(size: usize, seed: u64) -> Audit {
-        Audit { draw: Draw::Sample { size, seed }, fast: false }
+        Audit { draw: Draw::Sample { size, seed }, fast: false, independent: false }
     }
 
     /// Takes the records of these task numbers. One that no ledger has is an error.
     pub fn tasks(tasks: impl IntoIterator<Item = usize>) -> Audit {
-        Audit { draw: Draw::Tasks(tasks.into_iter().collect()), fast: false }
+        Audit { draw: Draw::Tasks(tasks.into_iter().collect()), fast: false, independent: false }
     }
 
     /// The default is a plain scalar search that shares no kernel code with the count. A fast audit uses the vector
@@ -83,10 +124,20 @@ impl Audit {
         Audit { fast, ..self }
     }
 
+    /// Recomputes as an [independent count](crate::Count::independent) does, whether or not `fast` is set. Unlike a
+    /// fast audit, that can catch a fault in sliding.
+    pub fn independent(self, independent: bool) -> Audit {
+        Audit { independent, ..self }
+    }
+
     /// When it is cancelled, it reports on the records that it finished.
     pub fn run(&self, ledgers: &Ledgers, options: &Options) -> Result<Audited, Error> {
         let Ledgers { plan, records, files, .. } = ledgers;
-        let checker = if self.fast { Checker::fast(ledgers, options)? } else { Checker::plain(plan.tasks()) };
+        let checker = match (self.independent, self.fast) {
+            (true, _) => Checker::independent(ledgers, options)?,
+            (false, true) => Checker::fast(ledgers, options)?,
+            (false, false) => Checker::plain(plan.tasks()),
+        };
         let tasks = with_siblings_together(self.draw.tasks(ledgers)?, &*checker.engine);
         let mut faults: Vec<String> = Vec::new();
         for file in files {
@@ -105,15 +156,26 @@ impl Audit {
             options.report(&meter.advance(counts));
             Ok(())
         });
+        checked.sort_unstable();
         match outcome {
             Ok(_) | Err(Error::Cancelled) => Ok(Audited {
                 records: ledgers.present().count(),
                 sampled: tasks.len(),
                 checked: checked.len(),
-                share: plan.costs().share(checked.into_iter()),
+                share: plan.costs().share(checked.iter().copied()),
                 faults,
                 kernel: checker.kernel,
                 swapped_joins: checker.swapped_joins,
+                n: ledgers.header.grid.size(),
+                puzzle: ledgers.header.puzzle(),
+                method: plan.method,
+                plan: plan.version as u32,
+                fingerprint: plan.fingerprint().0,
+                tasks: checked,
+                version: machine::VERSION.into(),
+                commit: machine::commit(),
+                host: machine::host(),
+                processor: machine::processor(),
             }),
             Err(error) => Err(error),
         }
@@ -151,61 +213,10 @@ fn with_siblings_together(mut tasks: Vec<usize>, engine: &dyn Engine) -> Vec<usi
     tasks
 }
 
-/// The code that recomputes.
-struct Checker<'a> {
-    engine: Box<dyn Engine + 'a>,
-    kernel: Option<Kernel>,
-    swapped_joins: bool,
-}
-
-impl<'a> Checker<'a> {
-    fn plain(tasks: &'a Tasks) -> Checker<'a> {
-        Checker { engine: engine::plain(tasks), kernel: None, swapped_joins: false }
-    }
-
-    /// It changes the instruction set or the join but not both, since each change costs time.
-    fn fast(ledgers: &'a Ledgers, options: &Options) -> Result<Checker<'a>, Error> {
-        let available = Kernel::available();
-        let mut used: Vec<Kernel> = ledgers.cpu_times().iter().filter_map(|runs| runs.kernel.parse().ok()).collect();
-        if used.is_empty() || ledgers.files.iter().any(|file| file.has_format_1) {
-            used.push(available[0]);
-        }
-        let isa = choose_kernel(options.kernel, &available, &used).isa()?;
-        let kernel = Some(isa.kernel());
-        let is_used = used.contains(&isa.kernel());
-        if let (Tasks::Blocks(blocks), true) = (ledgers.plan.tasks(), is_used) {
-            let engine = SplitEngine { blocks: &**blocks, isa, tuning: Tuning { pick: Pick::Swapped, ..Tuning::BEST } };
-            return Ok(Checker { engine: Box::new(engine), kernel, swapped_joins: true });
-        }
-        // Before Ice Lake, both kernels backtrack by the same code.
-        let is_alike = |kernel: &Kernel| kernel.isa().is_ok_and(|other| other.backtracks_as() == isa.backtracks_as());
-        if matches!(ledgers.plan.tasks(), Tasks::Subtrees(_)) && used.iter().any(is_alike) {
-            options
-                .note("the same code that counted is auditing, so only faulty hardware and altered records can show");
-        }
-        Ok(Checker { engine: engine::fast(ledgers.plan.tasks(), isa), kernel, swapped_joins: false })
-    }
-}
-
-/// The scalar kernel is many times slower, so it is taken only when it is asked for or there is no other.
-fn choose_kernel(asked: Kernel, available: &[Kernel], used: &[Kernel]) -> Kernel {
-    let unused = available.iter().copied().find(|kernel| *kernel != Kernel::Scalar && !used.contains(kernel));
-    if asked == Kernel::Auto { unused.unwrap_or(asked) } else { asked }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{board::Grid, plan::Plan};
-
-    #[test]
-    fn a_vector_kernel_that_did_not_count_is_preferred() {
-        use Kernel::{Auto, Avx2, Avx512, Scalar};
-        assert_eq!(choose_kernel(Auto, &[Avx512, Avx2, Scalar], &[Avx512]), Avx2);
-        assert_eq!(choose_kernel(Auto, &[Avx512, Avx2, Scalar], &[Avx2, Scalar]), Avx512);
-        assert_eq!(choose_kernel(Auto, &[Avx2, Scalar], &[Avx2]), Auto);
-        assert_eq!(choose_kernel(Scalar, &[Avx2, Scalar], &[Scalar]), Scalar);
-    }
+    use crate::{board::Grid, plan::Plan, run::engine};
 
     #[test]
     fn each_band_is_set_up_once() {

@@ -1,9 +1,12 @@
 //! The operations on the ledgers of a long count.
 
 mod audit;
+mod checker;
+mod ledgers;
 mod merge;
 mod status;
 
 pub use audit::{Audit, Audited};
-pub use merge::{CpuTime, Ledgers, Merged};
+pub use ledgers::Ledgers;
+pub use merge::{CpuTime, Merged};
 pub use status::{Campaign, ShardState, ShardStatus};

@@ -5,8 +5,11 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use super::merge::{Ledgers, Member};
-use crate::{ledger::Run, plan::Shard};
+use super::ledgers::{Ledgers, Member};
+use crate::{
+    ledger::{Run, Scope},
+    plan::Shard,
+};
 
 /// What [`Ledgers::status`] found.
 #[derive(Clone, Debug)]
@@ -16,12 +19,15 @@ pub struct Campaign {
     pub n: usize,
     /// The share of the work that is present, from 0 to 1.
     pub done: f64,
-    /// Of all recorded runs. Ledgers of format 1 record none.
+    /// Of its recorded runs. Ledgers of format 1 record none.
     pub cpu_time: Duration,
     /// At the pace of the runs that are alive, if they have one.
     pub left: Option<Duration>,
     /// Every shard of the campaign's `K`, and then any others that have a ledger.
     pub shards: Vec<ShardStatus>,
+    /// The same for the [independent](crate::Count::independent) count alone, if one was begun. Its shards and runs are
+    /// then left out above, unless there are no others.
+    pub independent: Option<Box<Campaign>>,
 }
 
 /// One shard of a [`Campaign`].
@@ -59,45 +65,74 @@ pub enum ShardState {
 impl Ledgers {
     /// How far each shard and the whole had come when the ledgers were read. It takes no lock and writes nothing.
     pub fn status(&self) -> Campaign {
-        let mut files_of: HashMap<Option<Shard>, Vec<&Member>> = HashMap::new();
-        for file in &self.files {
-            file.shards.iter().for_each(|&shard| files_of.entry(shard).or_default().push(file));
+        let has_independent = self.files.iter().flat_map(|file| &file.scopes).any(|scope| scope.is_independent);
+        let independent = has_independent.then(|| Box::new(OneCount { ledgers: self, is_independent: true }.status()));
+        Campaign { independent, ..OneCount { ledgers: self, is_independent: self.is_independent }.status() }
+    }
+}
+
+/// The first count of some ledgers, or the independent one.
+struct OneCount<'a> {
+    ledgers: &'a Ledgers,
+    is_independent: bool,
+}
+
+impl OneCount<'_> {
+    fn has(&self, task: usize) -> bool {
+        self.ledgers.records.has_for(task, self.is_independent)
+    }
+
+    fn runs(&self) -> impl Iterator<Item = &Run> {
+        self.ledgers.runs.iter().filter(|run| run.is_independent() == self.is_independent)
+    }
+
+    fn status(&self) -> Campaign {
+        let OneCount { ledgers, is_independent } = *self;
+        let mut files_of: HashMap<Scope, Vec<&Member>> = HashMap::new();
+        for file in &ledgers.files {
+            let scopes = file.scopes.iter().filter(|scope| scope.is_independent == is_independent);
+            scopes.for_each(|&scope| files_of.entry(scope).or_default().push(file));
         }
-        let of = self.shardings().first().copied().unwrap_or(0);
-        let mut others: Vec<Option<Shard>> =
-            files_of.keys().copied().filter(|shard| shard.is_none_or(|shard| shard.of != of)).collect();
-        others.sort_by_key(|shard| shard.map(|shard| (shard.of, shard.index)));
-        let shards = (1..=of).map(|index| Some(Shard { index, of })).chain(others);
+        let of = ledgers.shardings_of(is_independent).first().copied().unwrap_or(0);
+        let version = ledgers.version_of(of, is_independent);
+        let mut others: Vec<Scope> = files_of.keys().copied().collect();
+        others.retain(|scope| scope.shard.is_none_or(|shard| (shard.of, scope.version) != (of, version)));
+        others.sort_by_key(|scope| (scope.shard.map(|shard| (shard.of, shard.index)), scope.version));
+        let scopes = (1..=of).map(|index| Scope { shard: Some(Shard { index, of }), version, is_independent });
+        let status = |scope: Scope| self.shard_status(scope, files_of.get(&scope).map_or(&[], Vec::as_slice));
         Campaign {
-            n: self.header.grid.size(),
-            done: self.done(),
-            cpu_time: self.runs.iter().map(Run::cpu_time).fold(Duration::ZERO, Duration::saturating_add),
+            n: ledgers.header.grid.size(),
+            done: ledgers.share((0..ledgers.plan.len()).filter(|&task| self.has(task))),
+            cpu_time: self.runs().map(Run::cpu_time).fold(Duration::ZERO, Duration::saturating_add),
             left: self.time_left(),
-            shards: shards
-                .map(|shard| self.shard_status(shard, files_of.get(&shard).map_or(&[], Vec::as_slice)))
-                .collect(),
+            shards: scopes.chain(others).map(status).collect(),
+            independent: None,
         }
     }
 
     fn time_left(&self) -> Option<Duration> {
-        let missing = (0..self.plan.len()).filter(|&task| !self.records.has(task));
-        let cost_left: u128 = missing.map(|task| self.plan.costs().of(task)).sum();
+        let plan = &self.ledgers.plan;
+        let cost_left: u128 = (0..plan.len()).filter(|&task| !self.has(task)).map(|task| plan.costs().of(task)).sum();
         if cost_left == 0 {
             return Some(Duration::ZERO);
         }
         let pace = |run: &Run| 1000.0 * run.pulse.cost as f64 / run.pulse.wall_milliseconds.max(1) as f64;
-        let cost_a_second: f64 = self.runs.iter().filter(|run| run.is_alive()).map(pace).sum();
+        let cost_a_second: f64 = self.runs().filter(|run| run.is_alive()).map(pace).sum();
         Duration::try_from_secs_f64(cost_left as f64 / cost_a_second).ok()
     }
 
-    fn shard_status(&self, shard: Option<Shard>, files: &[&Member]) -> ShardStatus {
-        let cost_of = |task: usize| self.plan.costs().of(task);
-        let cost: u128 = self.plan.tasks_of(shard).map(cost_of).sum();
-        let present: u128 = self.plan.tasks_of(shard).filter(|&task| self.records.has(task)).map(cost_of).sum();
+    fn shard_status(&self, scope: Scope, files: &[&Member]) -> ShardStatus {
+        let (Ledgers { plan, runs, .. }, shard) = (self.ledgers, scope.shard);
+        let cost_of = |task: usize| plan.costs().of(task);
+        let cost: u128 = scope.tasks(plan).map(cost_of).sum();
+        let present: u128 = scope.tasks(plan).filter(|&task| self.has(task)).map(cost_of).sum();
 
         // A joined ledger also has the runs of its other shards. The latest pulse of a run may be in any copy.
-        let is_on_it = |run: &&Run| run.origin.as_ref().is_some_and(|origin| [None, shard].contains(&origin.shard));
-        let runs: Vec<&Run> = files.iter().flat_map(|file| self.runs.among(&file.runs)).filter(is_on_it).collect();
+        let is_on_it = |run: &&Run| {
+            run.is_independent() == self.is_independent
+                && run.origin.as_ref().is_some_and(|origin| [None, shard].contains(&origin.shard))
+        };
+        let runs: Vec<&Run> = files.iter().flat_map(|file| runs.among(&file.runs)).filter(is_on_it).collect();
         // Format 1 records no runs, so the file's date is all there is.
         let old_files = files.iter().filter(|file| file.has_format_1 && file.has_counted);
         let written = old_files.filter_map(|file| file.modified).max();

@@ -1,4 +1,4 @@
-//! The lines of a ledger, in formats 1 and 2. Each ends in a space and a checksum.
+//! The lines of a ledger, in formats 1 to 3. Each ends in a space and a checksum.
 
 use super::runs::{Origin, Pulse, RunId};
 use crate::{
@@ -7,6 +7,10 @@ use crate::{
 };
 
 pub const MAGIC: &str = "nqueens-ledger ";
+/// Ends each record of an independent count. An earlier release then takes none of them for one of its own.
+pub const INDEPENDENT: &str = "independent";
+/// Ends its header and the lines of its runs.
+const INDEPENDENT_COUNT: &str = "count=independent";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Header {
@@ -17,6 +21,24 @@ pub struct Header {
     pub fingerprint: Option<Fingerprint>,
     pub tasks: usize,
     pub shard: Option<Shard>,
+    /// Such a ledger has format 3.
+    pub is_independent: bool,
+}
+
+/// What a ledger was begun for, among those that have the same tasks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Scope {
+    /// `None` is the whole count.
+    pub shard: Option<Shard>,
+    /// It says which tasks the shard has.
+    pub version: Version,
+    pub is_independent: bool,
+}
+
+impl Scope {
+    pub fn tasks(self, plan: &Plan) -> impl Iterator<Item = usize> {
+        plan.tasks_under(self.version, self.shard)
+    }
 }
 
 /// Why a line is no header that this program can use.
@@ -34,11 +56,13 @@ pub enum Entry {
         task: usize,
         count: u128,
         milliseconds: u64,
+        is_independent: bool,
     },
     /// A task that was counted into another ledger.
     Reused {
         task: usize,
         count: u128,
+        is_independent: bool,
     },
     /// The work of the damaged line with this checksum has been redone.
     Redone {
@@ -53,9 +77,20 @@ pub enum Entry {
 }
 
 impl Header {
-    pub fn new(grid: &Grid, plan: &Plan, shard: Option<Shard>) -> Header {
+    pub fn new(grid: &Grid, plan: &Plan, shard: Option<Shard>, is_independent: bool) -> Header {
+        let Plan { method, version, .. } = *plan;
         let fingerprint = Some(plan.fingerprint());
-        Header { grid: grid.clone(), method: plan.method, version: plan.version, fingerprint, tasks: plan.len(), shard }
+        Header { grid: grid.clone(), method, version, fingerprint, tasks: plan.len(), shard, is_independent }
+    }
+
+    pub fn scope(&self) -> Scope {
+        Scope { shard: self.shard, version: self.version, is_independent: self.is_independent }
+    }
+
+    /// Whether the records of the two can be added up.
+    pub fn has_tasks_of(&self, other: &Header) -> bool {
+        (&self.grid, self.method, self.tasks) == (&other.grid, other.method, other.tasks)
+            && self.version.has_tasks_of(other.version, &self.grid.rows, self.method)
     }
 
     pub fn is_format_1(&self) -> bool {
@@ -66,16 +101,19 @@ impl Header {
         Choice { method: self.method, version: Some(self.version) }
     }
 
-    /// What ledgers must have in common to be added up, in whichever format.
+    pub fn puzzle(&self) -> String {
+        let rows: Vec<String> = self.grid.rows.iter().map(|row| format!("{row:x}")).collect();
+        if self.grid == Grid::empty(rows.len()) { "empty".into() } else { rows.join(",") }
+    }
+
+    /// The words that say what its task numbers stand for, in whichever format.
     pub fn work(&self) -> String {
         let Header { grid, method, version, tasks, .. } = self;
-        let rows: Vec<String> = grid.rows.iter().map(|row| format!("{row:x}")).collect();
-        let puzzle = if grid.is_symmetric() { "empty".into() } else { rows.join(",") };
-        format!("n={} puzzle={puzzle} method={method} plan={version} tasks={tasks}", grid.size())
+        format!("n={} puzzle={} method={method} plan={version} tasks={tasks}", grid.size(), self.puzzle())
     }
 
     /// Starts the checksum of every entry, so that one from other work is not taken for one of this. It is the same in
-    /// both formats, so that their files can be joined.
+    /// all formats, so that their files can be joined.
     pub fn seed(&self) -> u32 {
         crc32fast::hash(self.work().as_bytes())
     }
@@ -85,6 +123,9 @@ impl Header {
         let shard = shard_word(self.shard);
         match self.fingerprint {
             None => seal(0, format!("{MAGIC}1 {work} shard={shard}")),
+            Some(Fingerprint(hash)) if self.is_independent => {
+                seal(0, format!("{MAGIC}3 {work} shard={shard} fingerprint={hash:016x} {INDEPENDENT_COUNT}"))
+            }
             Some(Fingerprint(hash)) => seal(0, format!("{MAGIC}2 {work} shard={shard} fingerprint={hash:016x}")),
         }
     }
@@ -95,9 +136,10 @@ impl Header {
             Unreadable::Newer(format!("it has {what} version {version}, which needs a newer nqueens"))
         };
         let mut words = unseal(0, line).and_then(|body| body.strip_prefix(MAGIC)).ok_or_else(damaged)?.split(' ');
-        let has_fingerprint = match words.next().ok_or_else(damaged)? {
-            "1" => false,
-            "2" => true,
+        let (has_fingerprint, is_independent) = match words.next().ok_or_else(damaged)? {
+            "1" => (false, false),
+            "2" => (true, false),
+            "3" => (true, true),
             format => return Err(newer("format", format)),
         };
         let mut field = |name: &str| words.next().and_then(|word| word.strip_prefix(name)).ok_or_else(damaged);
@@ -112,7 +154,10 @@ impl Header {
             true => Some(Fingerprint(u64::from_str_radix(field("fingerprint=")?, 16).map_err(|_| damaged())?)),
             false => None,
         };
-        Ok(Header { grid, method, version, fingerprint, tasks, shard })
+        if is_independent && words.next() != Some(INDEPENDENT_COUNT) {
+            return Err(damaged());
+        }
+        Ok(Header { grid, method, version, fingerprint, tasks, shard, is_independent })
     }
 }
 
@@ -138,16 +183,23 @@ impl Entry {
     /// The task and its count, if this is a record.
     pub fn record(&self) -> Option<(usize, u128)> {
         match *self {
-            Entry::Task { task, count, .. } | Entry::Reused { task, count } => Some((task, count)),
+            Entry::Task { task, count, .. } | Entry::Reused { task, count, .. } => Some((task, count)),
             _ => None,
         }
+    }
+
+    /// Whether this is a record of an independent count.
+    pub fn is_independent(&self) -> bool {
+        matches!(self, Entry::Task { is_independent: true, .. } | Entry::Reused { is_independent: true, .. })
     }
 
     /// The nearest that format 1 has. A ledger keeps its format, so that the program that began it can still read it.
     pub fn in_format_1(self) -> Option<Entry> {
         match self {
             Entry::Task { .. } | Entry::Redone { .. } => Some(self),
-            Entry::Reused { task, count } => Some(Entry::Task { task, count, milliseconds: 0 }),
+            Entry::Reused { task, count, is_independent } => {
+                Some(Entry::Task { task, count, milliseconds: 0, is_independent })
+            }
             Entry::Torn { damage } => Some(Entry::Redone { damage }),
             Entry::Run(..) | Entry::Pulse(..) => None,
         }
@@ -155,35 +207,32 @@ impl Entry {
 
     pub fn line(&self, seed: u32) -> String {
         let body = match self {
-            Entry::Task { task, count, milliseconds } => format!("task {task} {count} {milliseconds}"),
-            Entry::Reused { task, count } => format!("reused {task} {count}"),
+            Entry::Task { task, count, milliseconds, .. } => format!("task {task} {count} {milliseconds}"),
+            Entry::Reused { task, count, .. } => format!("reused {task} {count}"),
             Entry::Redone { damage } => format!("redone {damage:08x}"),
             Entry::Torn { damage } => format!("torn {damage:08x}"),
-            Entry::Run(RunId(id), origin) => {
-                let Origin { version, host, process, kernel, threads, shard, date } = &**origin;
-                format!(
-                    "run {id:016x} version={version} host={host} process={process} kernel={kernel} threads={threads} \
-                     shard={} date={}",
-                    shard_word(*shard),
-                    humantime::format_rfc3339_millis(*date)
-                )
-            }
+            Entry::Run(RunId(id), origin) => format!("run {id:016x} {}", origin_words(origin)),
             Entry::Pulse(RunId(id), pulse) => {
                 let Pulse { wall_milliseconds, is_last, cpu_milliseconds, cost, progress_milliseconds } = **pulse;
                 let kind = if is_last { "end" } else { "pulse" };
                 format!("{kind} {id:016x} {wall_milliseconds} {cpu_milliseconds} {cost} {progress_milliseconds}")
             }
         };
-        seal(seed, body)
+        seal(seed, if self.is_independent() { format!("{body} {INDEPENDENT}") } else { body })
     }
 
     pub fn parse(seed: u32, line: &[u8]) -> Option<Entry> {
         let run_id = |word: &str| u64::from_str_radix(word, 16).ok().map(RunId);
-        Some(match unseal(seed, line)?.split(' ').collect::<Vec<&str>>()[..] {
+        let mut words: Vec<&str> = unseal(seed, line)?.split(' ').collect();
+        let is_independent = words.pop_if(|last| *last == INDEPENDENT).is_some();
+        Some(match words[..] {
             ["task", task, count, time] => {
-                Entry::Task { task: task.parse().ok()?, count: count.parse().ok()?, milliseconds: time.parse().ok()? }
+                let (task, count) = (task.parse().ok()?, count.parse().ok()?);
+                Entry::Task { task, count, milliseconds: time.parse().ok()?, is_independent }
             }
-            ["reused", task, count] => Entry::Reused { task: task.parse().ok()?, count: count.parse().ok()? },
+            ["reused", task, count] => {
+                Entry::Reused { task: task.parse().ok()?, count: count.parse().ok()?, is_independent }
+            }
             ["redone", damage] => Entry::Redone { damage: u32::from_str_radix(damage, 16).ok()? },
             ["torn", damage] => Entry::Torn { damage: u32::from_str_radix(damage, 16).ok()? },
             ["run", id, ref fields @ ..] => Entry::Run(run_id(id)?, Box::new(parse_origin(fields)?)),
@@ -202,6 +251,18 @@ impl Entry {
     }
 }
 
+fn origin_words(origin: &Origin) -> String {
+    let Origin { version, host, process, kernel, threads, .. } = origin;
+    let (shard, date) = (shard_word(origin.shard), humantime::format_rfc3339_millis(origin.date));
+    let mut words = format!(
+        "version={version} host={host} process={process} kernel={kernel} threads={threads} shard={shard} date={date}"
+    );
+    let optional = [("processor", &origin.processor), ("commit", &origin.commit), ("pids", &origin.process_table)];
+    words.extend(optional.into_iter().filter_map(|(name, value)| Some(format!(" {name}={}", value.as_ref()?))));
+    words.extend(origin.is_independent.then(|| format!(" {INDEPENDENT_COUNT}")));
+    words
+}
+
 /// Fields that it does not know are passed over, so that a later release may add some.
 fn parse_origin(fields: &[&str]) -> Option<Origin> {
     let field = |name: &str| {
@@ -217,6 +278,10 @@ fn parse_origin(fields: &[&str]) -> Option<Origin> {
         threads: field("threads=")?.parse().ok()?,
         shard: parse_shard(field("shard=")?)?,
         date: humantime::parse_rfc3339(field("date=")?).ok()?,
+        processor: field("processor=").map(String::from),
+        commit: field("commit=").map(String::from),
+        process_table: field("pids=").map(String::from),
+        is_independent: fields.contains(&INDEPENDENT_COUNT),
     })
 }
 

@@ -9,7 +9,7 @@ use strum::VariantArray;
 
 use super::{
     draft,
-    format::{Entry, Header, MAGIC},
+    format::{Entry, Header, INDEPENDENT, MAGIC},
     read::Source,
     refusal,
     request::Request,
@@ -25,10 +25,14 @@ const MOST_DAMAGED_DIGITS: usize = 2;
 impl Source<'_> {
     /// Whether this is a ledger of the work of `guess`, whatever has become of its header.
     pub fn fits(&self, guess: &Header) -> bool {
+        self.has_lines_of(guess) && (self.ends_like(guess) || !self.names_another_plan(guess))
+    }
+
+    fn has_lines_of(&self, guess: &Header) -> bool {
         let seed = guess.seed();
-        let is_sound = |line: &[u8]| Entry::parse(seed, line).is_some();
-        let is_nearly_the_header = differences(self.first_line(), guess.line().trim_end().as_bytes()) <= 1;
-        (is_nearly_the_header || self.head_lines().any(is_sound)) && !self.names_another_plan(guess)
+        differences(self.first_line(), guess.line().trim_end().as_bytes()) <= 1
+            || self.ends_like(guess)
+            || self.head_lines().any(|line| Entry::parse(seed, line).is_some())
     }
 
     /// The checksums of entries do not cover the fingerprint.
@@ -49,40 +53,69 @@ impl Source<'_> {
         if !["\ntask ", "\nreused ", " tasks=", MAGIC].iter().any(|sign| head.contains(sign)) {
             return Err(self.refused());
         }
-        let is_format_1 = !["fingerprint=", "\nrun ", "\nreused "].iter().any(|sign| head.contains(sign));
+        let is_independent = self.own_lines().map(String::from_utf8_lossy).any(|line| {
+            [format!(" {INDEPENDENT} "), " count=".into(), format!("={INDEPENDENT} ")]
+                .iter()
+                .any(|sign| line.contains(sign))
+        });
+        let is_format_1 =
+            !is_independent && !["fingerprint=", "\nrun ", "\nreused "].iter().any(|sign| head.contains(sign));
         let first_line = String::from_utf8_lossy(self.first_line());
         let shard_word = first_line.split([' ', '=']).find(|word| word.contains('/'));
         let legible_shard = shard_word.and_then(|word| word.parse::<Shard>().ok());
         let shard = request.shard.or(legible_shard);
         for choice in choices(request.choice) {
             let plan = Plan::new(&request.grid.rows, choice);
-            let guess = Header::new(request.grid, &plan, shard);
-            if !self.fits(&guess) {
+            let guess = Header::new(request.grid, &plan, shard, is_independent);
+            if !self.has_lines_of(&guess) {
                 continue;
             }
+            if !self.fits(&guess) {
+                return Err(self.beyond_mending(
+                    "its fingerprint is not that of the plan that this program builds\n\
+                     use the nqueens that wrote it; if that is this one, delete line 1 and resume again",
+                ));
+            }
             let is_whole = first_line.contains("=all") || (shard_word.is_none() && !first_line.contains("shard="));
-            let is_whole = is_whole || self.has_checksum_of(&guess);
+            let is_whole =
+                is_whole || self.ends_like(&guess) || self.ends_like(&Header { fingerprint: None, ..guess.clone() });
             if !shard.map_or(is_whole, |shard| self.lies_within(&plan, shard, guess.seed())) {
-                let cause = "its header, line 1, is damaged\nto mend it, give the --shard that it was started with";
+                let cause = "its header, line 1, is damaged\nto mend it, name the shard that it was started with";
                 return Err(refusal(&self.path, cause.into()));
             }
             return Ok(Header { fingerprint: guess.fingerprint.filter(|_| !is_format_1), ..guess });
         }
-        Err(self.refused())
+        if !self.starts_like_a_ledger() {
+            return Err(self.refused());
+        }
+        Err(self.beyond_mending(
+            "no record shows it to be of this count\n\
+             if it is of another puzzle, method or plan, resume it with those; if it has no records, delete it",
+        ))
     }
 
-    /// Whether the damaged header still ends as `guess` does, in either format.
-    fn has_checksum_of(&self, guess: &Header) -> bool {
-        let lines = [guess.line(), Header { fingerprint: None, ..guess.clone() }.line()];
-        let mut checksums = lines.iter().filter_map(|line| line.trim_end().rsplit(' ').next());
-        checksums.any(|checksum| self.head_lines().take(2).any(|line| line.ends_with(checksum.as_bytes())))
+    fn beyond_mending(&self, why: &str) -> Error {
+        refusal(&self.path, format!("its header, line 1, is damaged, and {why}"))
     }
 
-    /// Whether its first records, up to any ledger that was joined to it, are all of this shard.
+    /// The lines of its head, up to any ledger that was joined to it.
+    fn own_lines(&self) -> impl Iterator<Item = &[u8]> {
+        self.head_lines().take_while(|line| Header::parse(line).is_err())
+    }
+
+    /// Whether the damaged header still has the checksum of `guess`, which shows that it was the same.
+    fn ends_like(&self, guess: &Header) -> bool {
+        let whole = guess.line();
+        let checksum = whole.trim_end().rsplit(' ').next().unwrap_or_default();
+        self.head_lines().take(2).any(|line| line.ends_with(checksum.as_bytes()))
+    }
+
+    /// Whether its first records are all of this shard.
     fn lies_within(&self, plan: &Plan, shard: Shard, seed: u32) -> bool {
         let tasks: Vec<usize> = plan.tasks_of(Some(shard)).collect();
-        let lines = self.head_lines().take_while(|line| Header::parse(line).is_err());
-        lines.filter_map(|line| Entry::parse(seed, line)?.record()).all(|(task, _)| tasks.binary_search(&task).is_ok())
+        self.own_lines()
+            .filter_map(|line| Entry::parse(seed, line)?.record())
+            .all(|(task, _)| tasks.binary_search(&task).is_ok())
     }
 
     /// Replaces the file with a copy that starts with `header`. Only the damaged line is left out.

@@ -8,16 +8,14 @@ use std::{
 };
 
 use super::{
-    format::{Entry, Header, MAGIC, Unreadable},
+    extent::Extent,
+    format::{Entry, Header, MAGIC, Scope, Unreadable},
     refusal,
 };
-use crate::{
-    base::{Error, at},
-    plan::Shard,
-};
+use crate::base::{Error, at};
 
 /// No line that we write is longer. The rest of a longer one is skipped, not held.
-const LONGEST_LINE: usize = 512;
+const LONGEST_LINE: usize = 1024;
 /// A file is judged by this much of its start. Damage that wipes out a disk block or two still leaves records in it.
 const HEAD: u64 = 32 << 10;
 
@@ -41,8 +39,7 @@ pub struct Contents {
     pub headers: Vec<Line<Header>>,
     pub entries: Vec<Line<Entry>>,
     pub damage: Vec<Damage>,
-    /// In bytes.
-    pub length: u64,
+    pub extent: Extent,
     pub ending: Ending,
 }
 
@@ -114,7 +111,7 @@ impl<'a> Source<'a> {
     /// The error for a source without a header.
     pub fn refused(&self) -> Error {
         let cause = match self.starts_like_a_ledger() {
-            true => "its header, line 1, is damaged\nthe count command that made it can mend that".into(),
+            true => "its header, line 1, is damaged\nresuming it can mend that".into(),
             false => format!("this is no ledger: it does not start with {:?}", MAGIC.trim()),
         };
         refusal(&self.path, cause)
@@ -124,21 +121,22 @@ impl<'a> Source<'a> {
         BufReader::new(Cursor::new(self.head).chain(self.rest))
     }
 
-    /// Reads it as a ledger of the work that `header` names. Lines of other work are damage.
+    /// Reads it as a ledger of the tasks that `header` names. Lines of other work are damage.
     pub fn read(self, header: &Header) -> Result<Contents, Error> {
         let path = self.path.clone();
         let mut reader = self.into_reader();
-        let seed = header.seed();
+        // One for each plan that its headers name.
+        let mut seeds = vec![header.seed()];
         let mut contents = Contents::default();
         let mut line = Vec::new();
         for number in 1.. {
-            let (length, has_newline) = read_line(&mut reader, &mut line).map_err(at(&path))?;
-            contents.length += length;
+            let has_newline = read_line(&mut reader, &mut line, &mut contents.extent).map_err(at(&path))?;
             let text = line.trim_ascii();
-            let damage = (!contents.add(number, text, seed, header.tasks)).then(|| crc32fast::hash(text));
+            let damage = (!contents.add(number, text, &mut seeds, header)).then(|| crc32fast::hash(text));
             // A writer may still be at work, so the first line without an end is the last.
             if !has_newline {
-                contents.ending = if length == 0 { Ending::Newline } else { damage.map_or(Ending::Open, Ending::Torn) };
+                contents.ending =
+                    if line.is_empty() { Ending::Newline } else { damage.map_or(Ending::Open, Ending::Torn) };
                 break;
             }
             contents.damage.extend(damage.map(|checksum| Damage { line: number, checksum, redone: false }));
@@ -148,26 +146,25 @@ impl<'a> Source<'a> {
     }
 }
 
-/// Returns the line's length, and whether a newline ended it.
-fn read_line(reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<(u64, bool)> {
-    let mut length = 0;
+/// Returns whether a newline ended it.
+fn read_line(reader: &mut impl BufRead, line: &mut Vec<u8>, extent: &mut Extent) -> io::Result<bool> {
     line.clear();
     loop {
         let read = reader.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', line)?;
         let has_newline = line.ends_with(b"\n");
-        length += read as u64;
+        extent.add(&line[line.len() - read..]);
         line.truncate(LONGEST_LINE);
         if has_newline || read < LONGEST_LINE {
-            return Ok((length, has_newline));
+            return Ok(has_newline);
         }
     }
 }
 
 impl Contents {
     /// Returns whether the line is sound.
-    fn add(&mut self, number: u64, text: &[u8], seed: u32, tasks: usize) -> bool {
-        let is_in_plan = |entry: &Entry| entry.record().is_none_or(|(task, _)| task < tasks);
-        if let Some(entry) = Entry::parse(seed, text).filter(is_in_plan) {
+    fn add(&mut self, number: u64, text: &[u8], seeds: &mut Vec<u32>, first: &Header) -> bool {
+        let is_in_plan = |entry: &Entry| entry.record().is_none_or(|(task, _)| task < first.tasks);
+        if let Some(entry) = seeds.iter().find_map(|&seed| Entry::parse(seed, text)).filter(is_in_plan) {
             self.entries.push(Line { number, says: entry });
             return true;
         }
@@ -175,10 +172,13 @@ impl Contents {
         let Some(start) = text.windows(MAGIC.len()).rposition(|word| word == MAGIC.as_bytes()) else {
             return text.is_empty();
         };
-        let Some(header) = Header::parse(&text[start..]).ok().filter(|header| header.seed() == seed) else {
+        let Some(header) = Header::parse(&text[start..]).ok().filter(|header| header.has_tasks_of(first)) else {
             return false;
         };
-        self.add(number, &text[..start], seed, tasks);
+        self.add(number, &text[..start], seeds, first);
+        if !seeds.contains(&header.seed()) {
+            seeds.push(header.seed());
+        }
         self.headers.push(Line { number, says: header });
         true
     }
@@ -197,18 +197,32 @@ impl Contents {
         self.damage.iter_mut().for_each(|damage| damage.redone = redone.contains(&damage.checksum));
     }
 
-    /// What its headers name, each once. `None` is the whole count.
-    pub fn shards(&self) -> Vec<Option<Shard>> {
+    /// What its headers name, each once.
+    pub fn scopes(&self) -> Vec<Scope> {
         let mut seen = HashSet::new();
-        self.headers.iter().map(|line| line.says.shard).filter(|&shard| seen.insert(shard)).collect()
+        self.headers.iter().map(|line| line.says.scope()).filter(|&scope| seen.insert(scope)).collect()
     }
 
-    /// The tasks that were counted into it, each with the shard of the header above it.
-    pub fn counted(&self) -> impl Iterator<Item = (usize, Option<Shard>)> {
+    pub fn has_format_1(&self) -> bool {
+        self.headers.iter().any(|line| line.says.is_format_1())
+    }
+
+    /// The header of the ledger that a line is part of.
+    fn header_above(&self, entry: &Line<Entry>) -> Option<&Line<Header>> {
+        self.headers[..self.headers.partition_point(|header| header.number < entry.number)].last()
+    }
+
+    /// The entries of each ledger that was joined into it.
+    pub fn entries_by_ledger(&self) -> impl Iterator<Item = &[Line<Entry>]> {
+        let start = |entry: &Line<Entry>| self.header_above(entry).map(|header| header.number);
+        self.entries.chunk_by(move |one, next| start(one) == start(next))
+    }
+
+    /// The tasks that were counted into it, each with the scope of the header above it.
+    pub fn counted(&self) -> impl Iterator<Item = (usize, Scope)> {
         self.entries.iter().filter_map(|line| {
             let Entry::Task { task, .. } = line.says else { return None };
-            let above = self.headers.partition_point(|header| header.number < line.number).checked_sub(1)?;
-            Some((task, self.headers[above].says.shard))
+            Some((task, self.header_above(line)?.says.scope()))
         })
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{
     folder::{files_at, folder_of},
-    format::Header,
+    format::{Header, Scope},
     read::Source,
 };
 use crate::{
@@ -18,6 +18,7 @@ pub struct Request<'a> {
     pub grid: &'a Grid,
     pub choice: Choice,
     pub shard: Option<Shard>,
+    pub is_independent: bool,
 }
 
 impl Request<'_> {
@@ -37,20 +38,26 @@ impl Request<'_> {
         }
     }
 
-    /// The shards to work on, of those that a ledger holds, or why it cannot serve. `None` is the whole count.
-    pub(super) fn shards_among(&self, held: Vec<Option<Shard>>) -> Result<Vec<Option<Shard>>, String> {
+    /// What to work on, of all that a ledger holds, or why it cannot serve. They are all of one kind: where ledgers of
+    /// both kinds were joined, the independent ones must be asked for.
+    pub(super) fn scopes_among(&self, mut held: Vec<Scope>) -> Result<Vec<Scope>, String> {
+        let is_independent = self.is_independent || held.iter().all(|scope| scope.is_independent);
+        held.retain(|scope| scope.is_independent == is_independent);
         match self.shard {
+            _ if held.is_empty() => Err("it holds no independent count".into()),
             None => Ok(held),
-            Some(_) if held.contains(&self.shard) => Ok(vec![self.shard]),
-            Some(asked) => Err(format!("it holds {}, not shard {asked}", describe_shards(&held))),
+            Some(asked) => match held.iter().find(|scope| scope.shard == self.shard) {
+                Some(&scope) => Ok(vec![scope]),
+                None => Err(format!("it holds {}, not shard {asked}", describe_shards(&held))),
+            },
         }
     }
 
-    /// The method and plan for new work. It follows the ledgers of its puzzle that it is to reuse. A shard also follows
-    /// those beside its own `ledger`, or it could not be merged with them; and of those, the shards of its own `K`
-    /// first. Files that cannot be read have no say.
+    /// The method and plan for new work. It follows the ledgers of its puzzle that it is to reuse. A shard or an
+    /// independent count also follows those beside its own `ledger`, or it could not be merged with them; and of those,
+    /// the shards of its own `K` first. Files that cannot be read have no say.
     pub fn choice_following(&self, ledger: Option<&Path>, reuse: &[PathBuf]) -> Choice {
-        let beside = ledger.filter(|_| self.shard.is_some()).map(folder_of);
+        let beside = ledger.filter(|_| self.shard.is_some() || self.is_independent).map(folder_of);
         let mut places = reuse.iter().map(PathBuf::as_path).chain(beside);
         places.find_map(|place| self.choice_at(place)).unwrap_or(self.choice)
     }
@@ -70,8 +77,8 @@ impl Request<'_> {
     }
 }
 
-pub(super) fn describe_shards(shards: &[Option<Shard>]) -> String {
-    let name = |shard: &Option<Shard>| shard.map_or("the whole count".into(), |shard| format!("shard {shard}"));
+pub(super) fn describe_shards(shards: &[Scope]) -> String {
+    let name = |scope: &Scope| scope.shard.map_or("the whole count".into(), |shard| format!("shard {shard}"));
     match shards {
         [first, .., last] if shards.len() > 4 => {
             format!("{} shards, from {} to {}", shards.len(), name(first), name(last))

@@ -8,7 +8,7 @@ use std::{
 
 use cpu_time::ProcessTime;
 
-use super::format::Entry;
+use super::{format::Entry, machine};
 use crate::{plan::Shard, simd::Kernel};
 
 /// Pulses come often at first, and then so that months of work make a short ledger.
@@ -33,6 +33,12 @@ pub struct Origin {
     /// `None` is all that its ledger holds.
     pub shard: Option<Shard>,
     pub date: SystemTime,
+    /// These three are `None` where the run did not know, or was of a release that did not record them.
+    pub processor: Option<String>,
+    pub commit: Option<String>,
+    /// In which its `process` has that number.
+    pub process_table: Option<String>,
+    pub is_independent: bool,
 }
 
 /// How far a run has come. A later pulse compares greater.
@@ -83,6 +89,10 @@ impl Runs {
 }
 
 impl Run {
+    pub fn is_independent(&self) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.is_independent)
+    }
+
     pub fn cpu_time(&self) -> Duration {
         Duration::from_millis(self.pulse.cpu_milliseconds)
     }
@@ -101,7 +111,11 @@ impl Run {
 
     /// The lock would tell more surely, but a writer that started while we tried it would be turned away.
     pub fn is_alive(&self) -> bool {
-        let is_gone = |origin: &Origin| origin.host == this_host() && is_halted(origin.process);
+        let is_gone = |origin: &Origin| {
+            origin.process_table.is_some()
+                && origin.process_table == machine::process_table()
+                && machine::is_halted(origin.process)
+        };
         !self.pulse.is_last
             && self.last_heard().is_some_and(Run::is_recent)
             && !self.origin.as_ref().is_some_and(is_gone)
@@ -111,21 +125,6 @@ impl Run {
     pub fn is_recent(heard: SystemTime) -> bool {
         heard.elapsed().unwrap_or_default() < LONGEST_SILENCE
     }
-}
-
-/// Whether a process of this host is known to be dead or stopped. Only Linux tells.
-fn is_halted(process: u32) -> bool {
-    match std::fs::read_to_string(format!("/proc/{process}/stat")) {
-        // The state follows the program's name, which is in brackets and may hold any.
-        Ok(stat) => stat.rsplit_once(") ").is_some_and(|(_, state)| state.starts_with(['Z', 'X', 'T'])),
-        Err(error) => error.kind() == std::io::ErrorKind::NotFound && std::path::Path::new("/proc/self/stat").exists(),
-    }
-}
-
-/// As one word of a ledger.
-fn this_host() -> String {
-    let plain = |letter: char| if letter.is_ascii_alphanumeric() || ".-".contains(letter) { letter } else { '_' };
-    gethostname::gethostname().to_string_lossy().chars().map(plain).take(100).collect()
 }
 
 pub(super) fn milliseconds(time: Duration) -> u64 {
@@ -163,15 +162,19 @@ pub(super) struct Chronicle {
 }
 
 impl Chronicle {
-    pub fn new(start: Start, kernel: Kernel, threads: usize, shard: Option<Shard>) -> Chronicle {
+    pub fn new(start: Start, kernel: Kernel, threads: usize, shard: Option<Shard>, is_independent: bool) -> Chronicle {
         let origin = Origin {
-            version: env!("CARGO_PKG_VERSION").into(),
-            host: this_host(),
+            version: machine::VERSION.into(),
+            host: machine::host(),
             process: std::process::id(),
             kernel: kernel.to_string(),
             threads,
             shard,
             date: start.date,
+            processor: machine::processor(),
+            commit: machine::commit(),
+            process_table: machine::process_table(),
+            is_independent,
         };
         let id = RunId(RandomState::new().hash_one(&origin));
         Chronicle { id, start, origin: Some(origin), pulse: Pulse::default(), due: Duration::ZERO }

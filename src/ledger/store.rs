@@ -10,7 +10,7 @@ use std::{
 
 use super::{
     draft,
-    format::{Entry, Header},
+    format::{Entry, Header, Scope},
     lock::Locked,
     read::Damage,
     records::Records,
@@ -31,6 +31,8 @@ const SAVE_EVERY: Duration = Duration::from_millis(700);
 
 pub struct Ledger {
     writer: Writer,
+    /// Whether this run is.
+    is_independent: bool,
     damage: Vec<Damage>,
     /// Missing tasks that a damaged line may have held. When they are done, the damage is marked as redone.
     suspects: BTreeSet<usize>,
@@ -43,8 +45,8 @@ pub struct Ledger {
 pub struct Resumed {
     pub ledger: Ledger,
     pub plan: Plan,
-    /// Several where ledgers were joined. `None` is the whole count.
-    pub shards: Vec<Option<Shard>>,
+    /// Several where ledgers were joined, but all of one kind.
+    pub scopes: Vec<Scope>,
     pub records: Records,
 }
 
@@ -65,28 +67,30 @@ impl Ledger {
             return Err(refusal(path, conflict));
         }
         let mut contents = source.read(&header)?;
-        let shards = request.shards_among(contents.shards()).map_err(|conflict| refusal(path, conflict))?;
+        let scopes = request.scopes_among(contents.scopes()).map_err(|conflict| refusal(path, conflict))?;
         let plan = Plan::new(&header.grid.rows, header.choice());
-        let mut records = Records::new(&plan);
-        records.absorb(path, &contents)?;
-        if shards.len() > 1 {
-            options.note(&format!("{}: it holds {}; all are resumed", path.display(), describe_shards(&shards)));
+        let is_independent = scopes[0].is_independent;
+        let mut records = Records::new(&plan, is_independent);
+        records.absorb(&plan, path, &contents)?;
+        if scopes.len() > 1 {
+            options.note(&format!("{}: it holds {}; all are resumed", path.display(), describe_shards(&scopes)));
         }
         let damage = std::mem::take(&mut contents.damage);
         damage.iter().for_each(|damage| options.note(&damage.describe(path)));
         draft::sweep(path);
-        let ledger = Ledger::new(Writer::resume(path, locked, contents), damage);
-        Ok(Some(Resumed { ledger, plan, shards, records }))
+        let ledger = Ledger::new(Writer::resume(path, locked, contents), is_independent, damage);
+        Ok(Some(Resumed { ledger, plan, scopes, records }))
     }
 
     pub fn create(path: &Path, header: Header, options: &Options) -> Result<Ledger, Error> {
+        let is_independent = header.is_independent;
         let writer = Writer::create(path, header, options)?;
         draft::sweep(path);
-        Ok(Ledger::new(writer, Vec::new()))
+        Ok(Ledger::new(writer, is_independent, Vec::new()))
     }
 
-    fn new(writer: Writer, damage: Vec<Damage>) -> Ledger {
-        Ledger { writer, damage, suspects: BTreeSet::new(), chronicle: None, saved_at: Instant::now() }
+    fn new(writer: Writer, is_independent: bool, damage: Vec<Damage>) -> Ledger {
+        Ledger { writer, is_independent, damage, suspects: BTreeSet::new(), chronicle: None, saved_at: Instant::now() }
     }
 
     /// The wall time of the runs so far.
@@ -107,7 +111,7 @@ impl Ledger {
 
     /// Copies a record from another ledger, so that this one is complete by itself.
     pub fn adopt(&mut self, Finished { task, count }: Finished) {
-        self.writer.push(Entry::Reused { task, count });
+        self.writer.push(Entry::Reused { task, count, is_independent: self.is_independent });
     }
 
     /// Announces a run. One that was cancelled before it began leaves no trace.
@@ -121,7 +125,7 @@ impl Ledger {
     ) {
         self.suspect(&schedule.bundles);
         if !schedule.bundles.is_empty() && !options.cancel.is_cancelled() {
-            self.chronicle = Some(Chronicle::new(start, kernel, schedule.threads, shard));
+            self.chronicle = Some(Chronicle::new(start, kernel, schedule.threads, shard, self.is_independent));
         }
     }
 
@@ -135,8 +139,9 @@ impl Ledger {
     }
 
     pub fn record(&mut self, finished: &[Finished], costs: &Costs, elapsed: Duration) {
+        let (milliseconds, is_independent) = (milliseconds(elapsed), self.is_independent);
         for &Finished { task, count } in finished {
-            self.writer.push(Entry::Task { task, count, milliseconds: milliseconds(elapsed) });
+            self.writer.push(Entry::Task { task, count, milliseconds, is_independent });
             self.suspects.remove(&task);
             self.chronicle.iter_mut().for_each(|chronicle| chronicle.finished(costs.of(task)));
         }
@@ -153,7 +158,7 @@ impl Ledger {
     /// Saves for the last time. It succeeds only if the file at the ledger's path then has every record.
     pub fn close(&mut self, options: &Options) -> Result<(), Error> {
         self.save(true, options)?;
-        self.writer.verify(options)
+        self.writer.read_back(options)
     }
 
     fn save(&mut self, is_last: bool, options: &Options) -> Result<(), Error> {

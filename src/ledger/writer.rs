@@ -10,6 +10,7 @@ use std::{
 
 use super::{
     draft,
+    extent::Extent,
     folder::folder_of,
     format::{Entry, Header},
     lock::{Locked, held},
@@ -20,6 +21,9 @@ use crate::{
     base::{Error, at},
     run::Options,
 };
+
+/// Another writer may overwrite what is put back, but hardly so many times in a row.
+const MOST_RESTORATIONS: usize = 5;
 
 pub struct Writer {
     path: PathBuf,
@@ -32,7 +36,7 @@ pub struct Writer {
     /// How many of them have been written.
     saved: usize,
     /// As we left the file.
-    length: u64,
+    extent: Extent,
     ending: Ending,
     has_warned_of_sharing: bool,
 }
@@ -41,8 +45,9 @@ impl Writer {
     pub fn create(path: &Path, header: Header, options: &Options) -> Result<Writer, Error> {
         let line = header.line();
         let locked = create_locked(path, &line, options)?;
-        let length = line.len() as u64;
-        Ok(Writer { headers: vec![header], length, ..Writer::resume(path, locked, Contents::default()) })
+        let mut extent = Extent::default();
+        extent.add(line.as_bytes());
+        Ok(Writer { headers: vec![header], extent, ..Writer::resume(path, locked, Contents::default()) })
     }
 
     pub fn resume(path: &Path, locked: Locked, contents: Contents) -> Writer {
@@ -52,7 +57,7 @@ impl Writer {
             headers: contents.headers.into_iter().map(|line| line.says).collect(),
             saved: contents.entries.len(),
             entries: contents.entries.into_iter().map(|line| line.says).collect(),
-            length: contents.length,
+            extent: contents.extent,
             ending: contents.ending,
             has_warned_of_sharing: false,
         }
@@ -69,7 +74,8 @@ impl Writer {
     }
 
     fn in_our_format(&self, entry: Entry) -> Option<Entry> {
-        if self.headers[0].is_format_1() { entry.in_format_1() } else { Some(entry) }
+        let is_format_1 = self.headers[0].is_format_1() && !self.headers.iter().any(|header| header.is_independent);
+        if is_format_1 { entry.in_format_1() } else { Some(entry) }
     }
 
     /// Appends the unsaved entries and waits for the disk. A failure leaves the earlier ones as they were.
@@ -84,17 +90,32 @@ impl Writer {
         Ok(())
     }
 
-    /// Puts back whatever the file has lost since the last save. If it cannot be, all is written to another file.
-    pub fn verify(&mut self, options: &Options) -> Result<(), Error> {
+    /// Puts back whatever the file has lost since the last save, if its length shows that.
+    fn verify(&mut self, options: &Options) -> Result<(), Error> {
         self.locked.take_if(|locked| !locked.is_at(&self.path));
         let length = self.locked.as_ref().and_then(|locked| locked.file().metadata().ok()).map(|file| file.len());
-        if length == Some(self.length) {
+        if length == Some(self.extent.length) {
             return Ok(());
         }
-        self.restore(options).map_err(|error| self.rescue(&error))
+        self.restore(options).map(drop).map_err(|error| self.rescue(&error))
     }
 
-    fn restore(&mut self, options: &Options) -> Result<(), Error> {
+    /// Succeeds only once it has read every entry from the file at our path. NFS only imitates appending, so another
+    /// writer can overwrite our lines and leave the length as it was.
+    pub fn read_back(&mut self, options: &Options) -> Result<(), Error> {
+        for _ in 0..MOST_RESTORATIONS {
+            self.verify(options)?;
+            // To open it anew makes NFS drop what it has cached of a file that has changed.
+            let is_unchanged = Extent::of_file(&self.path).is_ok_and(|extent| extent == self.extent);
+            if is_unchanged || !self.restore(options).map_err(|error| self.rescue(&error))? {
+                return Ok(());
+            }
+        }
+        Err(self.rescue(&refusal(&self.path, "its records keep being overwritten".into())))
+    }
+
+    /// Returns whether any line had to be put back.
+    fn restore(&mut self, options: &Options) -> Result<bool, Error> {
         let is_same_file = self.locked.is_some();
         let contents = self.read_again(options)?;
         let headers: Vec<&Header> = contents.headers.iter().map(|line| &line.says).collect();
@@ -102,7 +123,7 @@ impl Writer {
         let lost_headers = self.headers.iter().filter(|header| !headers.contains(header));
         let lost = self.text(lost_headers, self.entries[..self.saved].iter().filter(|entry| !entries.contains(entry)));
         let has_grown = is_same_file && entries.len() > self.saved;
-        self.length = contents.length;
+        self.extent = contents.extent;
         self.ending = contents.ending;
         let path = self.path.display().to_string();
         if !lost.is_empty() {
@@ -111,7 +132,7 @@ impl Writer {
         } else if has_grown && !std::mem::replace(&mut self.has_warned_of_sharing, true) {
             options.note(&format!("{path}: another process writes to it too; nothing is lost, but work is done twice"));
         }
-        Ok(())
+        Ok(!lost.is_empty())
     }
 
     /// Holds and reads the file that is now at our path, which must be empty or a ledger of our work.
@@ -127,15 +148,22 @@ impl Writer {
             let fingerprints = theirs.fingerprint.zip(ours.fingerprint);
             theirs.work() == ours.work() && fingerprints.is_none_or(|(theirs, ours)| theirs == ours)
         };
-        if !source.header()?.map_or_else(|| source.head.is_empty() || source.fits(ours), is_ours) {
-            return Err(refusal(&self.path, "it is now another file".into()));
+        match source.header()?.map(is_ours) {
+            Some(true) => {}
+            None if source.head.is_empty() => {}
+            None if source.fits(ours) => {
+                source.mend(ours)?;
+                drop(locked);
+                return self.read_again(options);
+            }
+            _ => return Err(refusal(&self.path, "it is now another file".into())),
         }
         let contents = source.read(ours)?;
         self.locked = Some(locked);
         Ok(contents)
     }
 
-    /// The error for a ledger that is out of reach.
+    /// The error for a ledger that is out of reach. All that it should hold is written to another file.
     fn rescue(&self, error: &Error) -> Error {
         let mut name = self.path.file_name().unwrap_or_default().to_owned();
         name.push(format!(".rescued-{:08x}", fastrand::u32(..)));
@@ -165,7 +193,7 @@ impl Writer {
         };
         let mut file = self.locked.as_ref().expect("the file has just been verified").file();
         file.write_all(text.as_bytes()).and_then(|()| file.sync_data()).map_err(at(&self.path))?;
-        self.length += text.len() as u64;
+        self.extent.add(text.as_bytes());
         self.ending = Ending::Newline;
         Ok(())
     }

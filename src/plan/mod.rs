@@ -13,6 +13,8 @@ pub(crate) mod task;
 mod tests;
 mod v1;
 mod v2;
+#[cfg(test)]
+mod vectors;
 
 use std::{ops::Range, sync::OnceLock};
 
@@ -27,7 +29,7 @@ use crate::{base::Error, plan::task::Tasks};
 const FEWEST_ROWS_TO_SLIDE: usize = 20;
 
 /// A plan that this program has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::FromRepr, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::FromRepr, strum::VariantArray)]
 #[repr(u32)]
 pub(crate) enum Version {
     One = 1,
@@ -43,6 +45,22 @@ impl Version {
                 <Version as strum::VariantArray>::VARIANTS.iter().map(Version::to_string).collect();
             Error::Invalid(format!("there is no plan {number}; this program has {}", known.join(" and ")))
         })
+    }
+
+    /// Whether each task number stands for the same work in both plans. Their shards may still differ.
+    pub fn has_tasks_of(self, other: Version, rows: &[u32], method: Method) -> bool {
+        match (self, other) {
+            (Version::One, Version::One) | (Version::Two, Version::Two) => true,
+            (Version::One, Version::Two) | (Version::Two, Version::One) => !v2::has_own_tasks(rows, method),
+        }
+    }
+
+    /// The tasks of a section that belong to a shard, ascending.
+    fn deal(self, costs: &Costs, section: Range<usize>, shard: Shard) -> Vec<Range<usize>> {
+        match self {
+            Version::One => v1::deal(costs, section, shard),
+            Version::Two => v2::deal(costs, section, shard),
+        }
     }
 }
 
@@ -70,8 +88,8 @@ pub(crate) struct Plan {
     pub method: Method,
     pub version: Version,
     outline: Outline,
-    /// It walks every task, and only ledgers need it.
-    fingerprint: OnceLock<Fingerprint>,
+    /// For each version. One walks every task, and only ledgers need it.
+    fingerprints: [OnceLock<Fingerprint>; Version::NEWEST as usize],
 }
 
 /// A ledger names its plan, so this may change. Where nothing slides, plan 2 has plan 1's very tasks.
@@ -94,7 +112,7 @@ impl Plan {
             Version::One => v1::outline(rows, method),
             Version::Two => v2::outline(rows, method),
         };
-        Plan { method, version, outline, fingerprint: OnceLock::new() }
+        Plan { method, version, outline, fingerprints: Default::default() }
     }
 
     /// Plan 1 of the split with bands of at most so many sets, so that a small board has many.
@@ -102,7 +120,7 @@ impl Plan {
     pub fn in_small_bands(rows: &[u32], most_outer: usize, most_left: usize) -> Plan {
         let limits = v1::Limits { most_outer, most_left, most_tasks: 1 << 21 };
         let outline = v1::outline_of_bands(v1::BandPlan::new(v1::Grid::propagated(rows), limits));
-        Plan { method: Method::Split, version: Version::One, outline, fingerprint: OnceLock::new() }
+        Plan { method: Method::Split, version: Version::One, outline, fingerprints: Default::default() }
     }
 
     /// Plan 2 of the empty board, with every level in classes and bands of at most this extent.
@@ -110,7 +128,7 @@ impl Plan {
     pub fn in_small_classes(rows: &[u32], [left, right, task]: [usize; 3]) -> Plan {
         let extent = v2::Extent { left, right, task };
         let outline = v2::outline_of_empty_board(v1::Grid::propagated(rows), |_, _| true, |_, _| extent);
-        Plan { method: Method::Split, version: Version::Two, outline, fingerprint: OnceLock::new() }
+        Plan { method: Method::Split, version: Version::Two, outline, fingerprints: Default::default() }
     }
 
     pub fn tasks(&self) -> &Tasks {
@@ -131,21 +149,31 @@ impl Plan {
 
     /// The tasks of a shard, or all of them, ascending.
     pub fn tasks_of(&self, shard: Option<Shard>) -> impl Iterator<Item = usize> {
-        self.stretches(shard.unwrap_or(Shard::WHOLE)).flatten()
+        self.tasks_under(self.version, shard)
     }
 
-    fn stretches(&self, shard: Shard) -> impl Iterator<Item = Range<usize>> {
-        self.sections().iter().flat_map(move |section| (self.outline.deal)(self.costs(), section.tasks.clone(), shard))
+    /// Likewise for a shard of another `version` that [has these tasks](Version::has_tasks_of).
+    pub fn tasks_under(&self, version: Version, shard: Option<Shard>) -> impl Iterator<Item = usize> {
+        self.stretches(version, shard.unwrap_or(Shard::WHOLE)).flatten()
+    }
+
+    fn stretches(&self, version: Version, shard: Shard) -> impl Iterator<Item = Range<usize>> {
+        self.sections().iter().flat_map(move |section| version.deal(self.costs(), section.tasks.clone(), shard))
     }
 
     /// Differs, but for a chance of 2^-64, where the tasks or the shards of two plans stand for different work.
     pub fn fingerprint(&self) -> Fingerprint {
-        *self.fingerprint.get_or_init(|| {
+        self.fingerprint_under(self.version)
+    }
+
+    /// That of another `version` that has these tasks.
+    pub fn fingerprint_under(&self, version: Version) -> Fingerprint {
+        *self.fingerprints[version as usize - 1].get_or_init(|| {
             let mut fingerprint = self.outline.fingerprint;
             fingerprint.add((0..self.len()).map(|task| self.costs().of(task) as u64));
             for of in [3, 1000] {
-                fingerprint
-                    .add_sizes(self.stretches(Shard { index: 2, of }).flat_map(|tasks| [tasks.start, tasks.end]));
+                let stretches = self.stretches(version, Shard { index: 2, of });
+                fingerprint.add_sizes(stretches.flat_map(|tasks| [tasks.start, tasks.end]));
             }
             fingerprint
         })

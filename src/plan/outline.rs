@@ -2,15 +2,12 @@
 
 use std::ops::Range;
 
-use super::shard::Shard;
 use crate::plan::task::{Blocks, Inner, Outer, Tasks};
 
 pub struct Outline {
     pub tasks: Tasks,
     pub costs: Costs,
     pub sections: Vec<Section>,
-    /// The tasks of a section that belong to a shard, ascending.
-    pub deal: fn(&Costs, Range<usize>, Shard) -> Vec<Range<usize>>,
     /// Of what the task numbers stand for.
     pub fingerprint: Fingerprint,
 }

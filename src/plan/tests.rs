@@ -88,6 +88,20 @@ fn plan_2_never_changes() {
 }
 
 #[test]
+fn plans_have_the_same_tasks_just_where_they_say_so() {
+    let puzzle = reference::grid_with_queen(13, (2, 7));
+    for (grid, method, expected) in [
+        (puzzle, Method::Split, true),
+        (Grid::empty(13), Method::Backtrack, true),
+        (Grid::empty(13), Method::Split, false),
+    ] {
+        let [one, two] = [1, 2].map(|version| reference::plan(&grid, method, version));
+        assert_eq!(Version::One.has_tasks_of(Version::Two, &grid.rows, method), expected);
+        assert_eq!(one.fingerprint_under(Version::Two) == two.fingerprint(), expected);
+    }
+}
+
+#[test]
 fn shards_of_plan_2_nest() {
     let puzzle = reference::grid_with_queen(19, (2, 7));
     for (grid, method) in
@@ -111,7 +125,7 @@ fn plans_call_nothing_that_is_free_to_change() {
         if path.is_dir() {
             return path.read_dir().unwrap().map(|entry| check(&entry.unwrap().path())).sum();
         }
-        if path.ends_with("tests.rs") {
+        if path.ends_with("tests.rs") || path.ends_with("vectors.rs") {
             return 0;
         }
         let source = std::fs::read_to_string(path).unwrap();

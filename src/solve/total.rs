@@ -1,6 +1,6 @@
 //! The last steps to a total: checking it against the published one, and counting symmetry classes.
 
-use std::{path::PathBuf, time::Instant};
+use std::time::Instant;
 
 use crate::{
     backtrack::Turn,
@@ -34,7 +34,7 @@ pub(crate) struct Total {
 /// The sum of task counts. Real ones add up to at most 32! < 2^118, but a ledger may hold any number.
 pub(crate) fn sum(counts: impl IntoIterator<Item = u128>) -> Result<u128, Error> {
     let sum = counts.into_iter().try_fold(0, u128::checked_add).filter(|&sum| sum < 1 << 118);
-    sum.ok_or_else(|| Error::Mismatch("the recorded counts add up to more than any board has".into()))
+    sum.ok_or_else(|| Error::Mismatch("WRONG COUNT: the recorded counts add up to more than any board has".into()))
 }
 
 pub(crate) fn refuse_unique_puzzle(grid: &Grid, unique: bool) -> Result<(), Error> {
@@ -73,20 +73,6 @@ impl Turns {
         }
         Ok(fixed / 8)
     }
-}
-
-/// Adds to a wrong total what to run next, given the files and folders that it was summed from.
-pub(crate) fn with_advice(error: Error, ledgers: &[PathBuf]) -> Error {
-    let Error::Mismatch(cause) = error else { return error };
-    if ledgers.is_empty() {
-        return Error::Mismatch(format!(
-            "{cause}\nto find the fault, count again with --ledger FILE, and then run: nqueens audit --fast --all FILE"
-        ));
-    }
-    let names: Option<Vec<&str>> = ledgers.iter().map(|path| path.to_str()).collect();
-    let quoted = names.filter(|names| names.len() <= 8).and_then(|names| shlex::try_join(names).ok());
-    let ledgers = quoted.as_deref().unwrap_or("LEDGERS...");
-    Error::Mismatch(format!("{cause}\nto find the wrong record, run: nqueens audit --fast --all {ledgers}"))
 }
 
 /// Returns whether there is a published count that agrees.

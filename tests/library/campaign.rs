@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, OpenOptions},
-    io::Write,
+    io::{Seek, SeekFrom, Write},
     path::{Path, PathBuf},
     sync::Once,
 };
@@ -62,6 +62,22 @@ fn a_ledger_that_is_deleted_moved_emptied_or_set_back_gets_its_records_again() {
         assert_eq!(resume_while(&path, meddle).unwrap().total, Some(14_200));
         assert_eq!(total(&path), Some(14_200), "meddling {index}");
         assert_eq!(counted_tasks(&path).len(), whole.matches("\ntask ").count(), "meddling {index}");
+    }
+}
+
+#[test]
+fn lines_that_are_overwritten_in_place_are_put_back() {
+    // Some records, and the header.
+    for start in [150, 0] {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, _) = torn_ledger(folder.path());
+        let overwrite = move |path: &Path| {
+            let mut file = OpenOptions::new().write(true).open(path)?;
+            file.seek(SeekFrom::Start(start))?;
+            file.write_all(&[b'#'; 40])
+        };
+        resume_while(&path, move |path| overwrite(path).unwrap()).unwrap();
+        assert_eq!(total(&path), Some(14_200), "from byte {start}");
     }
 }
 

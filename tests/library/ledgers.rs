@@ -111,7 +111,7 @@ fn a_wrong_record_is_caught_three_ways_and_can_be_redone() {
     fs::write(&good, &*WHOLE).unwrap();
     fs::write(&bad, forge(3, 1 << 32)).unwrap();
     let Err(Error::Mismatch(why)) = merge(&[&bad]) else { panic!("a wrong total was accepted") };
-    assert!(why.contains("published") && why.contains("nqueens audit --fast --all /"), "{why}");
+    assert!(why.contains("published") && !why.contains("--"), "{why}");
     assert!(matches!(merge(&[&good, &bad]), Err(Error::Mismatch(why)) if why.contains("bad line 4")));
     assert!(matches!(&audit(&bad).faults[..], [fault] if fault.contains("bad line 4")));
     let task = WHOLE.lines().nth(3).unwrap().split(' ').nth(1).unwrap().parse().unwrap();
@@ -240,7 +240,7 @@ fn a_shard_with_a_damaged_header_merges_beside_its_fellows_and_is_mended_in_its_
     fs::write(&path, old.replace("nqueens", "\0\0").replace("2/3", "2/?")).unwrap();
     assert_eq!(merge(&[folder.path()]).unwrap().total, Some(14_772_512));
     for unsure in [sixteen(), shard(1)] {
-        assert!(unsure.run(&Options::new()).unwrap_err().to_string().contains("give the --shard"));
+        assert!(unsure.run(&Options::new()).unwrap_err().to_string().contains("name the shard"));
     }
     shard(2).run(&Options::new()).unwrap();
     assert_eq!(fs::read_to_string(&path).unwrap(), old);
@@ -253,6 +253,21 @@ fn a_damaged_header_does_not_hide_that_the_plan_was_built_differently() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("l");
     fs::write(&path, &foreign).unwrap();
-    assert!(matches!(count(&path).run(&Options::new()), Err(Error::Ledger { .. })));
+    let error = count(&path).run(&Options::new()).unwrap_err().to_string();
+    assert!(error.contains("delete line 1") && !error.contains("can mend"), "{error}");
     assert_eq!(fs::read_to_string(&path).unwrap(), foreign);
+    fs::write(&path, records).unwrap();
+    assert_eq!(count(&path).run(&Options::new()).unwrap().total, Q13);
+}
+
+#[test]
+fn a_fingerprint_is_mended_where_the_checksum_vouches_for_it() {
+    let at = WHOLE.find("fingerprint=").unwrap() + "fingerprint=".len();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("l");
+    fs::write(&path, format!("{}0123456789{}", &WHOLE[..at], &WHOLE[at + 10..])).unwrap();
+    let error = Count::new(Board::new(9).unwrap()).ledger(&path).run(&Options::new()).unwrap_err().to_string();
+    assert!(error.contains("no record shows it to be of this count"), "{error}");
+    assert_eq!(count(&path).run(&Options::new()).unwrap().total, Q13);
+    assert_eq!(fs::read_to_string(&path).unwrap(), *WHOLE);
 }

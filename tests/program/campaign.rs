@@ -47,6 +47,25 @@ fn a_run_on_another_host_is_stalled_once_it_falls_silent() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux tells whether a process is dead")]
+fn a_process_is_looked_for_only_in_its_own_namespace() {
+    let shell = Shell::new();
+    shell.run("nqueens count 12 --ledger l").exits(0);
+    let text = shell.read("l");
+    let (header, origin) = (text.lines().next().unwrap(), text.lines().find(|line| line.starts_with("run ")).unwrap());
+    let work = header.split(' ').collect::<Vec<_>>()[2..7].join(" ");
+    let origin = origin.rsplit_once(' ').unwrap().0;
+    assert!(origin.contains(" processor="), "{origin}");
+    // The run has not said that it ended, and its process is gone from here.
+    for (pids, state) in [("pids=", "stalled"), ("pids=other", "running"), ("unknown=", "running")] {
+        let body = origin.replace("pids=", pids);
+        let checksum = crc32fast::hash(format!("{work}{body}").as_bytes());
+        std::fs::write(shell.path("l"), format!("{header}\n{body} {checksum:08x}\n")).unwrap();
+        assert_eq!(states(&shell.run("nqueens status l --format json").exits(0).json()), [state], "{pids}");
+    }
+}
+
+#[test]
 fn thousands_of_shards_are_summarised() {
     let shell = Shell::new();
     let text = shell.run("nqueens count 13 --shard 1/5000 --ledger l; nqueens status l").exits(0).out;

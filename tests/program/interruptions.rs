@@ -59,11 +59,11 @@ fn signals_and_the_time_limit_save_and_say_how_to_resume() {
 }
 
 #[test]
-fn a_hangup_stays_ignored_under_nohup() {
+fn signals_that_the_parent_ignores_stay_ignored() {
     let shell = Shell::new();
-    let child = shell.spawn(&format!("trap '' HUP; exec nqueens {ENDLESS}"));
+    let child = shell.spawn(&format!("trap '' HUP INT QUIT; exec nqueens {ENDLESS}"));
     wait_until("the ledger", || shell.path("l").exists());
-    shell.run(&format!("kill -HUP {0}; sleep 0.1; kill -TERM {0}", child.id()));
+    shell.run(&format!("kill -HUP {0}; kill -INT {0}; kill -QUIT {0}; sleep 0.1; kill -TERM {0}", child.id()));
     assert_eq!(child.wait_with_output().unwrap().status.code(), Some(143));
 }
 

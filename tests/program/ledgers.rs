@@ -11,6 +11,7 @@ fn the_wrong_file_is_refused_and_left_untouched() {
         ("9 --ledger l --method split", "backtrack method"),
         ("9 --ledger l --shard 2/2", "holds shard 1/2"),
         ("9 --ledger l --unique", "when you merge"),
+        ("9 --ledger l --independent", "a --ledger of its own"),
         ("9 --ledger notes", "no ledger"),
         ("9 --ledger blank", "no ledger"),
         ("9 --ledger .", "no ledger"),
@@ -76,4 +77,23 @@ fn the_advice_stays_with_the_campaigns_k() {
     shell.run("nqueens merge q").fails(3, "of the 4 shards, rerun --array=3-4\nor else, of the 64").says("--reuse");
     let json = shell.run("nqueens merge q --shards 1 --format json").exits(3).json();
     assert!(json["shards"] == 1 && json["array"] == "1", "{json}");
+}
+
+#[test]
+fn the_program_says_what_to_type_after_damage_or_a_wrong_total() {
+    let shell = Shell::new();
+    shell.run("nqueens count 12 --ledger whole; nqueens count 12 --shard 1/2 --ledger l").exits(0);
+    shell.run("sed '1s,1/2,1/?,' l >harmed; nqueens count 12 --ledger harmed").fails(2, "give the --shard");
+    for command in ["merge", "status", "audit"] {
+        shell.run(&format!("nqueens {command} harmed")).fails(2, "run the count command");
+    }
+    let text = shell.read("whole");
+    let (header, record) = (text.lines().next().unwrap(), text.lines().nth(1).unwrap());
+    let work = header.split(' ').collect::<Vec<_>>()[2..7].join(" ");
+    let body = format!("task {} 1 1", record.split(' ').nth(1).unwrap());
+    let forged = format!("{body} {:08x}", crc32fast::hash(format!("{work}{body}").as_bytes()));
+    std::fs::write(shell.path("wrong one"), text.replace(record, &forged)).unwrap();
+    for command in ["merge", "count 12 --ledger"] {
+        shell.run(&format!("nqueens {command} 'wrong one'")).fails(1, "nqueens audit --fast --all 'wrong one'");
+    }
 }

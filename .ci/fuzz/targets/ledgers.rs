@@ -14,12 +14,12 @@ struct Specimen {
 }
 
 static SPECIMENS: LazyLock<Vec<Specimen>> = LazyLock::new(|| {
-    let puzzles = [("a1", Method::Backtrack), ("b1", Method::Backtrack), ("c2", Method::Split)];
-    let specimen = |(square, method): (&str, Method)| {
+    let puzzles = [("a1", Method::Backtrack, false), ("b1", Method::Backtrack, true), ("c2", Method::Split, false)];
+    let specimen = |(square, method, independent): (&str, Method, bool)| {
         let count = Count::new(Board::new(9).and_then(|board| board.with_block(square)).expect("a puzzle"));
         let folder = tempfile::tempdir().expect("a scratch folder");
         let path = folder.path().join("ledger");
-        count.clone().method(method).ledger(&path).run(&options()).expect("a count");
+        count.clone().method(method).independent(independent).ledger(&path).run(&options()).expect("a count");
         let text = fs::read_to_string(&path).expect("a ledger");
         let kept = text.split_inclusive('\n').filter(|line| line.starts_with("task ") || line.starts_with("nqueens"));
         Specimen {

@@ -35,9 +35,10 @@ mod system {
     }
 
     pub fn catch() {
-        // A lost terminal, and the warnings of batch systems. Under `nohup`, the first must stay ignored.
-        let others = [SIGHUP, SIGXCPU, SIGUSR1, SIGUSR2].into_iter().filter(|&signal| !is_ignored(signal));
-        catcher().signals = SignalsInfo::new(TERM_SIGNALS.iter().copied().chain(others)).ok();
+        // The others are for a lost terminal, and the warnings of batch systems.
+        let signals = TERM_SIGNALS.iter().copied().chain([SIGHUP, SIGXCPU, SIGUSR1, SIGUSR2]);
+        // What the parent ignores stays ignored: a hangup under `nohup`, or Ctrl-C in a script's background job.
+        catcher().signals = SignalsInfo::new(signals.filter(|&signal| !is_ignored(signal))).ok();
         // A file that outgrows its limit should be an error, not a silent death.
         let _ = signal_hook::flag::register(SIGXFSZ, Arc::new(AtomicBool::new(false)));
     }

@@ -37,7 +37,6 @@ pub fn outline(rows: &[u32], method: Method) -> Outline {
         // Subtrees are scattered, so they all count alike.
         costs: std::iter::repeat_n(1, plan.len()).collect(),
         sections: vec![Section { tasks: 0..plan.len(), black_queens: Vec::new() }],
-        deal,
         fingerprint: plan.fingerprint(),
         tasks: Tasks::Subtrees(Box::new(plan)),
     }
@@ -47,7 +46,6 @@ pub fn outline_of_bands(plan: BandPlan) -> Outline {
     Outline {
         costs: plan.costs().collect(),
         sections: plan.sections(),
-        deal,
         fingerprint: plan.fingerprint(),
         tasks: Tasks::Blocks(Box::new(plan)),
     }
@@ -55,7 +53,7 @@ pub fn outline_of_bands(plan: BandPlan) -> Outline {
 
 /// Deals a section out to the shards in stretches, forth and back, and twice so if it is long. Neighbouring tasks
 /// share their set-up, and the model's errors cancel, both between sections and where they drift along one.
-fn deal(costs: &Costs, section: Range<usize>, shard: Shard) -> Vec<Range<usize>> {
+pub fn deal(costs: &Costs, section: Range<usize>, shard: Shard) -> Vec<Range<usize>> {
     let (index, of) = (u128::from(shard.index), u128::from(shard.of));
     let passes = if section.len() as u128 >= 4 * of * SHORTEST_STRETCH { 4 } else { 2 };
     let part = |pass: u128| pass * of + if pass.is_multiple_of(2) { index - 1 } else { of - index };

@@ -36,12 +36,17 @@ pub fn faster_method(rows: &[u32]) -> Method {
     v1::faster_method_at(rows, NANOSECONDS_A_NODE)
 }
 
-pub fn outline(rows: &[u32], method: Method) -> Outline {
+/// Otherwise it has the very tasks of plan 1, and only deals them out to other shards.
+pub fn has_own_tasks(rows: &[u32], method: Method) -> bool {
     let grid = Grid::propagated(rows);
-    if method == Method::Split && grid.is_empty() && !grid.is_dead() {
-        return outline_of_empty_board(grid, model::slides, Extent::new);
+    method == Method::Split && grid.is_empty() && !grid.is_dead()
+}
+
+pub fn outline(rows: &[u32], method: Method) -> Outline {
+    if has_own_tasks(rows, method) {
+        return outline_of_empty_board(Grid::propagated(rows), model::slides, Extent::new);
     }
-    Outline { deal, ..v1::outline(rows, method) }
+    v1::outline(rows, method)
 }
 
 pub fn outline_of_empty_board(
@@ -63,7 +68,7 @@ pub fn outline_of_empty_board(
     let mut fingerprint = sliding.fingerprint();
     fingerprint.add([lopsided.fingerprint().0]);
     let costs = sliding.costs().chain(lopsided.costs()).collect();
-    Outline { costs, sections, deal, fingerprint, tasks: Tasks::Blocks(Box::new(EmptyBoard { sliding, lopsided })) }
+    Outline { costs, sections, fingerprint, tasks: Tasks::Blocks(Box::new(EmptyBoard { sliding, lopsided })) }
 }
 
 /// The tasks of `lopsided` are numbered after those of `sliding`.
@@ -91,7 +96,7 @@ fn after(earlier: usize, tasks: Range<usize>) -> Range<usize> {
 
 /// Deals a section out to the shards in stretches, forth and back, so that the model's errors cancel. The passes do
 /// not depend on the number of shards, so `I/K` is exactly `2I-1` and `2I` of `2K`, and likewise for any factor.
-fn deal(costs: &Costs, section: Range<usize>, shard: Shard) -> Vec<Range<usize>> {
+pub fn deal(costs: &Costs, section: Range<usize>, shard: Shard) -> Vec<Range<usize>> {
     let (index, of) = (u128::from(shard.index), u128::from(shard.of));
     let part = |pass: u128| pass * of + if pass.is_multiple_of(2) { index - 1 } else { of - index };
     (0..PASSES).map(|pass| costs.part(section.clone(), part(pass), PASSES * of)).collect()

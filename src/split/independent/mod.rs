@@ -186,11 +186,12 @@ impl Shared {
             let weights = block.weights(Outer(outer.class), Inner(inner.class));
             for (strip, position) in counted.clone().enumerate() {
                 let right = piece.right[position];
+                let weights = weights.beside(band, Right(right.class));
                 let counts = light[position..].iter().step_by(rights);
                 for ((worth, left), &count) in
                     worth[strip * cells + row * lefts..].iter_mut().zip(&self.left).zip(counts)
                 {
-                    let weight = right.times * weights.of(band, Left(left.class), Right(right.class));
+                    let weight = right.times * weights.of(Left(left.class));
                     let value = u64::from(weight) * u64::from(count);
                     all_bits |= value;
                     *worth = value as u32;

@@ -1,13 +1,13 @@
 use super::choice::other_join;
 use crate::{
-    base::{Cancel, Coverage},
+    base::Cancel,
     board::Grid,
     plan::{
-        Method, Plan, Section,
-        task::{Axis, Blocks, Colour, Tasks},
+        Choice, Method, Plan,
+        task::{Blocks, Colour, Tasks},
     },
     reference,
-    run::engine::{self, Engine, IndependentOf, SplitEngine, Worker},
+    run::engine::{self, Engine, IndependentOf, SplitEngine},
     simd::{Isa, Kernel},
     split::{Context, Pick, Tuning, tuning::Join},
 };
@@ -19,11 +19,6 @@ fn blocks(plan: &Plan) -> &dyn Blocks {
 
 fn engines(plan: &Plan) -> [Box<dyn Engine + '_>; 2] {
     [engine::fast, engine::independent].map(|engine| engine(plan.tasks(), Kernel::Auto.isa().unwrap()))
-}
-
-fn count_task(engine: &dyn Engine, task: usize) -> u128 {
-    let cancel = &Cancel::new();
-    engine.prepare(task, cancel).unwrap()(task, &mut Worker::new(cancel), &mut Coverage::Whole).unwrap()
 }
 
 /// Each join is avoided in turn, with chunks so small that a small board needs several.
@@ -68,7 +63,7 @@ fn lopsided_quarters_of_large_boards_agree_with_the_reference() {
 fn no_colour_keeps_its_join_and_memory_at_most_doubles() {
     let (isa, cancel) = (Kernel::Auto.isa().unwrap(), &Cancel::new());
     for n in 12..=30 {
-        let plan = Plan::new(&Grid::empty(n).rows, crate::plan::Choice::new(Method::Split, None).unwrap());
+        let plan = Plan::new(&Grid::empty(n).rows, Choice::new(Method::Split, None).unwrap());
         for section in plan.sections() {
             let context = Context { band: &blocks(&plan).band(section.tasks.start), isa, tuning: Tuning::BEST, cancel };
             for colour in [Colour::Heavy, Colour::Light] {
@@ -80,47 +75,6 @@ fn no_colour_keeps_its_join_and_memory_at_most_doubles() {
         for threads in [1, 8, 192] {
             let [ordinary, independent] = [ordinary, independent].map(|needs| needs.total(threads));
             assert!(independent <= 2 * ordinary, "n={n} on {threads} threads: {independent} for {ordinary}");
-        }
-    }
-}
-
-/// The three levels with the most work.
-fn largest_levels(plan: &Plan) -> Vec<&Section> {
-    let mut levels: Vec<&Section> = plan.sections().iter().collect();
-    levels.sort_by_key(|level| std::cmp::Reverse(plan.costs().of_all(level.tasks.clone())));
-    levels.truncate(3);
-    levels
-}
-
-/// Whether every axis of the task has a class with all the turns of its ring, so that both colours slide both ways.
-fn slides_on_every_axis(plan: &Plan, task: usize) -> bool {
-    let (band, block) = (blocks(plan).band(task), blocks(plan).block(task));
-    let has_all_turns = |axis: Axis<'_>| (0..axis.len()).any(|class| axis.sets_of(class).len() >= band.rows.len() / 2);
-    let axes = [band.outer, band.inner.part(block.inner), band.left, band.right.part(block.right)];
-    band.goes_by_shape() && axes.into_iter().all(has_all_turns)
-}
-
-#[test]
-#[ignore = "prints lines for tests/vectors/plan-2-tasks.tsv, and takes minutes"]
-fn count_new_vectors() {
-    for n in std::env::var("NQUEENS_SIZES").unwrap_or("20".into()).split(' ') {
-        let plan = reference::plan(&Grid::empty(n.parse().unwrap()), Method::Split, 2);
-        let [ordinary, independent] = engines(&plan);
-        for level in largest_levels(&plan) {
-            let mut tasks: Vec<usize> = level.tasks.clone().collect();
-            tasks.sort_by_key(|&task| plan.costs().of(task));
-            let sliding = tasks.into_iter().filter(|&task| slides_on_every_axis(&plan, task));
-            let t = cpu_time::ThreadTime::now();
-            let (task, count) = sliding.map(|task| (task, count_task(&*ordinary, task))).find(|it| it.1 > 0).unwrap();
-            let t1 = t.elapsed();
-            assert_eq!(count_task(&*independent, task), count, "n={n}, task {task}");
-            println!(
-                "{n}\t{}\t{task}\t{count}\t{t1:.1?} {:.1?} cost/mean {:.3}",
-                level.black_queens[0],
-                t.elapsed() - t1,
-                plan.costs().of(task) as f64 * level.tasks.len() as f64
-                    / plan.costs().of_all(level.tasks.clone()) as f64
-            );
         }
     }
 }

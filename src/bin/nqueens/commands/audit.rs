@@ -1,12 +1,11 @@
 //! `nqueens audit`.
 
-use std::hash::BuildHasher;
-
 use anyhow::Result;
 use clap::{Args, builder::RangedU64ValueParser};
-use nqueens::{Audit, Audited, Error, Kernel};
+use nqueens::{Audit, Audited, Error, Kernel, Options};
 use serde::Serialize;
 
+use super::advice::with_advice;
 use crate::{
     args::{LedgerPaths, ReportFormat, ThreadsFlag, TimeLimitFlag},
     output::print,
@@ -21,6 +20,7 @@ use crate::{
   nqueens count 16 --ledger q16.ledger
   nqueens audit q16.ledger --sample 20 --seed 7 --time-limit 1h
   nqueens audit q16.ledger --fast --all
+  nqueens audit q16.ledger --independent --sample 5
   nqueens audit q16.ledger --task 3 --format json")]
 pub struct AuditArgs {
     #[command(flatten)]
@@ -34,12 +34,15 @@ pub struct AuditArgs {
     /// Recompute the record of this task; repeatable
     #[arg(long, value_name = "NUMBER", conflicts_with_all = ["sample", "all", "seed"])]
     task: Vec<usize>,
-    /// Chooses the sample [default: a new one each time]
+    /// Chooses the sample [default: a hash of the records]
     #[arg(long)]
     seed: Option<u64>,
     /// Use the vector kernels, by another instruction set or join where there is one, in place of the plain search
     #[arg(long)]
     fast: bool,
+    /// Use the code of count --independent, which can also catch a fault in sliding
+    #[arg(long, conflicts_with = "fast")]
+    independent: bool,
     /// For people or for scripts
     #[arg(long, short, value_enum, default_value = "text")]
     format: ReportFormat,
@@ -49,6 +52,7 @@ pub struct AuditArgs {
     threads: ThreadsFlag,
 }
 
+/// Scripts may rely on the order, so new fields go last.
 #[derive(Serialize)]
 struct Report<'a> {
     passed: bool,
@@ -61,34 +65,50 @@ struct Report<'a> {
     kernel: Option<String>,
     swapped_joins: bool,
     faults: &'a [String],
+    independent: bool,
+    n: usize,
+    puzzle: &'a str,
+    method: String,
+    plan: u32,
+    fingerprint: String,
+    tasks: &'a [usize],
+    program: String,
+    commit: Option<&'a str>,
+    host: &'a str,
+    processor: Option<&'a str>,
 }
 
 impl AuditArgs {
     pub fn run(self, reporting: Reporting) -> Result<Status> {
         let watch = Watch::start(Stake::Saving, self.time_limit.time_limit);
-        let new_seed = || std::hash::RandomState::new().hash_one(0) % 1_000_000_000;
-        let seed = self.task.is_empty().then(|| self.seed.unwrap_or_else(new_seed));
+        let (options, reporter) = reporting.attach(self.threads.options(&watch), "audit".into());
+        let result = self.audit(&options);
+        reporter.end();
+        let (audited, seed) = match result {
+            Err(Error::Cancelled) => return Ok(watch.stopped(" before any record was checked")),
+            result => result.map_err(|error| with_advice(error, &self.ledgers.ledgers))?,
+        };
+        despite_closed_pipe(print(match self.format {
+            ReportFormat::Text => summary(&audited, seed, self.independent),
+            ReportFormat::Json => serde_json::to_string(&Report::new(&audited, seed, self.independent))? + "\n",
+        }))?;
+        Ok(verdict(&audited, &watch))
+    }
+
+    /// Also returns the seed, if a sample was drawn.
+    fn audit(&self, options: &Options) -> Result<(Audited, Option<u64>), Error> {
+        let ledgers = self.ledgers.read(options)?;
+        let seed = self.task.is_empty().then(|| self.seed.unwrap_or_else(|| ledgers.seed()));
         let audit = match seed {
             Some(seed) => Audit::sample(if self.all { usize::MAX } else { self.sample }, seed),
             None => Audit::tasks(self.task.iter().copied()),
         };
-        let (options, reporter) = reporting.attach(self.threads.options(&watch), "audit".into());
-        let result = self.ledgers.read(&options).and_then(|ledgers| audit.fast(self.fast).run(&ledgers, &options));
-        reporter.end();
-        let audited = match result {
-            Err(Error::Cancelled) => return Ok(watch.stopped(" before any record was checked")),
-            result => result?,
-        };
-        despite_closed_pipe(print(match self.format {
-            ReportFormat::Text => summary(&audited, seed),
-            ReportFormat::Json => serde_json::to_string(&Report::new(&audited, seed))? + "\n",
-        }))?;
-        Ok(verdict(&audited, &watch))
+        Ok((audit.fast(self.fast).independent(self.independent).run(&ledgers, options)?, seed))
     }
 }
 
 impl<'a> Report<'a> {
-    fn new(audited: &'a Audited, seed: Option<u64>) -> Report<'a> {
+    fn new(audited: &'a Audited, seed: Option<u64>, independent: bool) -> Report<'a> {
         let &Audited { records, sampled, checked, share, ref faults, kernel, swapped_joins, .. } = audited;
         Report {
             passed: faults.is_empty() && checked == sampled && checked > 0,
@@ -100,14 +120,26 @@ impl<'a> Report<'a> {
             kernel: kernel.as_ref().map(Kernel::to_string),
             swapped_joins,
             faults,
+            independent,
+            n: audited.n,
+            puzzle: &audited.puzzle,
+            method: audited.method.to_string(),
+            plan: audited.plan,
+            fingerprint: format!("{:016x}", audited.fingerprint),
+            tasks: &audited.tasks,
+            program: format!("nqueens {}", audited.version),
+            commit: audited.commit.as_deref(),
+            host: &audited.host,
+            processor: audited.processor.as_deref(),
         }
     }
 }
 
-fn summary(audited: &Audited, seed: Option<u64>) -> String {
+fn summary(audited: &Audited, seed: Option<u64>, independent: bool) -> String {
     let Audited { records, checked, share, faults, kernel, swapped_joins, .. } = audited;
     let mut text = format!("checked {checked} of {records} records, {:.4}% of the work", 100.0 * share);
     text.extend(seed.map(|seed| format!(", with seed {seed}")));
+    text.extend(independent.then_some(", independently"));
     text.extend(kernel.map(|kernel| format!(", on the {kernel} kernel")));
     text.extend(swapped_joins.then_some(" with the joins swapped"));
     format!("{text}: {} fault(s)\n", faults.len())

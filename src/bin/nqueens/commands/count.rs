@@ -12,6 +12,7 @@ use nqueens::{Board, Count, Counted, Error, Options, Shard};
 use serde::Serialize;
 
 use super::{
+    advice::with_advice,
     bulk::{BoardsFlag, Bulk, Source},
     merge::TurnsReport,
     table::{Cell, Table, TableFormat},
@@ -33,7 +34,8 @@ use crate::{
   nqueens count 8 --queen b4 --queen d5
   printf '1 3 0 2\\n0 1 2\\n' | nqueens count --boards -
   nqueens count 17 --ledger q17.ledger --time-limit 2h
-  nqueens count 17 --shard 3/8 --ledger q17-3.ledger")]
+  nqueens count 17 --shard 3/8 --ledger q17-3.ledger
+  nqueens count 16 --independent")]
 pub struct CountArgs {
     /// Sizes from 0 to 32, ranges such as 4..12, or - to read them from standard input
     #[arg(value_name = "N", allow_negative_numbers = true)]
@@ -44,6 +46,9 @@ pub struct CountArgs {
     plan: PlanFlag,
     #[command(flatten)]
     unique: UniqueFlag,
+    /// Compute the same tasks by other code, to confirm a count; merge compares the two
+    #[arg(long)]
+    independent: bool,
     /// Text is the bare number, or n, a tab and the count for a batch
     #[arg(long, short, value_enum, default_value = "text")]
     format: TableFormat,
@@ -115,10 +120,11 @@ impl CountArgs {
         };
         let method = self.method.method;
         let plan = self.plan.plan;
-        let unique = self.unique.unique;
+        let (unique, independent) = (self.unique.unique, self.independent);
         let count = move |board: Board, options: &Options| {
-            let count = Count::new(board).method(method).unique(unique);
-            let counted = plan.into_iter().fold(count, Count::plan).run(options)?;
+            let count = Count::new(board).method(method).unique(unique).independent(independent);
+            let counted =
+                plan.into_iter().fold(count, Count::plan).run(options).map_err(|error| with_advice(error, &[]))?;
             Ok(counted.total.expect("only a shard has no total").to_string())
         };
         bulk.run(count, |table, entry| {
@@ -144,7 +150,8 @@ impl CountArgs {
     ) -> Result<Status> {
         for board in boards {
             let (n, ledger) = (board.size(), self.ledger(board.size())?);
-            let count = Count::new(board).method(self.method.method).unique(self.unique.unique);
+            let count =
+                Count::new(board).method(self.method.method).unique(self.unique.unique).independent(self.independent);
             let count = self.plan.plan.into_iter().fold(count, Count::plan);
             let count = self.reuse.iter().fold(count, Count::reuse);
             let count = ledger.iter().fold(self.shard.into_iter().fold(count, Count::shard), Count::ledger);
@@ -165,7 +172,10 @@ impl CountArgs {
                         watch.stopped(&format!(" with {done} of n={n} done\nwith --ledger FILE, a count can resume"))
                     );
                 }
-                (result, _) => result?,
+                (result, _) => {
+                    let ledgers: Vec<PathBuf> = ledger.iter().chain(&self.reuse).cloned().collect();
+                    result.map_err(|error| with_advice(error, &ledgers))?
+                }
             };
             match (counted.total, counted.shard) {
                 (Some(total), _) => self.add_row(table, n, total, &counted)?,
@@ -203,7 +213,8 @@ impl CountArgs {
             format!("a batch keeps its ledgers in a folder, and {} cannot be one", folder.display())
         })?;
         let part = self.shard.map_or(String::new(), |shard| format!("-{shard}").replace('/', "-of-"));
-        Ok(Some(folder.join(format!("n{n}{part}.ledger"))))
+        let kind = if self.independent { "-independent" } else { "" };
+        Ok(Some(folder.join(format!("n{n}{part}{kind}.ledger"))))
     }
 }
 

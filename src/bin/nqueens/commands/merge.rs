@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use clap::Args;
-use nqueens::{CpuTime, Ledgers, Merged, Options, Turns};
+use nqueens::{CpuTime, Error, Ledgers, Merged, Options, Turns};
 use serde::Serialize;
 
+use super::advice::with_advice;
 use crate::{
     args::{LedgerPaths, ReportFormat, ThreadsFlag, UniqueFlag},
     output::print,
@@ -28,6 +29,9 @@ pub struct MergeArgs {
     ledgers: LedgerPaths,
     #[command(flatten)]
     unique: UniqueFlag,
+    /// Take the total, and what is missing, from the independent count alone
+    #[arg(long)]
+    independent: bool,
     /// Name missing work as shards of this K [default: the K that has done the most]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
     shards: Option<u32>,
@@ -57,6 +61,8 @@ struct Report<'a> {
     untimed_ledgers: usize,
     #[serde(flatten)]
     turns: Option<TurnsReport>,
+    confirmed: f64,
+    confirmed_independently: f64,
 }
 
 #[derive(Serialize)]
@@ -66,6 +72,9 @@ struct CpuReport<'a> {
     version: &'a str,
     runs: usize,
     seconds: f64,
+    processor: Option<&'a str>,
+    commit: Option<&'a str>,
+    independent: bool,
 }
 
 /// What `--unique` adds to the JSON of a total.
@@ -90,8 +99,10 @@ impl MergeArgs {
 
     fn merge(&self, watch: &Watch, reporting: Reporting) -> Result<Status> {
         let (options, reporter) = reporting.attach(self.threads.options(watch), "merge".into());
-        let ledgers = self.ledgers.read(&options)?;
-        let merged = self.add_up(&ledgers, &options)?;
+        let advised = |error| with_advice(error, &self.ledgers.ledgers);
+        let ledgers = self.ledgers.read(&options).map_err(advised)?;
+        let ledgers = if self.independent { ledgers.independent() } else { ledgers };
+        let merged = self.add_up(&ledgers, &options).map_err(advised)?;
         reporter.end();
         despite_closed_pipe(print(match self.format {
             ReportFormat::Text => merged.total.map_or(String::new(), |total| format!("{total}\n")),
@@ -113,7 +124,7 @@ impl MergeArgs {
         Ok(Status::Done)
     }
 
-    fn add_up(&self, ledgers: &Ledgers, options: &Options) -> Result<Merged> {
+    fn add_up(&self, ledgers: &Ledgers, options: &Options) -> Result<Merged, Error> {
         let mut merged = ledgers.merge(self.unique.unique, options)?;
         if let Some(shards) = self.shards {
             merged.missing = ledgers.missing(shards)?;
@@ -124,6 +135,10 @@ impl MergeArgs {
 
     fn advise(&self, ledgers: &Ledgers, merged: &Merged) -> Result<()> {
         say(format_args!("incomplete: {} of n={} is done, so there is no total yet", percent(merged.done), merged.n));
+        confirmation(merged).into_iter().for_each(say);
+        if ledgers.is_independent() {
+            say("this is an independent count, so what is rerun needs --independent");
+        }
         let Some(shards) = merged.shards else {
             say("to finish it, run its count command again");
             return Ok(());
@@ -145,13 +160,19 @@ impl<'a> Report<'a> {
         let as_strings = |subtotals: &BTreeMap<usize, u128>| {
             subtotals.iter().map(|(&queens, sum)| (queens, sum.to_string())).collect()
         };
-        let cpu_report = |CpuTime { host, kernel, version, runs, time, .. }: &'a CpuTime| CpuReport {
-            host,
-            kernel,
-            version,
-            runs: *runs,
-            seconds: time.as_secs_f64(),
-        };
+        let cpu_report =
+            |CpuTime { host, kernel, version, runs, time, processor, commit, independent, .. }: &'a CpuTime| {
+                CpuReport {
+                    host,
+                    kernel,
+                    version,
+                    runs: *runs,
+                    seconds: time.as_secs_f64(),
+                    processor: processor.as_deref(),
+                    commit: commit.as_deref(),
+                    independent: *independent,
+                }
+            };
         Report {
             n: merged.n,
             complete: merged.total.is_some(),
@@ -168,22 +189,36 @@ impl<'a> Report<'a> {
             cpu: merged.cpu_times.iter().map(cpu_report).collect(),
             untimed_ledgers: merged.untimed_ledgers,
             turns: merged.turns.map(TurnsReport::from),
+            confirmed: merged.confirmed,
+            confirmed_independently: merged.confirmed_independently,
         }
     }
 }
 
+fn confirmation(merged: &Merged) -> Option<String> {
+    let [twice, independently] = [merged.confirmed, merged.confirmed_independently].map(percent);
+    (merged.confirmed > 0.0).then(|| {
+        format!("confirmed: two runs agree on {twice} of the work, and on {independently} one was independent")
+    })
+}
+
 /// What is worth publishing beside a total.
 fn evidence(merged: &Merged) -> Vec<String> {
-    let mut lines = vec![format!("counted by the {} method, plan {}", merged.method, merged.plan)];
+    let mut lines = Vec::from_iter(confirmation(merged));
+    lines.push(format!("counted by the {} method, plan {}", merged.method, merged.plan));
     for (queens, solutions) in merged.by_black_queens.iter().flatten() {
         lines.push(format!("with {queens} queens on black squares: {solutions}"));
     }
     if let Some(Turns { all, half, quarter, .. }) = merged.turns {
         lines.push(format!("of {all} solutions, a half turn fixes {half} and a quarter turn {quarter}"));
     }
-    for CpuTime { host, kernel, version, runs, time, .. } in &merged.cpu_times {
-        let time = human(time.as_secs_f64());
-        lines.push(format!("CPU time on {host}, {kernel} kernel, nqueens {version}: {time} in {runs} run(s)"));
+    for CpuTime { host, kernel, version, runs, time, processor, commit, independent, .. } in &merged.cpu_times {
+        let [processor, commit] =
+            [processor, commit].map(|it| it.as_ref().map_or(String::new(), |it| format!(" ({it})")));
+        let (time, kind) = (human(time.as_secs_f64()), if *independent { "independent " } else { "" });
+        lines.push(format!(
+            "CPU time on {host}{processor}, {kernel} kernel, nqueens {version}{commit}: {time} in {runs} {kind}run(s)"
+        ));
     }
     if merged.untimed_ledgers > 0 {
         lines.push(format!("{} ledger(s) of format 1 record no CPU time", merged.untimed_ledgers));

@@ -8,6 +8,7 @@ use comfy_table::{Table, presets::NOTHING};
 use nqueens::{Campaign, Options, ShardState, ShardStatus};
 use serde::Serialize;
 
+use super::advice::with_advice;
 use crate::{
     args::{LedgerPaths, ReportFormat},
     output::print,
@@ -41,6 +42,7 @@ struct Report<'a> {
     cpu_seconds: f64,
     seconds_left: Option<f64>,
     shards: Vec<ShardReport<'a>>,
+    independent: Option<Box<Report<'a>>>,
 }
 
 #[derive(Serialize)]
@@ -60,9 +62,10 @@ impl StatusArgs {
     }
 
     fn show(&self, options: &Options) -> Result<Status> {
-        let campaign = self.ledgers.read(options)?.status();
+        let ledgers = self.ledgers.read(options).map_err(|error| with_advice(error, &self.ledgers.ledgers))?;
+        let campaign = ledgers.status();
         print(match self.format {
-            ReportFormat::Text => format!("{}\n{}", summary(&campaign), table(&campaign.shards)),
+            ReportFormat::Text => text(&campaign, !ledgers.is_independent()),
             ReportFormat::Json => serde_json::to_string(&Report::new(&campaign))? + "\n",
         })?;
         Ok(Status::Done)
@@ -85,12 +88,21 @@ impl<'a> Report<'a> {
             cpu_seconds: campaign.cpu_time.as_secs_f64(),
             seconds_left: campaign.left.map(|left| left.as_secs_f64()),
             shards: campaign.shards.iter().map(report).collect(),
+            independent: campaign.independent.as_deref().map(|second| Box::new(Report::new(second))),
         }
     }
 }
 
 fn name(status: &ShardStatus) -> String {
     status.shard.map_or("all".into(), |shard| shard.to_string())
+}
+
+fn text(campaign: &Campaign, has_first_count: bool) -> String {
+    let part = |label: String, count: &Campaign| format!("{label}: {}\n{}", summary(count), table(&count.shards));
+    let first = part(format!("n={}", campaign.n), campaign);
+    let Some(independent) = &campaign.independent else { return first };
+    let second = part(format!("n={}, independent count", campaign.n), independent);
+    if has_first_count { format!("{first}\n{second}") } else { second }
 }
 
 fn summary(campaign: &Campaign) -> String {
@@ -109,7 +121,7 @@ fn summary(campaign: &Campaign) -> String {
         true => String::new(),
         false => format!(" in {} of CPU time", human(campaign.cpu_time.as_secs_f64())),
     };
-    format!("n={}: {} done{cpu_time}; {outlook}\nshards: {states}", campaign.n, percent(campaign.done))
+    format!("{} done{cpu_time}; {outlook}\nshards: {states}", percent(campaign.done))
 }
 
 fn table(shards: &[ShardStatus]) -> String {

@@ -1,18 +1,21 @@
 //! Counting solutions.
 
+mod job;
+
 use std::{
     cell::RefCell,
     path::PathBuf,
     time::{Duration, Instant},
 };
 
+use self::job::Job;
 use crate::{
     backtrack::{Backtracker, CountingSearch},
     base::{Coverage, Error},
     board::{Board, Grid},
-    ledger::{Header, Ledger, Records, Request, Resumed, Start},
+    ledger::{Ledger, Request, Start, puzzle_of},
     plan::{Choice, Method, Plan, Shard, Version, task::Subtree},
-    run::{Finished, Meter, Options, Progress, Schedule, engine},
+    run::{Meter, Options, Progress, Schedule, engine},
     simd::Kernel,
     solve::total::{self, Total, Turns},
 };
@@ -50,6 +53,7 @@ pub struct Count {
     method: Method,
     plan: Option<u32>,
     unique: bool,
+    independent: bool,
     ledger: Option<PathBuf>,
     shard: Option<Shard>,
     reuse: Vec<PathBuf>,
@@ -81,7 +85,16 @@ pub struct Counted {
 impl Count {
     /// Counts all solutions of `board`, by the faster method.
     pub fn new(board: Board) -> Count {
-        Count { board, method: Method::Auto, plan: None, unique: false, ledger: None, shard: None, reuse: Vec::new() }
+        Count {
+            board,
+            method: Method::Auto,
+            plan: None,
+            unique: false,
+            independent: false,
+            ledger: None,
+            shard: None,
+            reuse: Vec::new(),
+        }
     }
 
     /// Chooses the method.
@@ -100,8 +113,26 @@ impl Count {
         Count { unique, ..self }
     }
 
+    /// Computes the same numbered tasks by other code, which takes some times as long. [`Ledgers`](crate::Ledgers)
+    /// compares its records with those of the first count. It needs ledgers of its own, and reuses only such.
+    ///
+    /// ```
+    /// use nqueens::{Board, Count, Ledgers, Options};
+    ///
+    /// let (folder, options) = (tempfile::tempdir()?, Options::new());
+    /// let count = Count::new(Board::new(14)?);
+    /// count.clone().ledger(folder.path().join("first")).run(&options)?;
+    /// count.independent(true).ledger(folder.path().join("second")).run(&options)?;
+    /// let merged = Ledgers::read([folder.path()], &options)?.merge(false, &options)?;
+    /// assert_eq!(merged.confirmed_independently, 1.0);
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn independent(self, independent: bool) -> Count {
+        Count { independent, ..self }
+    }
+
     /// Records finished tasks in this file, and resumes from it if it exists. Its header then supplies the method, the
-    /// plan and the shard; asking for others is an error.
+    /// plan, the shard and whether it is independent; asking for others is an error.
     pub fn ledger(self, path: impl Into<PathBuf>) -> Count {
         Count { ledger: Some(path.into()), ..self }
     }
@@ -122,7 +153,7 @@ impl Count {
     /// Does the work. When it is cancelled, the ledger keeps every task that had finished.
     pub fn run(&self, options: &Options) -> Result<Counted, Error> {
         let has_ledgers = self.ledger.is_some() || !self.reuse.is_empty();
-        let needs_tasks = has_ledgers || self.method == Method::Split || self.plan.is_some();
+        let needs_tasks = has_ledgers || self.method == Method::Split || self.plan.is_some() || self.independent;
         if needs_tasks || self.board.size() > LARGEST_AT_ONCE || options.chosen_threads()? > Some(1) {
             self.run_as_tasks(options)
         } else {
@@ -140,7 +171,11 @@ impl Count {
 
         let (done, todo): (Vec<usize>, Vec<usize>) = job.tasks.iter().partition(|&&task| job.recorded(task).is_some());
         let recorded = total::sum(done.iter().filter_map(|&task| job.recorded(task)))?;
-        let engine = engine::fast(job.plan.tasks(), isa);
+        let engine = if job.is_independent {
+            engine::independent(job.plan.tasks(), isa)
+        } else {
+            engine::fast(job.plan.tasks(), isa)
+        };
         let mut schedule = Schedule::new(&*engine, &todo, options)?;
         if options.threads.is_none() && grid.size() <= 12 {
             // Starting hundreds of threads would take longer than the count.
@@ -148,7 +183,7 @@ impl Count {
         }
         // Only now is it sure that the count can start, so a refusal leaves no file behind.
         if let (Some(path), None) = (&self.ledger, &job.ledger) {
-            job.ledger = Some(Ledger::create(path, Header::new(&grid, &job.plan, job.shard), options)?);
+            job.ledger = Some(Ledger::create(path, job.header(&grid), options)?);
         }
         if let Some(ledger) = &mut job.ledger {
             reused.into_iter().for_each(|record| ledger.adopt(record));
@@ -180,9 +215,7 @@ impl Count {
 
     fn conclude(&self, grid: &Grid, all: u128, options: &Options) -> Result<Total, Error> {
         // Progress has reached its end, and must not start again.
-        let total = total::conclude(grid, all, self.unique, &options.without_progress());
-        let ledgers: Vec<PathBuf> = self.ledger.iter().chain(&self.reuse).cloned().collect();
-        total.map_err(|error| total::with_advice(error, &ledgers))
+        total::conclude(grid, all, self.unique, &options.without_progress())
     }
 
     /// Searches the whole board on the calling thread.
@@ -217,7 +250,7 @@ impl Count {
     }
 
     fn validate(&self, options: &Options) -> Result<Grid, Error> {
-        let grid = self.board.grid()?;
+        let grid = puzzle_of(&self.board)?;
         options.chosen_threads()?;
         total::refuse_unique_puzzle(&grid, self.unique)?;
         options.note_contradiction(&self.board);
@@ -227,21 +260,26 @@ impl Count {
     fn validate_shard(&self, shard: Option<Shard>) -> Result<(), Error> {
         let cause = match shard {
             Some(_) if self.ledger.is_none() => "a shard needs a ledger to keep its work in",
-            Some(_) if self.unique => "a shard has no total to make unique; ask for that when you merge",
+            Some(_) if self.unique => "a shard has no total to make unique",
             _ => return Ok(()),
         };
         Err(Error::Invalid(cause.into()))
     }
 
     fn resume_or_plan(&self, grid: &Grid, options: &Options) -> Result<Job, Error> {
-        let request = Request { grid, choice: Choice::new(self.method, self.plan)?, shard: self.shard };
+        let request = Request {
+            grid,
+            choice: Choice::new(self.method, self.plan)?,
+            shard: self.shard,
+            is_independent: self.independent,
+        };
         if let Some(path) = &self.ledger
             && let Some(resumed) = Ledger::resume(path, &request, options)?
         {
             return Ok(Job::resume(resumed));
         }
         let plan = Plan::new(&grid.rows, request.choice_following(self.ledger.as_deref(), &self.reuse));
-        Ok(Job { tasks: plan.tasks_of(self.shard).collect(), plan, shard: self.shard, records: None, ledger: None })
+        Ok(Job::new(plan, &request))
     }
 }
 
@@ -255,43 +293,6 @@ impl Counted {
             kernel: run.and_then(|run| run.kernel.parse().ok()).unwrap_or(self.kernel),
             ..self
         }
-    }
-}
-
-/// The work of a run, once any ledger has had its say.
-struct Job {
-    plan: Plan,
-    /// Ascending, whether done or not.
-    tasks: Vec<usize>,
-    shard: Option<Shard>,
-    records: Option<Records>,
-    ledger: Option<Ledger>,
-}
-
-impl Job {
-    fn resume(Resumed { ledger, plan, shards, records }: Resumed) -> Job {
-        let mut tasks: Vec<usize> = shards.iter().flat_map(|&shard| plan.tasks_of(shard)).collect();
-        tasks.sort_unstable();
-        tasks.dedup();
-        let joined_into_whole = shards.len() > 1 && tasks.len() == plan.len();
-        let shard = if joined_into_whole { None } else { shards[0] };
-        Job { plan, tasks, shard, records: Some(records), ledger: Some(ledger) }
-    }
-
-    fn recorded(&self, task: usize) -> Option<u128> {
-        self.records.as_ref()?.count(task)
-    }
-
-    /// Reads the ledgers at `places`, and returns what they add to this job.
-    fn reuse(&mut self, places: &[PathBuf], grid: &Grid, options: &Options) -> Result<Vec<Finished>, Error> {
-        if places.is_empty() {
-            return Ok(Vec::new());
-        }
-        let records = self.records.get_or_insert_with(|| Records::new(&self.plan));
-        let lacking: Vec<usize> = self.tasks.iter().copied().filter(|&task| !records.has(task)).collect();
-        let header = Header::new(grid, &self.plan, self.shard);
-        places.iter().try_for_each(|place| records.reuse(place, &header, options))?;
-        Ok(lacking.into_iter().filter_map(|task| Some(Finished { task, count: records.count(task)? })).collect())
     }
 }
 

@@ -1,0 +1,99 @@
+//! Which tasks two runs have computed. It must never take a copy of a record for a second computation.
+//!
+//! A copy has the very words of its original, so records that differ in their time or kind are of two runs. Short runs
+//! can write the same words by chance. Those count only if each ledger's own runs account for all its records, and
+//! the two ledgers have no run in common.
+
+use std::collections::BTreeMap;
+
+use super::{
+    format::Entry,
+    read::{Contents, Line},
+    runs::RunId,
+};
+use crate::plan::{Costs, Plan};
+
+/// A record that was computed into its ledger, not reused.
+#[derive(Clone, Copy)]
+struct Witness {
+    milliseconds: u64,
+    is_independent: bool,
+    /// Its position in [`Witnesses::authors`].
+    ledger: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Task {
+    first: Option<Witness>,
+    is_confirmed: bool,
+    has_independent: bool,
+}
+
+/// It does not compare counts: [`Records`](super::Records) refuses any that disagree.
+pub struct Witnesses {
+    tasks: Vec<Task>,
+    /// For each ledger, the runs that computed all its records, ascending, if they are known.
+    authors: Vec<Option<Vec<RunId>>>,
+}
+
+impl Witnesses {
+    pub fn new(plan: &Plan) -> Witnesses {
+        Witnesses { tasks: vec![Task::default(); plan.len()], authors: Vec::new() }
+    }
+
+    pub fn absorb(&mut self, contents: &Contents, costs: &Costs) {
+        // Format 1 writes a reused record as one that took no time.
+        let shortest = u64::from(contents.has_format_1());
+        for lines in contents.entries_by_ledger() {
+            let ledger = self.authors.len();
+            self.authors.push(authors(lines, costs));
+            for line in lines {
+                if let Entry::Task { task, milliseconds, is_independent, .. } = line.says
+                    && milliseconds >= shortest
+                {
+                    self.add(task, Witness { milliseconds, is_independent, ledger });
+                }
+            }
+        }
+    }
+
+    fn add(&mut self, task: usize, witness: Witness) {
+        let first = *self.tasks[task].first.get_or_insert(witness);
+        self.tasks[task].is_confirmed |= self.are_of_two_runs(first, witness);
+        self.tasks[task].has_independent |= witness.is_independent;
+    }
+
+    fn are_of_two_runs(&self, one: Witness, other: Witness) -> bool {
+        let authors = self.authors[one.ledger].as_ref().zip(self.authors[other.ledger].as_ref());
+        (one.milliseconds, one.is_independent) != (other.milliseconds, other.is_independent)
+            || authors.is_some_and(|(ours, theirs)| ours.iter().all(|run| theirs.binary_search(run).is_err()))
+    }
+
+    /// The tasks that two runs computed.
+    pub fn confirmed(&self) -> impl Iterator<Item = usize> {
+        (0..self.tasks.len()).filter(|&task| self.tasks[task].is_confirmed)
+    }
+
+    /// Those of them for which one of the runs was independent.
+    pub fn confirmed_independently(&self) -> impl Iterator<Item = usize> {
+        self.confirmed().filter(|&task| self.tasks[task].has_independent)
+    }
+}
+
+/// The runs of one ledger, if the work that they report is just that of its records.
+fn authors(lines: &[Line<Entry>], costs: &Costs) -> Option<Vec<RunId>> {
+    let mut recorded: u128 = 0;
+    let mut reported: BTreeMap<RunId, u128> = BTreeMap::new();
+    for line in lines {
+        match &line.says {
+            Entry::Task { task, .. } => recorded += costs.of(*task),
+            Entry::Pulse(run, pulse) => {
+                let most = reported.entry(*run).or_default();
+                *most = pulse.cost.max(*most);
+            }
+            _ => {}
+        }
+    }
+    let all_reported = reported.values().copied().try_fold(0, u128::checked_add)?;
+    (all_reported == recorded).then(|| reported.into_keys().collect())
+}
