@@ -1,6 +1,12 @@
 # What slurm-count and parallel-count share.
 # shellcheck shell=bash disable=SC2034,SC2154
 
+# Older ones take an empty array for an unset variable. macOS comes with 3.2.
+if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 404)); then
+  echo "error: this script needs bash 4.4 or later, and this is $BASH_VERSION" >&2
+  exit 2
+fi
+
 usage() {
   sed -n '2,/^[^#]/s/^# //p' "$0" >&2
   exit 2
@@ -8,12 +14,13 @@ usage() {
 
 # Reads FOLDER K COUNT-ARGUMENTS... [-- ENGINE-OPTIONS...] into folder, shards and engine_options. Of the count's
 # arguments, those that the scripts set or pass on in their own way get a variable each, and the rest go into work.
+# An independent count can share the folder of the first, since kind ends the names of its files.
 read_arguments() {
   [[ $# -ge 3 && $2 =~ ^[1-9][0-9]*$ ]] || usage
   mkdir -p -- "$1"
   folder=$(realpath -- "$1")
   shards=$2
-  work=() reuse=() method=auto plan='' threads='' time_limit='' progress=''
+  work=() reuse=() method=auto plan='' threads='' time_limit='' progress='' kind=''
   shift 2
   while [[ $# -gt 0 && $1 != -- ]]; do
     case $1 in
@@ -31,11 +38,13 @@ read_arguments() {
         shift
         ;;
       --progress) progress=true ;;
+      --independent) kind=-independent ;;
       *) work+=("$1") ;;
     esac
     shift
   done
   engine_options=("${@:2}")
+  work+=(${kind:+--independent})
   # A path must hold in whichever folder a job starts.
   [[ $nqueens != */* ]] || nqueens=$(realpath -s -- "$nqueens")
 }
@@ -75,18 +84,19 @@ survey_folder() {
   # Its records may come from other folders, so only its header is to count.
   head -n 1 "$scratch/trial.ledger" >"$scratch/new.ledger"
   local report ledger
-  report=$(ask merge "$folder" "$scratch/new.ledger" --shards "$shards" --format json)
-  [[ $report =~ \"method\":\"([a-z]+)\",\"plan\":([0-9]+) ]]
+  [[ $(<"$scratch/new.ledger") =~ method=([a-z]+)\ plan=([0-9]+) ]]
   work+=(--method "${BASH_REMATCH[1]}" --plan "${BASH_REMATCH[2]}")
+  report=$(ask merge "$folder" "$scratch/new.ledger" --shards "$shards" ${kind:+--independent} --format json)
   report=${report#*\"missing\":[}
   todo=$(tr , '\n' <<<"${report%%]*}")
 
   # Where K has changed, what the earlier shards did is not done again.
   for ledger in "$folder"/*; do
-    if [[ -f $ledger && $ledger != *-of-$shards.ledger && $ledger != *-of-$shards.fetched ]]; then
+    if [[ -f $ledger && ! $ledger =~ -of-$shards(-independent)?\.(ledger|fetched)$ ]]; then
       reuse+=(--reuse "$folder")
       break
     fi
   done
-  [[ -e $folder/1-of-$shards.ledger ]] || start_ledger 1 "$folder/1-of-$shards.ledger"
+  ledger=$folder/1-of-$shards$kind.ledger
+  [[ -e $ledger ]] || start_ledger 1 "$ledger"
 }
