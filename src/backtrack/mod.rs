@@ -1,15 +1,19 @@
 //! Bitboard backtracking: the board is split into independent subtrees, and each is searched a vector at a time.
 
+mod branch;
+mod branches;
 mod count;
 mod listing;
 mod plain;
 mod search;
 mod turns;
 
+pub(crate) use branch::{Branch, Place};
+pub(crate) use branches::Branches;
 pub(crate) use count::Backtracker;
-pub(crate) use listing::{Batch, Batches};
+pub(crate) use listing::Lister;
 pub(crate) use plain::recount;
-pub(crate) use search::{CountingSearch, ListingSearch};
+pub(crate) use search::CountingSearch;
 pub(crate) use turns::Turn;
 
 #[cfg(test)]
@@ -60,16 +64,15 @@ mod tests {
     #[test]
     fn listing_gives_the_reference_boards_in_order() {
         let isas = Isa::all();
-        let cancel = Cancel::new();
+        let (mut lister, cancel) = (Lister::default(), Cancel::new());
         for grid in grids() {
             let expected = reference::solutions(&grid).concat();
             for &isa in &isas {
-                let mut batches = Batches::new(grid.clone());
-                let mut search = ListingSearch::default();
                 let mut boards = vec![];
-                while let Some(batch) = batches.next(&cancel).unwrap() {
-                    batch.solve(isa, &mut search, &cancel, |board| boards.extend_from_slice(board)).unwrap();
+                if let Some(root) = Branch::root(grid.clone(), false) {
+                    lister.list(isa, &root, &cancel, &mut boards).unwrap();
                 }
+                let boards: Vec<u32> = boards.into_iter().map(u32::from).collect();
                 assert_eq!(boards, expected, "{grid:?} {isa:?}");
             }
         }

@@ -1,11 +1,8 @@
-//! A solution, and its images under the symmetries of the board.
+//! A solution.
 
 use std::{fmt, io::Write};
 
-use super::{
-    format::{Format, MAX_GRID},
-    grid::MAX_SIZE,
-};
+use super::format::Format;
 use crate::base::Error;
 
 /// One queen in every row, and none attacking another. Solutions compare in the order in which they are listed.
@@ -27,6 +24,10 @@ impl Solution {
         Solution { columns }
     }
 
+    pub(crate) fn from_bytes(columns: &[u8]) -> Solution {
+        Solution::new(columns.iter().map(|&column| column.into()).collect())
+    }
+
     /// The queen's column in each row, from the top.
     pub fn columns(&self) -> &[u32] {
         &self.columns
@@ -38,17 +39,14 @@ impl Solution {
         self.columns.iter().map(row).collect()
     }
 
-    /// Writes it as a list of one board. Above size 10,000 only the column formats are allowed.
+    /// Writes it as a list of one board. The formats with rows of `Q` and `.` go up to size 10,000.
     pub fn write(&self, format: Format, mut output: impl Write) -> Result<(), Error> {
         let n = self.columns.len();
-        if n > MAX_GRID && !matches!(format, Format::Columns | Format::ColumnsFromOne) {
-            return Err(Error::Invalid(format!(
-                "a grid of size {n} is too large; above {MAX_GRID}, use the columns format"
-            )));
-        }
+        format.check_size(n)?;
         let mut text = Vec::new();
-        format.append(&self.columns, &mut text);
-        for part in [format.opening(), &text[format.separator().len()..], format.closing()] {
+        format.append(n.max(1), &self.columns, &mut text);
+        let board = text.get(format.separator().len()..).unwrap_or_default();
+        for part in [&format.opening(n, 1), board, format.closing()] {
             output.write_all(part)?;
         }
         Ok(output.flush()?)
@@ -62,17 +60,4 @@ impl fmt::Display for Solution {
         }
         Ok(())
     }
-}
-
-/// Whether no rotation or reflection of this solution, of size up to 32, comes before it.
-pub(crate) fn is_first_of_its_class(columns: &[u32]) -> bool {
-    let n = columns.len();
-    let mut rows = [0u32; MAX_SIZE];
-    (0..).zip(columns).for_each(|(row, &column)| rows[column as usize] = row);
-    [columns, &rows[..n]].into_iter().all(|image| {
-        [(false, false), (false, true), (true, false), (true, true)].into_iter().all(|(upside_down, mirrored)| {
-            let queen = |row: usize| image[if upside_down { n - 1 - row } else { row }];
-            columns.iter().copied().le((0..n).map(|row| if mirrored { n as u32 - 1 - queen(row) } else { queen(row) }))
-        })
-    })
 }

@@ -1,0 +1,159 @@
+//! How many boards a branch has. Each is counted by the method that suits its size, and only once.
+
+use std::{
+    collections::{HashMap, HashSet},
+    time::Instant,
+};
+
+use super::jobs::{self, Scratch};
+use crate::{
+    backtrack::{Backtracker, Branch, Branches, Place},
+    base::{Cancel, Coverage, Error, Stopped},
+    board::{Board, Square},
+    plan::task::Subtree,
+    run::{Options, Progress},
+    simd::Isa,
+    solve::count::Count,
+};
+
+/// From this [`Branch::effort`], a branch is worth a [`Count`] of its own, which may choose the colour split.
+pub(super) const LARGE_EFFORT: f64 = 1e8;
+/// That of the empty board of size 21. The split's memory grows with the branch, so a larger one is counted in parts.
+const MOST_EFFORT: f64 = 1e14;
+/// Less than this is done sooner than threads are started.
+const TINY_EFFORT: f64 = 3e5;
+/// Past this many counts, which take about 64 MiB, those of the deepest branches are forgotten.
+const MOST_KEPT: usize = 400_000;
+
+/// The counts of the branches of one list.
+#[derive(Clone, Debug)]
+pub(super) struct Counts {
+    /// By the first queens: how many they are, and their columns.
+    known: HashMap<(u8, Place), u128>,
+    /// A branch has as many boards as its mirror image.
+    is_mirrored: bool,
+}
+
+/// The share of some work's progress that one step of it has.
+#[derive(Clone, Copy)]
+pub(super) struct Stage {
+    pub began: Instant,
+    pub from: f64,
+    pub to: f64,
+}
+
+impl Stage {
+    pub fn whole() -> Stage {
+        Stage { began: Instant::now(), from: 0.0, to: 1.0 }
+    }
+
+    pub fn part(self, from: f64, to: f64) -> Stage {
+        Stage { from: self.at(from), to: self.at(to), ..self }
+    }
+
+    fn at(self, done: f64) -> f64 {
+        self.from + (self.to - self.from) * done.clamp(0.0, 1.0)
+    }
+
+    pub fn report(self, done: f64, options: &Options) {
+        options.report(&Progress::new(self.at(done), 0.0, self.began.elapsed()));
+    }
+}
+
+impl Counts {
+    pub fn new(root: Option<&Branch>) -> Counts {
+        let is_symmetric = |root: &Branch| root.rows().iter().all(|row| row.count_ones() as usize == root.rows().len());
+        Counts { known: HashMap::new(), is_mirrored: root.is_some_and(|root| is_symmetric(root) && !root.is_unique()) }
+    }
+
+    fn key(&self, branch: &Branch) -> (u8, Place) {
+        let queens = branch.queens();
+        let mirrored: Vec<u8> = queens.iter().map(|column| branch.rows().len() as u8 - 1 - column).collect();
+        (queens.len() as u8, Place::before(if self.is_mirrored { queens.min(&mirrored) } else { queens }))
+    }
+
+    /// The count of each. Their sum is at most 32! < 2^118.
+    pub fn of(&mut self, branches: &[Branch], options: &Options, stage: Stage) -> Result<Vec<u128>, Error> {
+        options.cancel.check()?;
+        self.make_room();
+        let mut seen = HashSet::new();
+        let is_new = |branch: &&Branch| !self.known.contains_key(&self.key(branch)) && seen.insert(self.key(branch));
+        // The first boards of the symmetry classes cannot be counted in bulk, except all of them at once.
+        let (large, small): (Vec<&Branch>, Vec<&Branch>) = branches.iter().filter(is_new).partition(|branch| {
+            branch.effort() >= LARGE_EFFORT
+                && (!branch.is_unique() || branch.queens().is_empty() && branch.effort() <= MOST_EFFORT)
+        });
+        let all_effort = effort(large.iter().chain(&small).copied());
+        let mut done = 0.0;
+        for branch in large {
+            let before = done;
+            done += branch.effort() / all_effort;
+            let count = self.count_large(branch, options, stage.part(before, done))?;
+            self.known.insert(self.key(branch), count);
+        }
+        for (branch, count) in small.iter().zip(count_small(&small, options, stage.part(done, 1.0))?) {
+            self.known.insert(self.key(branch), count);
+        }
+        Ok(branches.iter().map(|branch| self.known[&self.key(branch)]).collect())
+    }
+
+    fn make_room(&mut self) {
+        while self.known.len() > MOST_KEPT {
+            let deepest = self.known.keys().map(|&(depth, _)| depth).max();
+            self.known.retain(|&(depth, _), _| Some(depth) != deepest);
+        }
+    }
+
+    fn count_large(&self, branch: &Branch, options: &Options, stage: Stage) -> Result<u128, Error> {
+        if branch.effort() > MOST_EFFORT {
+            let children: Vec<Branch> = branch.children().collect();
+            let mut parts = Counts { known: HashMap::new(), ..*self };
+            return Ok(parts.of(&children, options, stage)?.iter().sum());
+        }
+        let n = branch.rows().len() as u32;
+        let squares = (0..n).flat_map(|row| (0..n).map(move |column| Square { row, column }));
+        let blocked = squares.filter(|square| branch.rows()[square.row as usize] >> square.column & 1 == 0);
+        let count = Count::new(Board::from_squares(n as usize, Vec::new(), blocked.collect()));
+        let outer = options.clone();
+        let options = options.clone().on_progress(move |progress| stage.report(progress.done, &outer));
+        Ok(count.unique(branch.is_unique()).run(&options)?.total.expect("only a shard has no total"))
+    }
+}
+
+pub(super) fn effort<'a>(branches: impl IntoIterator<Item = &'a Branch>) -> f64 {
+    branches.into_iter().map(Branch::effort).sum()
+}
+
+/// Searches the branches side by side.
+fn count_small(branches: &[&Branch], options: &Options, stage: Stage) -> Result<Vec<u128>, Error> {
+    let isa = options.kernel.isa()?;
+    let all_effort = effort(branches.iter().copied());
+    if all_effort < TINY_EFFORT {
+        let mut scratch = Scratch::default();
+        return branches.iter().map(|branch| Ok(search(isa, branch, &mut scratch, &options.cancel)?)).collect();
+    }
+    let stretches = branches.iter().map(|&branch| Branches::of(branch.clone())).collect();
+    let mut results = jobs::start(stretches, options, move |parts, scratch, cancel| {
+        let count: Result<u128, Stopped> = parts.iter().map(|part| search(isa, part, scratch, cancel)).sum();
+        Ok((count?, parts[0].span().start))
+    })?;
+    let mut counts = vec![0; branches.len()];
+    let (mut passed, mut passed_effort) = (0, 0.0);
+    while let Some(parts) = results.next()? {
+        parts.iter().for_each(|&(number, (count, _))| counts[number] += count);
+        let (number, (_, place)) = parts[0];
+        passed_effort += effort(branches[passed..number].iter().copied());
+        passed = number;
+        let begun = branches[number].effort() * branches[number].share_before(place);
+        stage.report((passed_effort + begun) / all_effort, options);
+    }
+    Ok(counts)
+}
+
+fn search(isa: Isa, branch: &Branch, scratch: &mut Scratch, cancel: &Cancel) -> Result<u128, Stopped> {
+    if branch.is_unique() {
+        return Ok((scratch.list(isa, std::slice::from_ref(branch), cancel)?.len() / branch.rows().len()) as u128);
+    }
+    let subtree = Subtree { rows: branch.rows(), queens: &[], weight: 1 };
+    Backtracker { isa, search: &mut scratch.search, cancel }.count(subtree, &mut Coverage::Whole)
+}

@@ -1,0 +1,179 @@
+//! Which boards a list is to have.
+
+use std::ops::Range;
+
+use crate::{
+    backtrack::{Branch, Place},
+    base::Error,
+    board::{Board, Solution, symmetry::first_of_class},
+    plan::{Shard, pieces::start_of_piece},
+    solve::total,
+};
+
+/// The solutions of a board of size 0 to 32, ascending by the queen's column in row 0, then row 1, and so on.
+/// The order is the same for any threads and kernel, and memory stays bounded however slowly they are taken.
+///
+/// [`shard`](List::shard), [`after`](List::after), [`skip`](List::skip) and [`limit`](List::limit) choose a part of
+/// the list. They apply in that order, however they are called.
+///
+/// ```
+/// use nqueens::{Board, List, Options};
+///
+/// let mut solutions = List::new(Board::new(20)?).stream(&Options::new())?;
+/// let first = solutions.next().unwrap()?;
+/// assert_eq!(first.columns()[..5], [0, 2, 4, 1, 3]);
+/// drop(solutions); // The workers stop.
+/// # Ok::<(), nqueens::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct List {
+    pub(super) board: Board,
+    unique: bool,
+    unordered: bool,
+    shard: Option<Shard>,
+    after: Option<Solution>,
+    skip: u128,
+    limit: Option<u64>,
+}
+
+/// A [`List`] that has been checked, in the terms of the search.
+#[derive(Clone)]
+pub(super) struct Stretch {
+    pub n: usize,
+    pub root: Option<Branch>,
+    pub span: Range<Place>,
+    pub skip: u128,
+    pub limit: Option<u64>,
+    /// Each board that is found stands for its whole symmetry class.
+    pub is_by_classes: bool,
+    /// Where a list by classes goes on in the middle of one: the image that was listed last.
+    pub last_image: Option<Vec<u8>>,
+}
+
+impl List {
+    /// Lists all solutions of `board`.
+    pub fn new(board: Board) -> List {
+        List { board, unique: false, unordered: false, shard: None, after: None, skip: 0, limit: None }
+    }
+
+    /// Keeps only the first solution of each class under rotation and reflection. Only for an empty board.
+    pub fn unique(self, unique: bool) -> List {
+        List { unique, ..self }
+    }
+
+    /// Allows any order. The whole list of an empty board is then several times as fast, because only one board of
+    /// each symmetry class is searched for. The order is the same in every run of one release, so
+    /// [`after`](List::after) can go on with it. It has no positions, so it cannot be combined with a skip.
+    ///
+    /// ```
+    /// use nqueens::{Board, List, Options};
+    ///
+    /// assert_eq!(List::new(Board::new(8)?).unordered(true).stream(&Options::new())?.count(), 92);
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn unordered(self, unordered: bool) -> List {
+        List { unordered, ..self }
+    }
+
+    /// Lists only one of several contiguous pieces, which take about equally long. The cut depends on the puzzle,
+    /// [`unique`](List::unique) and the number of pieces alone, and is the same in every release.
+    ///
+    /// ```
+    /// use nqueens::{Board, Format, List, Options, Shard};
+    ///
+    /// let (list, mut whole, mut joined) = (List::new(Board::new(8)?), Vec::new(), Vec::new());
+    /// list.write(Format::Grid, &mut whole, &Options::new())?;
+    /// for index in 1..=3 {
+    ///     list.clone().shard(Shard::new(index, 3)?).write(Format::Grid, &mut joined, &Options::new())?;
+    /// }
+    /// assert_eq!(joined, whole);
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn shard(self, shard: Shard) -> List {
+        List { shard: Some(shard), ..self }
+    }
+
+    /// Goes on after this solution of the puzzle, without a search for those before it.
+    ///
+    /// ```
+    /// use nqueens::{Board, List, Options};
+    ///
+    /// let mut rest = List::new(Board::new(6)?).after("3 0 4 1 5 2".parse()?).stream(&Options::new())?;
+    /// assert_eq!(rest.next().unwrap()?.columns(), [4, 2, 0, 5, 3, 1]);
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn after(self, solution: Solution) -> List {
+        List { after: Some(solution), ..self }
+    }
+
+    /// Leaves out the first so many, which the limit does not count. They are counted, which is much faster than
+    /// listing them.
+    pub fn skip(self, skip: u64) -> List {
+        self.skip_u128(skip.into())
+    }
+
+    /// The same as [`skip`](List::skip), for any position. From n = 29 there are more boards than a `u64` can number.
+    ///
+    /// ```
+    /// use nqueens::{Board, List, Options};
+    ///
+    /// assert_eq!(List::new(Board::new(8)?).skip_u128(1 << 100).count(&Options::new())?, 0);
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn skip_u128(self, skip: u128) -> List {
+        List { skip, ..self }
+    }
+
+    /// Stops after this many.
+    pub fn limit(self, limit: u64) -> List {
+        List { limit: Some(limit), ..self }
+    }
+
+    pub(super) fn stretch(&self) -> Result<Stretch, Error> {
+        let grid = self.board.grid()?;
+        total::refuse_unique_puzzle(&grid, self.unique)?;
+        if self.unordered && self.skip > 0 {
+            return Err(Error::Invalid("an unordered list has no positions, so no boards of it can be skipped".into()));
+        }
+        let is_whole = self.shard.is_none_or(|shard| shard.of == 1);
+        let is_by_classes = self.unordered && !self.unique && is_whole && grid.is_symmetric();
+        let after = self.after.as_ref().map(|solution| columns_in(&grid.rows, solution)).transpose()?;
+        let mut span = Place::START..Place::END;
+        if let Some(Shard { index, of }) = self.shard.filter(|_| !is_whole) {
+            let start = |before| Place::before(&start_of_piece(&grid.rows, self.unique, before, of));
+            span = start(index - 1)..start(index);
+        }
+        if let Some(after) = &after {
+            span.start = span.start.max(if is_by_classes { Place(first_of_class(after)) } else { Place::after(after) });
+        }
+        Ok(Stretch {
+            n: grid.size(),
+            root: Branch::root(grid, self.unique || is_by_classes),
+            span,
+            skip: self.skip,
+            limit: self.limit,
+            is_by_classes,
+            last_image: after.filter(|_| is_by_classes),
+        })
+    }
+
+    pub(super) fn goes_on_after_a_board(&self) -> bool {
+        self.after.is_some()
+    }
+}
+
+/// The columns of a solution of the puzzle that has these `rows`.
+pub(super) fn columns_in(rows: &[u32], solution: &Solution) -> Result<Vec<u8>, Error> {
+    let (n, columns) = (rows.len(), solution.columns());
+    if columns.len() != n || n == 0 {
+        return Err(Error::Invalid(format!("a board of size {} is not in a list of size {n}", columns.len())));
+    }
+    match (0..n).find(|&row| rows[row] >> columns[row] & 1 == 0) {
+        Some(row) => Err(Error::Invalid(format!(
+            "the board is not in the list: the puzzle allows no queen at row {row}, column {}",
+            columns[row]
+        ))),
+        None => Ok(columns.iter().map(|&column| column as u8).collect()),
+    }
+}
