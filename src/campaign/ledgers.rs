@@ -199,6 +199,18 @@ impl Ledgers {
 
     /// Keeps only the tasks that an [independent](crate::Count::independent) count has recorded. The total, the
     /// shardings and what is missing are then those of that count.
+    ///
+    /// ```
+    /// use nqueens::{Board, Count, Ledgers, Options, Shard};
+    ///
+    /// let (folder, options) = (tempfile::tempdir()?, Options::new());
+    /// let count = Count::new(Board::new(14)?);
+    /// count.clone().ledger(folder.path().join("first")).run(&options)?;
+    /// count.independent(true).shard(Shard::new(1, 2)?).ledger(folder.path().join("second")).run(&options)?;
+    /// let second = Ledgers::read([folder.path()], &options)?.independent();
+    /// assert!(second.is_independent() && second.missing(2)? == [2]);
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
     #[must_use]
     pub fn independent(mut self) -> Ledgers {
         self.records.keep_independent();

@@ -42,11 +42,11 @@ impl Witnesses {
     }
 
     pub fn absorb(&mut self, contents: &Contents, costs: &Costs) {
-        // Format 1 writes a reused record as one that took no time.
-        let shortest = u64::from(contents.has_format_1());
         for lines in contents.entries_by_ledger() {
             let ledger = self.authors.len();
             self.authors.push(authors(lines, costs));
+            // Format 1, which names no runs, writes a reused record as one that took no time.
+            let shortest = u64::from(self.authors[ledger].is_none());
             for line in lines {
                 if let Entry::Task { task, milliseconds, is_independent, .. } = line.says
                     && milliseconds >= shortest
