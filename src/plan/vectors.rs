@@ -12,9 +12,6 @@ use crate::{
     simd::{Isa, Kernel},
 };
 
-/// The tasks of larger boards take minutes.
-const LARGEST_IN_EVERY_TEST: usize = 25;
-
 type NewEngine = fn(&Tasks, Isa) -> Box<dyn Engine + '_>;
 
 fn plan_2(n: usize) -> Plan {
@@ -32,10 +29,11 @@ fn count_task(plan: &Plan, task: usize, engine: NewEngine) -> u128 {
 }
 
 /// Each line has n, the black queens of a level, a task of that level, and its count.
-fn check_vectors(is_wanted: impl Fn(usize) -> bool) {
+fn check_vectors(quick_ones: bool) {
+    let is_quick = |vector: &[u128]| vector[0] <= 25 && vector[3] < 600_000_000;
     let lines = include_str!("../../tests/vectors/plan-2-tasks.tsv").lines().skip(1);
     let vectors = lines.map(|line| line.split('\t').map(|number| number.parse().unwrap()).collect::<Vec<u128>>());
-    let vectors: Vec<Vec<u128>> = vectors.filter(|vector| is_wanted(vector[0] as usize)).collect();
+    let vectors: Vec<Vec<u128>> = vectors.filter(|vector| is_quick(vector) == quick_ones).collect();
     assert!(vectors.len() >= 9);
     for of_one_size in vectors.chunk_by(|a, b| a[0] == b[0]) {
         let plan = plan_2(of_one_size[0][0] as usize);
@@ -50,13 +48,13 @@ fn check_vectors(is_wanted: impl Fn(usize) -> bool) {
 /// If this fails, stored ledgers would add up wrongly.
 #[test]
 fn tasks_keep_their_counts_both_ways() {
-    check_vectors(|n| n <= LARGEST_IN_EVERY_TEST);
+    check_vectors(true);
 }
 
 #[test]
 #[ignore = "takes minutes; run scripts/check-large"]
 fn tasks_of_the_largest_boards_keep_their_counts_both_ways() {
-    check_vectors(|n| n > LARGEST_IN_EVERY_TEST);
+    check_vectors(false);
 }
 
 /// A ledger's fingerprint has the corners of a few blocks. This has the sets and the weight of each cell of many.
@@ -99,7 +97,7 @@ fn cheapest_task(plan: &Plan, level: &Section, sets: usize) -> (usize, u128) {
 }
 
 /// For each of the three levels with the most work: a task in which every axis has a class with all the turns of its
-/// ring, and one in which a class also has as many flips.
+/// ring, and one in which those classes also have as many flips. From n=29 the file has only the first.
 #[test]
 #[ignore = "prints new lines for plan-2-tasks.tsv, for the sizes in NQUEENS_SIZES"]
 fn print_vectors() {
