@@ -1,4 +1,4 @@
-//! A complete search for one solution.
+//! A complete search for one solution, or for as many as are wanted.
 //!
 //! It branches on the row or column with the fewest squares for the dead ends that it has caused. That decides most
 //! puzzles at once. For the rest, the relaxation cuts off branches and says which squares to try first.
@@ -28,9 +28,14 @@ const PATIENCE: f32 = 32.0;
 /// Leaves some chance among squares that have no share.
 const LEAST_SHARE: f32 = 1e-6;
 
+/// Gets the number of a solution, from 0, and its squares. When the search starts afresh, so do the numbers.
+pub type Take<'a> = dyn FnMut(u64, &[u32]) + 'a;
+
 enum Outcome {
-    Solved,
-    Impossible,
+    /// As many solutions are found as were wanted.
+    Enough,
+    /// The branch has no further solution.
+    Exhausted,
     /// The whole puzzle has no solution, and not only this branch.
     Refuted,
     Restart,
@@ -57,22 +62,30 @@ struct Search<'a> {
     next_review: u64,
     /// The part of the tree that was finished since the last review, if all squares of a line lead to equal work.
     covered: f64,
+    wanted: u64,
+    /// The solutions of this try, and how many they were at the last review.
+    found: u64,
+    found_by_review: u64,
+    take: &'a mut Take<'a>,
     rng: fastrand::Rng,
     cancel: &'a Cancel,
 }
 
-/// The squares of a solution, or `None` if there is none.
-pub fn solve(residue: &Residue, cancel: &Cancel) -> Result<Option<Vec<u32>>, Stopped> {
-    solve_with_first_review(FIRST_INTERVAL, residue, cancel)
+/// The number of solutions, but at most `wanted`, which must not be 0.
+pub fn solve(residue: &Residue, wanted: u64, take: &mut Take<'_>, cancel: &Cancel) -> Result<u64, Stopped> {
+    solve_with_first_review(FIRST_INTERVAL, residue, wanted, take, cancel)
 }
 
 /// An early review lets tests reach restarts and relaxations on boards that are small enough for the reference.
 pub fn solve_with_first_review(
     next_review: u64,
     residue: &Residue,
+    wanted: u64,
+    take: &mut Take<'_>,
     cancel: &Cancel,
-) -> Result<Option<Vec<u32>>, Stopped> {
-    let Ok(partial) = Partial::new(residue) else { return Ok(None) };
+) -> Result<u64, Stopped> {
+    let Ok(partial) = Partial::new(residue) else { return Ok(0) };
+    let start = partial.mark();
     let mut search = Search {
         residue,
         partial,
@@ -83,13 +96,21 @@ pub fn solve_with_first_review(
         dead_ends: 0,
         next_review,
         covered: 0.0,
+        wanted,
+        found: 0,
+        found_by_review: 0,
+        take: &mut |number, squares| take(number, squares),
         rng: fastrand::Rng::with_seed(0),
         cancel,
     };
     loop {
         match search.explore(1.0, search.guidance_now())? {
-            Outcome::Solved => return Ok(Some(search.partial.queens().to_vec())),
-            Outcome::Impossible | Outcome::Refuted => return Ok(None),
+            Outcome::Enough | Outcome::Exhausted | Outcome::Refuted => return Ok(search.found),
+            // The next try would meet some of these solutions again, and miss those on squares that are struck out.
+            Outcome::Restart if search.found > 0 => {
+                search.partial.undo(start);
+                (search.found, search.found_by_review) = (0, 0);
+            }
             Outcome::Restart => {}
         }
     }
@@ -111,10 +132,10 @@ impl Search<'_> {
                 if !self.relax(&self.partial.free_squares(), BRANCH_ITERATIONS)? {
                     self.dead_ends += self.cost_of_relaxing();
                     self.covered += part;
-                    return Ok(Outcome::Impossible);
+                    return Ok(Outcome::Exhausted);
                 }
             }
-            let Some(line) = self.tightest_line() else { return Ok(Outcome::Solved) };
+            let Some(line) = self.tightest_line() else { return Ok(self.solution(part)) };
             let square = self.likely_square(line);
             let square_part = part / f64::from(self.partial.free_count_on(line));
             part -= square_part;
@@ -124,30 +145,42 @@ impl Search<'_> {
                 Ok(()) => self.explore(square_part, guidance)?,
                 Err(dead) => self.dead_end(dead, square_part),
             };
-            if let Outcome::Solved = outcome {
+            if let Outcome::Enough = outcome {
                 return Ok(outcome);
             }
             self.partial.undo(mark);
-            let Outcome::Impossible = outcome else { return Ok(outcome) };
+            let Outcome::Exhausted = outcome else { return Ok(outcome) };
             if let Err(dead) = self.partial.strike(square) {
                 return Ok(self.dead_end(dead, part));
             }
         }
     }
 
+    fn solution(&mut self, part: f64) -> Outcome {
+        (self.take)(self.found, self.partial.queens());
+        self.found += 1;
+        self.covered += part;
+        if self.found == self.wanted { Outcome::Enough } else { Outcome::Exhausted }
+    }
+
     fn dead_end(&mut self, DeadLine(line): DeadLine, part: f64) -> Outcome {
         self.trust[line] /= 1.0 + self.trust[line] / PATIENCE;
         self.covered += part;
         self.dead_ends += 1;
-        Outcome::Impossible
+        Outcome::Exhausted
     }
 
-    /// When a review is due, relaxes the whole puzzle, for longer each time. `None` if the try goes on.
+    /// When a review is due, relaxes the whole puzzle, for longer each time. `None` if the try goes on,
+    /// as one that is finding solutions always does.
     fn review(&mut self) -> Result<Option<Outcome>, Stopped> {
         if self.dead_ends < self.next_review {
             return Ok(None);
         }
         self.next_review = 2 * self.dead_ends;
+        if std::mem::replace(&mut self.found_by_review, self.found) < self.found {
+            self.covered = 0.0;
+            return Ok(None);
+        }
         self.is_guided = true;
         let all: Vec<u32> = (0..self.residue.squares.len() as u32).collect();
         if !self.relax(&all, self.dead_ends / 4)? {

@@ -72,8 +72,31 @@ fn the_search_finds_a_solution_exactly_when_there_is_one() {
 fn restarts_and_relaxations_lose_no_solution() {
     for (board, all) in solved_puzzles(6, 2000).filter(|(board, _)| board.contradiction().is_none()) {
         let residue = Residue::new(&board);
-        let found = complete::solve_with_first_review(1, &residue, &Cancel::new()).unwrap();
-        assert_agrees(&board, found.map(|squares| with_fixed_queens(&board, &residue, &squares)), &all);
+        for wanted in [1, 2, u64::MAX] {
+            let mut found = Vec::new();
+            let mut take = |number: u64, squares: &[u32]| {
+                found.truncate(number as usize);
+                found.push(with_fixed_queens(&board, &residue, squares).columns().to_vec());
+            };
+            let count = complete::solve_with_first_review(1, &residue, wanted, &mut take, &Cancel::new()).unwrap();
+            assert_eq!(count, wanted.min(all.len() as u64), "\n{board}");
+            found.sort();
+            found.dedup();
+            assert!(found.len() as u64 == count && found.iter().all(|columns| all.contains(columns)), "\n{board}");
+        }
+    }
+}
+
+#[test]
+fn all_solutions_come_sorted_unless_they_are_too_many() {
+    for (board, mut all) in solved_puzzles(9, 500) {
+        all.sort();
+        let is_open = |row: u32| board.queens().iter().all(|queen| queen.row != row);
+        let open_part = |columns: &Vec<u32>| -> Box<[u16]> {
+            (0..).zip(columns).filter(|&(row, _)| is_open(row)).map(|(_, &column)| column as u16).collect()
+        };
+        let expected = (all.len() <= 10).then(|| all.iter().map(open_part).collect());
+        assert_eq!(all_solutions(&board, 10, &Cancel::new()).unwrap(), expected, "\n{board}");
     }
 }
 

@@ -1,0 +1,111 @@
+//! Whether the exact method is worth its cost, judged from the puzzle and the number of boards alone.
+//!
+//! Costs are in nanoseconds of one processor core of about 2021. They are rough, and stay as they are when the code or
+//! the machines get faster. Sums saturate: all that matters of a huge cost is that it is too much.
+
+use super::{
+    open::{OpenRows, lines},
+    random::Random,
+    walk::visits_for_empty_board,
+};
+
+/// The largest board that has a list.
+const MAX_LISTED: usize = 32;
+/// The exact method may always cost this much.
+const FEW_SECONDS: u128 = 5_000_000_000;
+/// A visit of the walk, for each open row.
+const VISIT: u128 = 150;
+/// One pass over the list serves this many draws.
+const DRAWS_FOR_A_PASS: u64 = 1 << 20;
+
+/// A tree is measured by this many random paths, or by fewer where they look at more squares than this.
+const PATHS: u64 = 256;
+const MOST_LOOKS: usize = 1 << 25;
+
+/// The ways to get at a position in the sorted list. Both give the same boards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ExactWay {
+    /// Count the solutions, and fetch the boards by further counts.
+    Counting,
+    /// Find all solutions by the complete search, and hold them. It fails if they are more than [`most_held`].
+    Searching,
+}
+
+/// They then take at most about 100 MB.
+pub fn most_held(puzzle: &OpenRows) -> usize {
+    (1 << 25) / puzzle.rows.len().max(32)
+}
+
+/// The ways that should draw `count` boards in a few seconds, or as soon as the walk would. The cheaper comes first.
+pub fn affordable_ways(puzzle: &OpenRows, count: u64) -> Vec<ExactWay> {
+    let open_rows = puzzle.rows.len();
+    let walk = VISIT * open_rows as u128 * u128::from(visits_for_empty_board(open_rows)) * u128::from(count);
+    let allowance = FEW_SECONDS.max(walk);
+    let counting = (puzzle.size() <= MAX_LISTED).then(|| (cost_of_counting(puzzle, count), ExactWay::Counting));
+    let mut ways: Vec<_> = counting.into_iter().chain([(cost_of_searching(puzzle), ExactWay::Searching)]).collect();
+    ways.sort_unstable();
+    ways.into_iter().filter(|&(cost, _)| cost <= allowance).map(|(_, way)| way).collect()
+}
+
+fn cost_of_counting(puzzle: &OpenRows, count: u64) -> u128 {
+    let pass = nodes(puzzle, Branching::RowByRow).saturating_mul(PASS_PICOSECONDS) / 1000;
+    pass.saturating_mul(count.div_ceil(DRAWS_FOR_A_PASS).max(1).into())
+}
+const PASS_PICOSECONDS: u128 = 1000;
+
+/// Placing a queen scans the open lines, and the squares of her own four.
+fn cost_of_searching(puzzle: &OpenRows) -> u128 {
+    let open_rows = puzzle.rows.len();
+    let squares: usize = puzzle.rows.iter().map(|&row| puzzle.columns(row.into()).len()).sum();
+    let node = 50 + open_rows + 5 * squares / open_rows.max(1);
+    nodes(puzzle, Branching::TightestLine).saturating_mul(node as u128)
+}
+
+#[derive(Clone, Copy)]
+enum Branching {
+    RowByRow,
+    TightestLine,
+}
+
+/// Knuth's estimate of the size of a search tree: along a random path, each node stands for as many as the product of
+/// the choices above it.
+fn nodes(puzzle: &OpenRows, branching: Branching) -> u128 {
+    let n = puzzle.size();
+    let of_row = |&row: &u16| puzzle.columns(row.into()).iter().map(move |&column| (row, column));
+    let all_squares: Vec<(u16, u16)> = puzzle.rows.iter().flat_map(of_row).collect();
+    let (mut nodes, mut paths, mut looks) = (0u128, 0, 0);
+    while paths < PATHS && looks < MOST_LOOKS {
+        let (mut random, mut squares, mut width) = (Random::new(1, !paths), all_squares.clone(), 1u128);
+        for (depth, &next_row) in puzzle.rows.iter().enumerate() {
+            looks += squares.len() + n;
+            let choices = match branching {
+                Branching::RowByRow => squares.iter().copied().filter(|&(row, _)| row == next_row).collect(),
+                Branching::TightestLine => tightest_line(&squares, n, puzzle.rows.len() - depth),
+            };
+            let Some(&(row, column)) = choices.get(random.fraction().choose(choices.len())) else { break };
+            width = width.saturating_mul(choices.len() as u128);
+            nodes = nodes.saturating_add(width);
+            if nodes == u128::MAX {
+                return nodes;
+            }
+            let taken = lines(n, row.into(), column.into());
+            squares.retain(|&(other_row, other_column)| {
+                let own = lines(n, other_row.into(), other_column.into());
+                other_row != row && own.iter().zip(taken).all(|(&own, taken)| own != taken)
+            });
+        }
+        paths += 1;
+    }
+    nodes / u128::from(paths)
+}
+
+/// The squares of the first row or column that has the fewest. None, if some of the `open` rows or columns has none.
+fn tightest_line(squares: &[(u16, u16)], n: usize, open: usize) -> Vec<(u16, u16)> {
+    let row_and_column = |(row, column): (u16, u16)| [usize::from(row), n + usize::from(column)];
+    let mut lengths = vec![0; 2 * n];
+    squares.iter().flat_map(|&square| row_and_column(square)).for_each(|line| lengths[line] += 1);
+    let live_lines = (0..2 * n).filter(|&line| lengths[line] > 0);
+    let is_alive = live_lines.clone().count() == 2 * open;
+    let Some(line) = live_lines.min_by_key(|&line| lengths[line]).filter(|_| is_alive) else { return Vec::new() };
+    squares.iter().copied().filter(|&square| row_and_column(square).contains(&line)).collect()
+}

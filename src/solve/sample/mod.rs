@@ -1,0 +1,9 @@
+//! Random solutions.
+
+mod drawer;
+mod method;
+mod request;
+mod source;
+
+pub use method::SampleMethod;
+pub use request::{Sample, Samples};

@@ -1,0 +1,123 @@
+//! What `Sample` and `count_up_to` promise, apart from fairness.
+
+use std::time::Duration;
+
+use nqueens::{
+    Board, Cancel, Count, Error, Format, Kernel, Options, Sample, SampleMethod, Solution, Square, count_up_to, find,
+};
+
+fn empty(n: usize) -> Board {
+    Board::new(n).unwrap()
+}
+
+fn boards(sample: &Sample, options: &Options) -> Vec<Solution> {
+    sample.stream(options).unwrap().unwrap().map(Result::unwrap).collect()
+}
+
+/// A large board with all but the first `open` rows of one solution filled in.
+fn nearly_filled(n: usize, open: usize) -> Board {
+    let solution = Board::from(&boards(&Sample::new(empty(n)).seed(3), &Options::new())[0]);
+    solution.queens()[open..].iter().fold(empty(n), |board, queen| board.with_queen(queen).unwrap())
+}
+
+#[track_caller]
+fn assert_solves(solution: &Solution, puzzle: &Board) {
+    let solved = Board::from(solution);
+    assert_eq!((solved.size(), solved.flaw()), (puzzle.size(), None));
+    assert!(puzzle.queens().iter().all(|queen| solved.queens().binary_search(queen).is_ok()));
+    assert!(puzzle.blocked().iter().all(|square| solved.queens().binary_search(square).is_err()));
+}
+
+#[test]
+fn only_the_seed_decides_and_a_smaller_count_gives_the_first_boards() {
+    let puzzle = empty(11).with_queen("c3").unwrap().with_block("0,0").unwrap();
+    let (exact, walk) = (SampleMethod::Exact, SampleMethod::Walk);
+    // With 5 boards the exact method fetches each, and with 800 it holds the whole list.
+    let cases = [(empty(10), exact), (empty(30), walk), (puzzle.clone(), exact), (puzzle, walk)];
+    for (board, method) in cases.into_iter().chain([(nearly_filled(60, 14), exact), (nearly_filled(60, 14), walk)]) {
+        let sample = Sample::new(board.clone()).method(method).seed(9);
+        let many = boards(&sample.clone().count(800), &Options::new().threads(3));
+        many.iter().for_each(|solution| assert_solves(solution, &board));
+        assert_eq!(many.len(), 800);
+        assert_eq!(boards(&sample.clone().count(300), &Options::new().threads(1)), many[..300]);
+        for kernel in Kernel::available() {
+            assert_eq!(boards(&sample.clone().count(5), &Options::new().kernel(kernel)), many[..5]);
+        }
+        assert_ne!(boards(&sample.count(50).seed(10), &Options::new()), many[..50]);
+    }
+}
+
+#[test]
+fn a_seed_that_was_picked_gives_the_same_boards_again() {
+    let sample = Sample::new(empty(40)).count(2);
+    let [first, second] = [(); 2].map(|()| sample.stream(&Options::new()).unwrap().unwrap());
+    assert_ne!(first.seed(), second.seed());
+    let again = boards(&sample.seed(first.seed()), &Options::new());
+    assert_eq!(first.map(Result::unwrap).collect::<Vec<_>>(), again);
+}
+
+#[test]
+fn tiny_full_and_impossible_boards_are_served_by_every_method() {
+    let full = Board::from(&find(&empty(50), &Options::new()).unwrap().unwrap());
+    let attacking = empty(50).with_queen("0,0").unwrap().with_queen("1,1").unwrap();
+    for method in [SampleMethod::Auto, SampleMethod::Exact, SampleMethod::Walk] {
+        let sample = |board: &Board| Sample::new(board.clone()).count(3).seed(0).method(method);
+        for board in [empty(1), empty(4), empty(4).with_queen("b4").unwrap(), full.clone()] {
+            let drawn = boards(&sample(&board), &Options::new());
+            assert_eq!(drawn.len(), 3);
+            drawn.iter().for_each(|solution| assert_solves(solution, &board));
+            assert_eq!(boards(&sample(&board).count(0), &Options::new()), []);
+        }
+        for board in [empty(0), empty(2), empty(3), empty(4).with_queen("a1").unwrap(), attacking.clone()] {
+            let mut text = Vec::new();
+            assert_eq!(sample(&board).write(Format::Json, &mut text, &Options::new()).unwrap(), None);
+            assert!(text.is_empty() && sample(&board).stream(&Options::new()).unwrap().is_none());
+        }
+    }
+}
+
+#[test]
+fn auto_is_exact_on_a_large_board_only_if_the_puzzle_is_tight() {
+    let method = |board: Board| Sample::new(board).seed(0).stream(&Options::new()).unwrap().unwrap().method();
+    assert_eq!(method(nearly_filled(200, 20)), SampleMethod::Exact);
+    assert_eq!(method(nearly_filled(200, 80)), SampleMethod::Walk);
+}
+
+#[test]
+fn a_cancelled_sample_ends_in_an_error() {
+    for board in [empty(8), empty(15), empty(10_000)] {
+        let cancel = Cancel::new();
+        let sample = Sample::new(board).count(u64::MAX).seed(0);
+        let mut solutions = sample.stream(&Options::new().cancel(cancel.clone())).unwrap().unwrap();
+        cancel.cancel();
+        assert!(matches!(solutions.next(), Some(Err(Error::Cancelled))) && solutions.next().is_none());
+        let written = sample.write(Format::Columns, Vec::new(), &Options::new().cancel(cancel));
+        assert!(matches!(written, Err(Error::Cancelled)));
+    }
+}
+
+#[test]
+fn a_limit_cuts_the_count_and_changes_nothing_else() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    for n in (0..=13).chain([11, 12, 13]) {
+        let mut square = || Square { row: rng.u32(..n), column: rng.u32(..n) };
+        let board = (0..n).fold(empty(n as usize), |board, _| board.with_block(square()).unwrap());
+        let count = Count::new(board.clone()).run(&Options::new()).unwrap().total.unwrap();
+        for limit in [0, 1, 2, 1000, 1001, count.saturating_sub(1), count, count + 1, u128::MAX] {
+            assert_eq!(count_up_to(&board, limit, &Options::new()).unwrap(), count.min(limit), "{limit}\n{board}");
+        }
+    }
+}
+
+#[test]
+fn a_limit_serves_boards_that_could_never_be_counted() {
+    for (board, limit) in [(empty(24), 100_000), (empty(100), 5000), (empty(1000).with_queen("a1").unwrap(), 2)] {
+        assert_eq!(count_up_to(&board, limit, &Options::new()).unwrap(), limit);
+    }
+    assert_eq!(count_up_to(&nearly_filled(1000, 5), 2, &Options::new()).unwrap(), 1);
+    assert!(matches!(count_up_to(&empty(1001), 2, &Options::new()), Err(Error::Invalid(_))));
+    for n in [30, 100] {
+        let options = Options::new().cancel(Cancel::new().after(Duration::from_millis(30)));
+        assert!(matches!(count_up_to(&empty(n), u128::MAX, &options), Err(Error::Cancelled)));
+    }
+}
