@@ -12,7 +12,10 @@
 //! | count, with checkpoints and shards | [`Count`], [`Ledgers`], [`Audit`] |
 //! | predict the time of a count | [`Estimate`] |
 //! | stream every solution | [`List`] |
+//! | find a solution's position in the list | [`Rank`] |
+//! | draw random solutions | [`Sample`] |
 //! | get one solution | [`find`] |
+//! | tell whether a puzzle has just one solution | [`count_up_to`] |
 //! | solve many puzzles at once | [`Batch`] |
 //! | draw boards | [`Gallery`] |
 //! | measure scaling | [`Sweep`] |
@@ -49,7 +52,7 @@ mod scaling;
 mod reference;
 
 pub use base::{Cancel, Error, Setting, Slice};
-pub use board::{Board, Flaw, Format, Gallery, Solution, Square};
+pub use board::{Board, Flaw, Format, Gallery, Solution, Square, Written};
 pub use campaign::{Audit, Audited, Campaign, CpuTime, Ledgers, Merged, ShardState, ShardStatus};
 pub use plan::{Method, Shard};
 pub use read::{BoardReader, InputFormat, Mark, Mark as Star};
@@ -57,7 +60,8 @@ pub use run::{Options, Progress};
 pub use scaling::{Scaling, Sweep, Timing, Workload};
 pub use simd::Kernel;
 pub use solve::{
-    Answers, Batch, Count, Counted, Estimate, Estimated, List, Solutions, Turns, count, find, solve_n_queens,
+    Answers, Batch, Count, Counted, Estimate, Estimated, List, PackedBoards, Rank, Sample, SampleMethod, Samples,
+    Solutions, Turns, count, count_up_to, find, solve_n_queens,
 };
 
 #[cfg(doctest)]

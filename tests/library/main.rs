@@ -2,6 +2,7 @@
 
 mod batch;
 mod campaign;
+mod confirmation;
 mod guest;
 mod layout;
 mod ledgers;

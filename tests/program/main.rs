@@ -5,6 +5,7 @@ mod bench;
 mod boards;
 mod bulk;
 mod campaign;
+mod confirmation;
 mod count;
 mod docs;
 mod interruptions;

@@ -133,7 +133,7 @@ fn check_cells_of_a_task(rng: &mut fastrand::Rng, plan: &Plan, section: &Section
 
 #[test]
 fn the_weights_of_each_level_add_up_to_its_cells() {
-    (4..=27).for_each(check_weights);
+    (4..=30).for_each(check_weights);
 }
 
 #[test]
