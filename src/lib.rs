@@ -56,7 +56,7 @@ pub use board::{Board, Flaw, Format, Gallery, Solution, Square, Written};
 pub use campaign::{Audit, Audited, Campaign, CpuTime, Ledgers, Merged, ShardState, ShardStatus};
 pub use plan::{Method, Shard};
 pub use read::{BoardReader, InputFormat, Mark, Mark as Star};
-pub use run::{Options, Progress};
+pub use run::{Options, Progress, available_memory};
 pub use scaling::{Scaling, Sweep, Timing, Workload};
 pub use simd::Kernel;
 pub use solve::{
