@@ -51,7 +51,7 @@ impl Backtracker<'_> {
         let root = std::iter::once([0; 3]);
         let mut total: u128 = 0;
         with_simd!(self.isa, simd => {
-            self.search.run(simd, &steps, root, self.cancel, |boards| total += boards.len() as u128)
+            self.search.run(simd, &steps, steps.len() - 1, root, self.cancel, |boards| total += boards.len() as u128)
         })?;
         Ok(total)
     }

@@ -12,19 +12,25 @@ use crate::{
 };
 
 /// Boards in a sweep.
-pub const SWEEP: usize = 128;
+const SWEEP: usize = 256;
 /// A buffer with fewer than `SWEEP` boards takes a sweep's children, and a vector store may run 16 past them.
 const ROOM: usize = 2 * SWEEP + 16;
 
-const LOOKAHEAD: usize = 3;
+/// A child is judged by so many rows after its next one.
+const LOOKAHEAD: usize = 6;
+/// In so many of those, a queen that has only one square left is taken to stand on it.
+const FORCING_ROWS: usize = 2;
 
 const COLUMNS: usize = 0;
 const LEFT: usize = 1;
 const RIGHT: usize = 2;
 const CANDIDATES: usize = 3;
-/// A listing also carries each board's path, 5 bits a row: the first rows in this field, and the rest in the next.
+/// A listing also carries each board's path, in this field and the next. Together they are one number, which sorts as
+/// the boards do: 7 bits for the root, 5 for the column in each of 11 rows, and 2 that are unused.
 const PATH: usize = 4;
-pub const ROWS_IN_FIRST_PATH: usize = 5;
+pub const MOST_ROOTS: usize = 128;
+pub const ROWS_IN_PATH: usize = 11;
+pub const ROOT_SHIFT: u32 = 57;
 
 pub type CountingSearch = Search<4>;
 pub type ListingSearch = Search<6>;
@@ -35,6 +41,31 @@ pub struct Step {
     pub allowed: u32,
     /// How far it lies below the row before.
     pub distance: u32,
+}
+
+/// What a child is judged by. Packing a board costs more than looking at the rows after its next one, where it often has
+/// no square already.
+struct Outlook {
+    next: Step,
+    /// Their distances count from `next`.
+    later: [Step; LOOKAHEAD],
+    rows: usize,
+    /// The columns that no row past these allows.
+    due: u32,
+}
+
+impl Outlook {
+    fn new(steps: &[Step]) -> Outlook {
+        let (near, far) = steps.split_at(steps.len().min(1 + LOOKAHEAD));
+        let mut later = [steps[0]; LOOKAHEAD];
+        let mut distance = 0;
+        for (later, step) in later.iter_mut().zip(&near[1..]) {
+            distance += step.distance;
+            *later = Step { distance, ..*step };
+        }
+        let columns = |steps: &[Step]| steps.iter().fold(0, |columns, step| columns | step.allowed);
+        Outlook { next: steps[0], later, rows: near.len() - 1, due: columns(near) & !columns(far) }
+    }
 }
 
 /// Partial boards, one array a field: the columns taken, the squares attacked leftwards and rightwards in the row to
@@ -59,26 +90,33 @@ impl<const FIELDS: usize> Buffer<FIELDS> {
 #[derive(Default)]
 pub struct Search<const FIELDS: usize> {
     buffers: Vec<Buffer<FIELDS>>,
+    /// For the children of each buffer.
+    outlooks: Vec<Outlook>,
 }
 
 impl<const FIELDS: usize> Search<FIELDS> {
-    /// Fills `steps` below each of up to `SWEEP` `roots`, given as columns, left and right. A root's path starts with its
-    /// position. `harvest` gets the boards whose last row has a square, in no particular order.
+    /// Fills the first `rows` of the `steps` below each of up to [`MOST_ROOTS`] `roots`, given as columns, left and right.
+    /// `harvest` gets the boards that may lead to a solution, in no particular order. There must be a step left, and
+    /// where it is the last one, each of those boards has exactly one.
+    ///
+    /// Every column that the steps allow must be one that a solution takes, in these rows or in its root.
     #[inline(always)]
     pub fn run<S: Simd>(
         &mut self,
         simd: S,
         steps: &[Step],
+        rows: usize,
         roots: impl Iterator<Item = [u32; 3]>,
         cancel: &Cancel,
         mut harvest: impl FnMut(&Buffer<FIELDS>),
     ) -> Result<(), Stopped> {
-        let buffers = self.start(steps, roots);
+        self.start(steps, roots);
+        let (buffers, outlooks) = (&mut self.buffers[..=rows], &self.outlooks);
         // Every buffer above `top` is empty for good.
         let mut top = 0;
         let mut depth = 0;
         let mut turns: u16 = 0;
-        while top < steps.len() {
+        while top <= rows {
             turns = turns.wrapping_add(1);
             if turns == 0 {
                 cancel.check()?;
@@ -87,7 +125,7 @@ impl<const FIELDS: usize> Search<FIELDS> {
             let ready = current.len >= SWEEP || (depth == top && current.len > 0);
             match below.first_mut() {
                 Some(next) if next.len >= SWEEP => depth += 1,
-                Some(next) if ready => sweep(simd, current, next, &steps[depth + 1..], depth),
+                Some(next) if ready => sweep(simd, current, next, &outlooks[depth], depth),
                 None if ready => {
                     harvest(current);
                     current.len = 0;
@@ -99,20 +137,22 @@ impl<const FIELDS: usize> Search<FIELDS> {
         Ok(())
     }
 
-    fn start(&mut self, steps: &[Step], roots: impl Iterator<Item = [u32; 3]>) -> &mut [Buffer<FIELDS>] {
+    fn start(&mut self, steps: &[Step], roots: impl Iterator<Item = [u32; 3]>) {
+        self.outlooks.clear();
+        self.outlooks.extend((1..steps.len()).map(|next| Outlook::new(&steps[next..])));
         if self.buffers.len() < steps.len() {
             self.buffers.resize(steps.len(), Buffer { fields: [[0; ROOM]; FIELDS], len: 0 });
         }
         self.buffers.iter_mut().for_each(|buffer| buffer.len = 0);
         let first = &mut self.buffers[0];
-        for (position, [columns, left, right]) in (0..).zip(roots) {
+        for (number, [columns, left, right]) in (0..).zip(roots) {
+            let path = number << (ROOT_SHIFT - 32);
             let candidates = steps[0].allowed & !(columns | left | right);
-            for (field, value) in first.fields.iter_mut().zip([columns, left, right, candidates, position, 0]) {
+            for (field, value) in first.fields.iter_mut().zip([columns, left, right, candidates, path, 0]) {
                 field[first.len] = value;
             }
             first.len += usize::from(candidates != 0);
         }
-        &mut self.buffers[..steps.len()]
     }
 }
 
@@ -122,20 +162,13 @@ fn sweep<S: Simd, const FIELDS: usize>(
     simd: S,
     parents: &mut Buffer<FIELDS>,
     children: &mut Buffer<FIELDS>,
-    steps: &[Step],
+    outlook: &Outlook,
     depth: usize,
 ) {
-    // Packing a board costs more than looking at the rows after the next, where it often has no square already.
-    let next = steps[0];
-    let mut distance = 0;
-    let later: [Step; LOOKAHEAD] = std::array::from_fn(|ahead| {
-        distance += steps.get(ahead + 1).map_or(0, |step| step.distance);
-        Step { distance, ..steps[(ahead + 1).min(steps.len() - 1)] }
-    });
+    let next = outlook.next;
+    let (forcing, further) = outlook.later[..outlook.rows].split_at(outlook.rows.min(FORCING_ROWS));
     let width = S::u32s::LEN;
     let none = S::u32s::splat(simd, 0);
-    // The last look pays only on AVX-512, where it takes fewer instructions.
-    let later = &later[..if width == 16 { LOOKAHEAD } else { LOOKAHEAD - 1 }];
     let (start, end) = (parents.len.saturating_sub(SWEEP), parents.len);
     work::add(work::Step::Queen, || end - start);
     none.store_slice(&mut parents.fields[CANDIDATES][end..end + width]);
@@ -155,17 +188,32 @@ fn sweep<S: Simd, const FIELDS: usize>(
         child[LEFT] = (parent[LEFT] | queen) >> next.distance;
         child[RIGHT] = (parent[RIGHT] | queen) << next.distance;
         child[CANDIDATES] = !(child[COLUMNS] | child[LEFT] | child[RIGHT]) & next.allowed;
-        if let [first, rest] = &mut child[PATH..] {
-            let column = lowest_positions(simd, candidates);
-            if depth < ROWS_IN_FIRST_PATH { *first = *first << 5 | column } else { *rest = *rest << 5 | column }
+        if let [high, low] = &mut child[PATH..] {
+            let (column, shift) = (lowest_positions(simd, candidates), ROOT_SHIFT - 5 * (depth as u32 + 1));
+            if shift >= 32 { *high |= column << (shift - 32) } else { *low |= column << shift }
         }
-        let mut fewest = child[CANDIDATES].min(queen);
-        for &Step { allowed, distance } in later {
-            fewest = fewest.min(!(child[COLUMNS] | child[LEFT] >> distance | child[RIGHT] << distance) & allowed);
+        // A child lives if each row has a square, and each column that is due has a queen or a square.
+        let (mut fewest, mut covered) = (queen, child[COLUMNS] | child[CANDIDATES]);
+        for &step in forcing {
+            let squares = squares_in::<S, FIELDS>(&child, step);
+            (fewest, covered) = (fewest.min(squares), covered | squares);
+            let forced = (squares & (squares - 1)).simd_eq(0).select(squares, none);
+            child[CANDIDATES] &= !(forced | forced << step.distance | forced >> step.distance);
         }
-        born += pack::<S, FIELDS>(child, Selection::new(simd, fewest.simd_ne(0)), children, born);
+        for &step in further {
+            let squares = squares_in::<S, FIELDS>(&child, step);
+            (fewest, covered) = (fewest.min(squares), covered | squares);
+        }
+        let alive = fewest.min(child[CANDIDATES]).simd_ne(0) & (!covered & outlook.due).simd_eq(0);
+        born += pack::<S, FIELDS>(child, Selection::new(simd, alive), children, born);
     }
     (parents.len, children.len) = (kept, born);
+}
+
+/// The squares left in a row, which lies `step.distance` below the one that the boards are to fill.
+#[inline(always)]
+fn squares_in<S: Simd, const FIELDS: usize>(boards: &[S::u32s; FIELDS], step: Step) -> S::u32s {
+    !(boards[COLUMNS] | boards[LEFT] >> step.distance | boards[RIGHT] << step.distance) & step.allowed
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::{
     sync::{
-        Arc,
+        Arc, OnceLock,
         atomic::{AtomicBool, Ordering},
     },
     thread,
@@ -11,7 +11,13 @@ use std::{
 
 use nqueens::Cancel;
 
-use crate::{outbox, signals, status::Status, terminal::say};
+use crate::{
+    outbox,
+    output::{Output, Pipe},
+    signals,
+    status::Status,
+    terminal::say,
+};
 
 const TICK: Duration = Duration::from_millis(20);
 
@@ -30,13 +36,14 @@ pub enum Stake {
 pub struct Watch {
     pub cancel: Cancel,
     is_pipe_closed: Arc<AtomicBool>,
+    pipe: Arc<OnceLock<Option<Pipe>>>,
 }
 
 impl Watch {
     pub fn start(stake: Stake, time_limit: Option<Duration>) -> Watch {
         let cancel = time_limit.map_or_else(Cancel::new, |limit| Cancel::new().after(limit));
         outbox::hurry_on(cancel.clone());
-        let watch = Watch { cancel, is_pipe_closed: Arc::default() };
+        let watch = Watch { cancel, is_pipe_closed: Arc::default(), pipe: Arc::default() };
         let shared = watch.clone();
         // Where no thread is to be had, signals keep their usual effect, and a ledger survives that too.
         if thread::Builder::new().stack_size(64 << 10).spawn(move || shared.keep(stake)).is_ok() {
@@ -45,12 +52,25 @@ impl Watch {
         watch
     }
 
+    /// Sees to it that boards on their way to a slow reader do not hold up a stop.
+    pub fn look_after(&self, output: &Output) {
+        self.pipe.get_or_init(|| output.widen());
+    }
+
+    fn make_room_if_cancelled(&self) {
+        if let (Some(Some(pipe)), true) = (self.pipe.get(), self.cancel.is_cancelled()) {
+            pipe.make_room();
+        }
+    }
+
     fn keep(&self, stake: Stake) {
         while self.status() == Status::Incomplete {
             thread::sleep(TICK);
+            self.make_room_if_cancelled();
             self.is_pipe_closed.store(stake == Stake::Output && is_output_closed(), Ordering::Relaxed);
         }
         self.cancel.cancel();
+        self.make_room_if_cancelled();
         // The main thread may be stuck in a read or a write.
         thread::sleep(Duration::from_millis(if stake == Stake::Saving { 1800 } else { 400 }));
         signals::die_if_interrupted_at_terminal();

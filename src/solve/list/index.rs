@@ -68,7 +68,9 @@ impl Index {
         if answered != questions.len() {
             return Err(Error::Mismatch("a board that was looked for is not where the counts put it".into()));
         }
-        stage.report(1.0, options);
+        if answered > 0 {
+            stage.report(1.0, options);
+        }
         Ok(())
     }
 
@@ -171,7 +173,7 @@ struct Visit<'a, Q> {
 impl<Q: Question> Visit<'_, Q> {
     fn is_worth_listing(&self) -> bool {
         let (effort, questions) = (self.branch.effort(), self.questions.len());
-        effort <= EFFORT_A_QUESTION * questions as f64 || effort < LARGE_EFFORT && questions >= MANY_QUESTIONS
+        effort <= if questions < MANY_QUESTIONS { EFFORT_A_QUESTION * questions as f64 } else { LARGE_EFFORT }
     }
 
     /// Only if a question may lie past the child.

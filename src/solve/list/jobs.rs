@@ -11,7 +11,7 @@ use crate::{
 pub(super) const JOB_EFFORT: f64 = 4e6;
 
 /// Three jobs' boards as grids for each worker.
-const NEEDS: Needs = Needs::per_thread(24 << 20);
+pub(super) const NEEDS: Needs = Needs::per_thread(24 << 20);
 
 /// What a worker keeps from job to job.
 #[derive(Default)]

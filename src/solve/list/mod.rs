@@ -9,6 +9,7 @@ mod request;
 mod skip;
 mod source;
 mod stream;
+mod workers;
 mod write;
 
 pub use classic::solve_n_queens;

@@ -45,6 +45,8 @@ pub(super) struct Stretch {
     pub span: Range<Place>,
     pub skip: u128,
     pub limit: Option<u64>,
+    /// The list is that of an empty board, so its second half mirrors its first.
+    pub is_mirrored: bool,
     /// Each board that is found stands for its whole symmetry class.
     pub is_by_classes: bool,
     /// Where a list by classes goes on in the middle of one: the image that was listed last.
@@ -145,10 +147,12 @@ impl List {
             span = start(index - 1)..start(index);
         }
         if let Some(after) = &after {
-            span.start = span.start.max(if is_by_classes { Place(first_of_class(after)) } else { Place::after(after) });
+            span.start =
+                span.start.max(if is_by_classes { Place::before(&first_of_class(after)) } else { Place::after(after) });
         }
         Ok(Stretch {
             n: grid.size(),
+            is_mirrored: grid.is_symmetric() && !self.unique && !is_by_classes,
             root: Branch::root(grid, self.unique || is_by_classes),
             span,
             skip: self.skip,

@@ -1,12 +1,16 @@
-//! Runs the workers of a list, and takes their boards in order.
+//! Takes the boards of a list from its workers, in order.
 
 use std::time::{Duration, Instant};
 
-use super::{jobs, request::Stretch, skip};
+use super::{
+    request::Stretch,
+    skip,
+    workers::{self, Boards},
+};
 use crate::{
-    backtrack::{Branch, Branches, Place},
+    backtrack::Branch,
     base::Error,
-    board::{Format, Grid, symmetry::append_class},
+    board::{Format, Grid},
     run::{Options, Ordered, Progress},
 };
 
@@ -14,36 +18,13 @@ use crate::{
 const TELLING_SHARE: f64 = 0.01;
 const TELLING_TIME: Duration = Duration::from_secs(1);
 
-/// Some boards that follow each other.
-pub(super) struct Boards {
-    /// A byte a queen.
-    pub packed: Vec<u8>,
-    /// The same in the format that was asked for, unless that is the packed one.
-    text: Option<Vec<u8>>,
-    /// Roughly how much of the stretch is done with them.
-    done: f64,
-}
-
-impl Boards {
-    pub fn text(&self) -> &[u8] {
-        self.text.as_ref().unwrap_or(&self.packed)
-    }
-
-    fn truncate(&mut self, n: usize, count: usize) {
-        if let Some(text) = &mut self.text {
-            text.truncate(text.len() / (self.packed.len() / n) * count);
-        }
-        self.packed.truncate(n * count);
-    }
-}
-
 /// Applies the skip and the limit, and reports progress.
 pub(super) struct Source {
     stretch: Stretch,
     format: Format,
     options: Options,
     /// `None` while there are boards to skip.
-    results: Option<Ordered<Vec<(usize, Boards)>>>,
+    results: Option<Ordered<Boards>>,
     /// 2^64 boards would take centuries to list.
     delivered: u64,
     began: Instant,
@@ -54,7 +35,7 @@ impl Source {
     pub fn start(stretch: Stretch, format: Format, options: &Options) -> Result<Source, Error> {
         options.kernel.isa()?;
         options.wanted_threads()?;
-        let results = (stretch.skip == 0).then(|| start_workers(&stretch, format, options)).transpose()?;
+        let results = (stretch.skip == 0).then(|| workers::start(&stretch, format, options)).transpose()?;
         Ok(Source { stretch, format, options: options.clone(), results, delivered: 0, began: Instant::now() })
     }
 
@@ -62,7 +43,7 @@ impl Source {
     pub fn next(&mut self) -> Result<Option<Boards>, Error> {
         let limit = self.stretch.limit.unwrap_or(u64::MAX);
         while self.delivered < limit {
-            let Some((_, mut boards)) = self.results()?.next()?.and_then(|mut parts| parts.pop()) else { break };
+            let Some(mut boards) = self.results()?.next()? else { break };
             let count = ((boards.packed.len() / self.stretch.n) as u64).min(limit - self.delivered);
             self.delivered += count;
             self.report(boards.done.max(self.delivered as f64 / limit as f64));
@@ -80,13 +61,13 @@ impl Source {
         self.results.map_or_else(Vec::new, |mut results| std::mem::take(&mut results.busy))
     }
 
-    fn results(&mut self) -> Result<&mut Ordered<Vec<(usize, Boards)>>, Error> {
+    fn results(&mut self) -> Result<&mut Ordered<Boards>, Error> {
         match &mut self.results {
             Some(results) => Ok(results),
             none => {
                 skip::apply(&mut self.stretch, &self.options)?;
                 self.began = Instant::now();
-                Ok(none.insert(start_workers(&self.stretch, self.format, &self.options)?))
+                Ok(none.insert(workers::start(&self.stretch, self.format, &self.options)?))
             }
         }
     }
@@ -111,35 +92,4 @@ pub(super) fn count(stretch: &Stretch, options: &Options) -> Result<u128, Error>
     let mut source = Source::start(stretch.clone(), Format::Bytes, options)?;
     while source.next()?.is_some() {}
     Ok(source.delivered.into())
-}
-
-fn start_workers(stretch: &Stretch, format: Format, options: &Options) -> Result<Ordered<Vec<(usize, Boards)>>, Error> {
-    let isa = options.kernel.isa()?;
-    let branches = Branches::new(stretch.root.clone(), stretch.span.clone());
-    let stretch = stretch.clone();
-    let share_before = |root: &Option<Branch>, place: Place| root.as_ref().map_or(0.0, |root| root.share_before(place));
-    let [first, last] = [stretch.span.start, stretch.span.end].map(|place| share_before(&stretch.root, place));
-    jobs::start(vec![branches], options, move |branches, scratch, cancel| {
-        let mut packed = scratch.list(isa, branches, cancel)?;
-        if stretch.is_by_classes {
-            packed = whole_classes(stretch.n, &packed, stretch.last_image.as_deref());
-        }
-        let text = (!matches!(format, Format::Bytes | Format::Npy)).then(|| {
-            let mut text = Vec::new();
-            format.append(stretch.n, &packed, &mut text);
-            text
-        });
-        let done = (share_before(&stretch.root, branches[0].span().start) - first) / (last - first);
-        Ok(Boards { packed, text, done: if done < 1.0 { done.max(0.0) } else { 0.0 } })
-    })
-}
-
-/// All images of these boards. Of the first board's, those up to `last_image` are left out if it is among them.
-fn whole_classes(n: usize, firsts: &[u8], last_image: Option<&[u8]>) -> Vec<u8> {
-    let mut boards = Vec::with_capacity(8 * firsts.len());
-    firsts.chunks_exact(n).for_each(|first| append_class(first, &mut boards));
-    if let Some(listed) = boards.chunks_exact(n).take(8).position(|image| Some(image) == last_image) {
-        boards.drain(..(listed + 1) * n);
-    }
-    boards
 }

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     args::{BoardFormat, OutputFlag, Puzzle, ThreadsFlag, TimeLimitFlag},
-    output::{Output, board_extension, is_standard, warn_of_extension},
+    output::{Output, is_standard, warn_of_extension},
     sizes::FIND_SIZE,
     status::Status,
     terminal::{Reporting, say},
@@ -56,19 +56,23 @@ enum FindFormat {
     Columns,
     Svg,
     Csv,
+    Bytes,
+    Npy,
 }
 
 impl FindFormat {
-    fn for_board(self, n: usize) -> Result<BoardFormat> {
-        Ok(match self {
+    fn for_board(self, n: usize) -> BoardFormat {
+        match self {
             FindFormat::Text if n > 64 => BoardFormat::Columns,
             FindFormat::Text | FindFormat::Grid => BoardFormat::Grid,
             FindFormat::Json => BoardFormat::Json,
             FindFormat::Jsonl => BoardFormat::Jsonl,
             FindFormat::Columns => BoardFormat::Columns,
             FindFormat::Svg => BoardFormat::Svg,
-            FindFormat::Csv => bail!("--format csv is a table of puzzles, and needs --boards"),
-        })
+            FindFormat::Csv => BoardFormat::Csv,
+            FindFormat::Bytes => BoardFormat::Bytes,
+            FindFormat::Npy => BoardFormat::Npy,
+        }
     }
 
     fn for_table(self) -> Result<TableFormat> {
@@ -77,7 +81,9 @@ impl FindFormat {
             FindFormat::Json => TableFormat::Json,
             FindFormat::Jsonl => TableFormat::Jsonl,
             FindFormat::Csv => TableFormat::Csv,
-            FindFormat::Grid | FindFormat::Svg => bail!("--boards prints a row a puzzle; use text, csv, jsonl or json"),
+            FindFormat::Grid | FindFormat::Svg | FindFormat::Bytes | FindFormat::Npy => {
+                bail!("--boards prints a row a puzzle; use text, csv, jsonl or json")
+            }
         })
     }
 }
@@ -99,16 +105,16 @@ impl FindArgs {
             return self.find_for_puzzles(path);
         }
         let board = self.puzzle.board(self.n)?;
-        let format = self.format.for_board(board.size())?;
-        let output = Output::open(&self.output.output)?;
-        warn_of_extension(&self.output.output, board_extension(self.puzzle.notation.text_format(format)));
+        let format = self.format.for_board(board.size());
+        let path = &self.output.output;
+        let output = Output::open(path)?.check_format(path, self.puzzle.notation.output_format(format))?;
         let watch = Watch::start(Stake::Verdict, self.time_limit.time_limit);
         let (options, _reporter) = reporting.attach(self.threads.options(&watch), "find".into());
         watch.finish(self.find(&board, format, output, &options), "; whether there is a solution is still unknown")
     }
 
     fn find_for_puzzles(self, path: PathBuf) -> Result<Status> {
-        let counts_from_one = self.puzzle.notation.text_format(BoardFormat::Columns) == Some(Format::ColumnsFromOne);
+        let counts_from_one = self.puzzle.notation.output_format(BoardFormat::Columns) == Some(Format::ColumnsFromOne);
         let format = self.format.for_table()?;
         let table = Table::new(format, Output::open(&self.output.output)?);
         warn_of_extension(&self.output.output, format.extension());
@@ -142,7 +148,7 @@ impl FindArgs {
             say("no solution");
             return Ok(Status::No);
         };
-        if let Some(format) = self.puzzle.notation.text_format(format) {
+        if let Some(format) = self.puzzle.notation.output_format(format) {
             solution.write(format, &mut output)?;
             output.commit()?;
         } else {

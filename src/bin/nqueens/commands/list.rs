@@ -1,15 +1,15 @@
 //! `nqueens list`.
 
-use std::io::Write;
+use std::{io::Seek, path::Path};
 
-use anyhow::{Result, anyhow};
-use clap::Args;
-use nqueens::{Board, Format, Gallery, List, Options};
+use anyhow::{Context, Result, anyhow};
+use clap::{Args, ValueEnum};
+use nqueens::{Board, Format, Gallery, Kernel, List, Options, Shard, Solution, Written};
 
 use crate::{
     args::{BoardFormat, Machine, OutputFlag, Puzzle, TimeLimitFlag, UniqueFlag},
     number::number,
-    output::{Output, board_extension, is_standard, warn_of_extension},
+    output::{Output, is_standard},
     sizes::SIZE,
     status::Status,
     terminal::Reporting,
@@ -18,10 +18,14 @@ use crate::{
 
 /// Print every solution, in order
 #[derive(Args)]
+#[command(mut_arg("output", |flag| flag.help("Write to a file, which is named FILE.partial until it is whole")))]
 #[command(after_help = "Examples:
   nqueens list 6
   nqueens list 8 --unique --format columns --base 1
   nqueens list 20 --skip 100 --limit 3 --format jsonl
+  nqueens list 12 --unordered --format npy --output boards.npy
+  nqueens list 10 --shard 3/8 --format columns
+  nqueens list 6 --after 2,5,1,4,0,3 --format columns
   nqueens list 8 --queen b4 --format svg --output b4.svg")]
 pub struct ListArgs {
     /// The size, from 0 to 32
@@ -30,12 +34,21 @@ pub struct ListArgs {
     /// How to write the boards
     #[arg(long, short, value_enum, default_value = "grid")]
     format: BoardFormat,
-    /// Leave out the first K boards
-    #[arg(long, value_name = "K", allow_negative_numbers = true, value_parser = number::<u64>)]
-    skip: Option<u64>,
+    /// Print only the Ith of K contiguous pieces, with I from 1
+    #[arg(long, value_name = "I/K")]
+    shard: Option<Shard>,
+    /// Go on after this solution, given as its columns: 1,3,0,2
+    #[arg(long, value_name = "BOARD")]
+    after: Option<Solution>,
+    /// Leave out the first K boards, which are counted and not listed
+    #[arg(long, value_name = "K", allow_negative_numbers = true, value_parser = number::<u128>)]
+    skip: Option<u128>,
     /// Stop after K boards
     #[arg(long, value_name = "K", allow_negative_numbers = true, value_parser = number::<u64>)]
     limit: Option<u64>,
+    /// Print the boards in any order, which is several times as fast for an empty board
+    #[arg(long, conflicts_with = "skip")]
+    unordered: bool,
     #[command(flatten)]
     unique: UniqueFlag,
     #[command(flatten)]
@@ -51,40 +64,97 @@ pub struct ListArgs {
 impl ListArgs {
     pub fn run(self, reporting: Reporting) -> Result<Status> {
         let board = self.puzzle.board(self.n)?;
-        let format = self.puzzle.notation.text_format(self.format);
+        let format = self.puzzle.notation.output_format(self.format);
         let path = &self.output.output;
-        let mut output = Output::open(path)?;
-        warn_of_extension(path, board_extension(format));
+        let mut output = Output::for_boards(path, format)?;
         let stake = if is_standard(path) { Stake::Output } else { Stake::Saving };
         let watch = Watch::start(stake, self.time_limit.time_limit);
+        watch.look_after(&output);
         let reporting = reporting.beside_results(output.is_terminal());
         let (options, reporter) = reporting.attach(self.machine.options(&watch), format!("n={}", board.size()));
-        let result = self.write(&board, format, &mut output, &options);
+        let Some(format) = format else {
+            let drawn = self.draw(&board, &options).and_then(|gallery| output.commit_text(gallery));
+            reporter.end();
+            return watch.finish(drawn.map(|()| Status::Done), "; the picture is not complete, and was not written");
+        };
+        let written = self.list(&board).save(format, &mut output, &options)?;
         reporter.end();
-        if result.is_ok() {
+        if written.is_complete {
             output.commit()?;
             return Ok(Status::Done);
         }
-        let status = watch.finish(result.map(|()| Status::Done), "; the list is not complete")?;
-        if status == Status::Incomplete && format == Some(Format::Json) {
-            // The limit was asked for, so what was printed by then should parse.
-            output.abandon("]\n")?;
-        }
-        Ok(status)
+        Ok(watch.stopped(&self.account_of_stop(&board, format, &written, output)?))
     }
 
-    /// Without a format, draws a picture.
-    fn write(&self, board: &Board, format: Option<Format>, output: &mut Output, options: &Options) -> Result<()> {
-        let list = List::new(board.clone()).unique(self.unique.unique).skip(self.skip.unwrap_or(0));
-        let list = self.limit.into_iter().fold(list, List::limit);
-        if let Some(format) = format {
-            list.write(format, output, options)?;
-            return Ok(());
-        }
+    fn list(&self, board: &Board) -> List {
+        let list = List::new(board.clone()).unique(self.unique.unique).unordered(self.unordered);
+        let list = self.shard.into_iter().fold(list, List::shard);
+        let list = self.after.clone().into_iter().fold(list, List::after);
+        let list = self.skip.into_iter().fold(list, List::skip_u128);
+        self.limit.into_iter().fold(list, List::limit)
+    }
+
+    fn draw(&self, board: &Board, options: &Options) -> Result<Gallery> {
         let mut gallery = Gallery::new();
-        for solution in list.stream(options)? {
+        for solution in self.list(board).stream(options)? {
             gallery.add_solution(board, &solution?).map_err(|error| anyhow!("{error}; draw fewer with --limit"))?;
         }
-        Ok(output.write_all(gallery.to_string().as_bytes())?)
+        Ok(gallery)
     }
+
+    /// Keeps what was written, and says how much that is, where it is, and how to go on.
+    fn account_of_stop(&self, board: &Board, format: Format, written: &Written, mut output: Output) -> Result<String> {
+        let mut next_output = self.output.output.clone();
+        let mut account = match written.boards {
+            1 => "; the list is not complete: 1 board was written".into(),
+            boards => format!("; the list is not complete: {boards} boards were written"),
+        };
+        if written.boards > 0 && format == Format::Npy && output.stream_position().is_err() {
+            account += ", fewer than the header says";
+        }
+        if let Some(kept) = (written.boards > 0).then(|| output.keep_partial()).flatten() {
+            account += &format!(" to {}", kept.display());
+            // The file's own name stays free for the whole list.
+            next_output.add_extension("rest");
+        }
+        let words = self.next_command(board, format, written, &next_output);
+        let command = words.iter().map(|word| quoted(word)).collect::<Result<Vec<_>>>()?.join(" ");
+        Ok(format!("{account}\nto go on, run: {command}"))
+    }
+
+    /// The puzzle is spelled out, since a file that it came from may have been a pipe.
+    fn next_command(&self, board: &Board, format: Format, written: &Written, output: &Path) -> Vec<String> {
+        let program = std::env::args_os().next().map_or("nqueens".into(), |name| name.display().to_string());
+        let mut words = vec![program, "list".into(), board.size().to_string()];
+        words.extend(self.unique.unique.then(|| "--unique".into()));
+        words.extend(self.unordered.then(|| "--unordered".into()));
+        let mut add =
+            |flag: &str, value: Option<String>| words.extend(value.into_iter().flat_map(|value| [flag.into(), value]));
+        board.queens().iter().for_each(|square| add("--queen", Some(square.to_string())));
+        board.blocked().iter().for_each(|square| add("--block", Some(square.to_string())));
+        add("--format", self.format.to_possible_value().map(|value| value.get_name().into()));
+        add("--base", matches!(format, Format::ColumnsFromOne | Format::CsvFromOne).then(|| "1".into()));
+        add("--shard", self.shard.map(|shard| shard.to_string()));
+        add("--after", written.last.as_ref().or(self.after.as_ref()).map(|last| last.to_string().replace(' ', ",")));
+        add("--skip", self.skip.filter(|_| written.last.is_none()).map(|skip| skip.to_string()));
+        add("--limit", self.limit.map(|limit| (limit - written.boards).to_string()));
+        add(
+            "--time-limit",
+            self.time_limit.time_limit.map(|limit| humantime::format_duration(limit).to_string().replace(' ', "")),
+        );
+        add("--threads", self.machine.threads.threads.map(|threads| threads.to_string()));
+        add(
+            "--kernel",
+            Some(self.machine.kernel.kernel).filter(|&kernel| kernel != Kernel::Auto).map(|kernel| kernel.to_string()),
+        );
+        let prefix = if output.to_string_lossy().starts_with('-') { "./" } else { "" };
+        add("--output", (!is_standard(output)).then(|| format!("{prefix}{}", output.display())));
+        words
+    }
+}
+
+/// As a POSIX shell needs it. A list of numbers is easier to read bare.
+fn quoted(word: &str) -> Result<String> {
+    let is_numbers = word.contains(',') && word.bytes().all(|byte| byte.is_ascii_digit() || byte == b',');
+    Ok(if is_numbers { word.into() } else { shlex::try_quote(word).context("a name holds a NUL")?.into() })
 }

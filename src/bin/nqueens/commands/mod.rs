@@ -10,6 +10,7 @@ mod estimate;
 mod find;
 mod list;
 mod merge;
+mod rank;
 mod shell;
 mod status;
 mod table;
@@ -44,6 +45,7 @@ pub struct Cli {
 enum Command {
     Count(count::CountArgs),
     List(list::ListArgs),
+    Rank(rank::RankArgs),
     Find(find::FindArgs),
     Check(check::CheckArgs),
     Estimate(estimate::EstimateArgs),
@@ -74,6 +76,7 @@ impl Cli {
         match self.command {
             Command::Count(args) => args.run(self.reporting),
             Command::List(args) => args.run(self.reporting),
+            Command::Rank(args) => args.run(self.reporting),
             Command::Find(args) => args.run(self.reporting),
             Command::Check(args) => args.run(),
             Command::Estimate(args) => args.run(self.reporting),
