@@ -16,7 +16,8 @@ mod tests;
 mod topology;
 
 pub(crate) use crew::Finished;
-pub(crate) use memory::{Needs, available_memory, fit_threads, mebibytes};
+pub use memory::available_memory;
+pub(crate) use memory::{Needs, fit_threads, mebibytes};
 pub(crate) use meter::Meter;
 pub(crate) use options::processors;
 pub use options::{Options, Progress};
