@@ -80,7 +80,7 @@ pub struct Audited {
 }
 
 impl Ledgers {
-    /// A seed that nobody picks, and that anyone with the same records gets again: the first 8 bytes of the SHA-256 of a
+    /// A seed that nobody picks, and that anyone with the same records gets again: the first 6 bytes of the SHA-256 of a
     /// line `TASK COUNT` for each recorded task, ascending. The idea is from SergeyChere/colorsplit-nqueens.
     ///
     /// ```
@@ -98,7 +98,8 @@ impl Ledgers {
         for (task, count) in self.present().filter_map(|task| Some((task, self.records.count(task)?))) {
             hash.update(format!("{task} {count}\n"));
         }
-        u64::from_be_bytes(*hash.finalize().first_chunk().expect("the hash has 32 bytes"))
+        // With 48 bits, jq and JavaScript read it from a report without rounding.
+        u64::from_be_bytes(*hash.finalize().first_chunk().expect("the hash has 32 bytes")) >> 16
     }
 
     /// Short for running [`Audit::sample`].
