@@ -1,0 +1,20 @@
+//! The compiled half of the Python package. The Python half checks the arguments, waits for the work, and documents it.
+//!
+//! Nothing here calls back into Python, so a worker never needs the GIL.
+
+mod board;
+mod errors;
+mod expect;
+mod job;
+mod work;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        board::Board,
+        expect::{available_memory, fewest_solutions},
+        job::Job,
+        work::{Listing, check, count, find, rank, sample},
+    };
+}
