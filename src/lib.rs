@@ -13,6 +13,7 @@
 //! | predict the time of a count | [`Estimate`] |
 //! | stream every solution | [`List`] |
 //! | find a solution's position in the list | [`Rank`] |
+//! | tell whether a list is whole | [`Completeness`] |
 //! | draw random solutions | [`Sample`] |
 //! | get one solution | [`find`] |
 //! | tell whether a puzzle has just one solution | [`count_up_to`] |
@@ -60,8 +61,8 @@ pub use run::{Options, Progress, available_memory};
 pub use scaling::{Scaling, Sweep, Timing, Workload};
 pub use simd::Kernel;
 pub use solve::{
-    Answers, Batch, Count, Counted, Estimate, Estimated, List, PackedBoards, Rank, Sample, SampleMethod, Samples,
-    Solutions, Turns, count, count_up_to, find, solve_n_queens,
+    Answers, Batch, Completeness, Count, Counted, Estimate, Estimated, List, PackedBoards, Rank, Sample, SampleMethod,
+    Samples, Solutions, Turns, count, count_up_to, find, solve_n_queens,
 };
 
 #[cfg(doctest)]
