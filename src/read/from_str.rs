@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::BoardReader;
+use super::{fault::syntax, reader::BoardReader};
 use crate::{
     base::Error,
     board::{Board, Solution},
@@ -16,9 +16,7 @@ impl FromStr for Board {
         let mut reader = BoardReader::new(text.as_bytes())?.puzzles(true);
         let board = reader.next().ok_or_else(|| Error::Invalid("there is no board in the text".into()))??;
         match reader.next().transpose()? {
-            Some(_) => {
-                Err(Error::Syntax { line: reader.line(), cause: "a second board starts here".into(), setting: None })
-            }
+            Some(_) => Err(syntax(reader.line(), "a second board starts here")),
             None => Ok(board),
         }
     }

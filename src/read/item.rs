@@ -1,74 +1,70 @@
-//! What a piece of the input is, taken by itself.
+//! What a record is, taken by itself.
 
 use super::{
-    label::Name,
-    notation::{columns::Columns, facts::Facts, pairs::Pair, row::Row},
+    fault::Fault,
+    notation::{asp::Facts, columns::Columns, dimacs::Model, pairs::Pair, row::Row},
+    syntax::label::Name,
 };
-use crate::{
-    base::Error,
-    board::{Board, ChessName},
-};
+use crate::board::{Board, ChessName};
 
 pub enum Item {
+    // A board, or a piece of one.
+    Board(Board),
     Row(Row),
     Columns(Columns),
     Pairs(Vec<Pair>),
     Squares(Vec<ChessName>),
     Facts(Facts),
-    /// Whole in one piece.
-    Board(Board),
-    /// Alone on its line: a size, a total, or columns without separators.
-    Number(usize),
-    /// As in `n = 8`.
-    Size(usize),
-    /// Text that holds boards in other notations, and is to be read in this piece's place.
-    Inner(String),
+    Model(Model),
     Damaged(Fault),
-    /// A title or a footer. No board goes on past it.
+    /// Alone: a size, a total, or columns without separators.
+    Number(usize),
+    /// As in `n = 8`. A data file that gives only this describes the empty board.
+    Size {
+        size: usize,
+        is_data: bool,
+    },
+
+    // What stands between boards.
+    /// A title or a footer.
     Text,
-    /// A list of lists opens or closes.
-    Bracket,
+    /// Where a list of lists starts.
+    Open,
+    Close,
+    /// A header, or the end of an object. No board goes on past it.
+    Boundary,
+
+    // What may stand inside a board.
     Comment,
+    /// A figure that is no part of a puzzle, as in `seed = 3`.
+    Figure,
     /// A border, or the labels of a grid's columns.
     Decoration,
     /// An empty line, or a rule that parts boards.
     Gap,
-}
 
-/// Why a piece cannot be read.
-pub struct Fault {
-    pub cause: String,
-    /// From the piece's first line.
-    pub lines_down: u64,
-}
-
-impl From<String> for Fault {
-    fn from(cause: String) -> Fault {
-        Fault { cause, lines_down: 0 }
-    }
-}
-
-impl From<&str> for Fault {
-    fn from(cause: &str) -> Fault {
-        cause.to_string().into()
-    }
-}
-
-/// An item in its place.
-pub struct Entry {
-    pub item: Item,
-    pub text: String,
-    pub line: u64,
-    /// What it is called, as in `blocks = ...`.
-    pub name: Option<Name>,
-    /// It is inside a list of lists.
-    pub nested: bool,
-    pub after_gap: bool,
+    // What holds other items.
+    Fields(Vec<(Option<Name>, Item)>),
+    /// Text with records of its own, such as a string in an object.
+    Embedded(String),
 }
 
 impl Item {
     pub fn damaged(cause: impl Into<Fault>) -> Item {
         Item::Damaged(cause.into())
+    }
+
+    pub fn list(items: impl Iterator<Item = Item>) -> Item {
+        Item::Fields([Item::Open].into_iter().chain(items).chain([Item::Close]).map(|item| (None, item)).collect())
+    }
+
+    /// The fields of an object, which join no board outside it.
+    pub fn apart(fields: Vec<(Option<Name>, Item)>) -> Item {
+        Item::Fields([(None, Item::Boundary)].into_iter().chain(fields).chain([(None, Item::Boundary)]).collect())
+    }
+
+    pub fn row(&self) -> Option<&Row> {
+        if let Item::Row(row) = self { Some(row) } else { None }
     }
 
     /// The size of the board that it is, or begins, where it shows that.
@@ -82,32 +78,22 @@ impl Item {
             _ => None,
         }
     }
-}
 
-impl Entry {
-    pub fn row(&self) -> Option<&Row> {
-        if let Item::Row(row) = &self.item { Some(row) } else { None }
+    pub fn columns(&self) -> Option<&Columns> {
+        if let Item::Columns(columns) = self { Some(columns) } else { self.row()?.as_columns.as_ref() }
     }
 
-    pub fn error(&self, cause: impl Into<String>) -> Error {
-        syntax(self.line, cause)
-    }
-
-    /// What is wrong with it, or else `cause`.
-    pub fn fault_or(&self, cause: &str) -> Error {
-        match &self.item {
-            Item::Damaged(fault) => syntax(self.line + fault.lines_down, &fault.cause),
-            _ => self.error(cause),
+    /// Two numbers alone. They may also be a row, or a column list, of a board of size 2.
+    pub fn pair(&self) -> Option<Pair> {
+        match (self, self.columns().map(|columns| &columns.values[..])) {
+            (Item::Pairs(pairs), _) if pairs.len() == 1 => Some(pairs[0]),
+            (_, Some(&[Some(row), Some(column)])) => Some([row, column]),
+            _ => None,
         }
     }
-}
 
-pub fn syntax(line: u64, cause: impl Into<String>) -> Error {
-    Error::Syntax { line, cause: cause.into(), setting: None }
-}
-
-/// For a message, and never long.
-pub fn quoted(field: &str) -> String {
-    let start: String = field.chars().take(40).collect();
-    format!("{start:?}{}", if start.len() < field.len() { "..." } else { "" })
+    /// Whether it names some squares one by one.
+    pub fn is_squares(&self) -> bool {
+        matches!(self, Item::Pairs(_) | Item::Squares(_)) || self.pair().is_some()
+    }
 }

@@ -4,7 +4,8 @@ use std::str::FromStr;
 
 use strum::VariantArray;
 
-use crate::base::{Error, parse_name};
+use super::fault::Fault;
+use crate::base::{Error, Setting, parse_name};
 
 /// What a character in a grid stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, VariantArray)]
@@ -29,13 +30,9 @@ impl FromStr for Mark {
 
 /// The meanings that the user has given. They come before the usual ones, and the last given wins.
 #[derive(Default)]
-pub struct Marks(Vec<(char, Mark)>);
+pub struct Marks(pub Vec<(char, Mark)>);
 
 impl Marks {
-    pub fn add(&mut self, character: char, mark: Mark) {
-        self.0.push((character, mark));
-    }
-
     pub fn given(&self, character: char) -> Option<Mark> {
         self.0.iter().rfind(|given| given.0 == character).map(|given| given.1)
     }
@@ -44,20 +41,25 @@ impl Marks {
         self.0.iter().any(|given| text.contains(given.0))
     }
 
-    pub fn meaning(&self, character: char) -> Result<Mark, String> {
-        self.given(character).or_else(|| usual(character)).ok_or_else(|| match character {
-            '*' => "* may mean a blocked square, a free one or a queen; say which with --star".into(),
-            '…' => "an ellipsis can fill only a row in a list of row strings, and only one a row".into(),
-            _ => format!(
-                "{character:?} is no square; use Q for a queen, . for free and x for blocked, \
-                 or say what it is with --mark CHAR=queen|free|blocked"
-            ),
-        })
-    }
-
     pub fn has(&self, character: char) -> bool {
         is_mark(character) || self.given(character).is_some()
     }
+
+    pub fn meaning(&self, character: char) -> Option<Mark> {
+        self.given(character).or_else(|| usual(character))
+    }
+}
+
+pub fn unknown(character: char) -> Fault {
+    let cause = match character {
+        '…' => return "an ellipsis can fill only a row in a list of row strings, and only one a row".into(),
+        '³' | 'º' => {
+            return "these seem to be the box lines of DOS; convert the file from code page 437 to UTF-8".into();
+        }
+        '*' => "* may mean a blocked square, a free one or a queen".into(),
+        _ => format!("{character:?} is no square; Q is a queen, . is free and x is blocked"),
+    };
+    Fault::open(cause, Setting::Mark(character))
 }
 
 pub fn usual(character: char) -> Option<Mark> {

@@ -35,6 +35,14 @@ pub enum InputFormat {
     Param,
     /// Facts, and clingo's answers.
     Asp,
+    /// A mark for each square, with all the rows of a board on one line.
+    Line,
+    /// A SAT solver's model, with a variable for each square.
+    Dimacs,
+    /// A byte for each queen's column.
+    Bytes,
+    /// A NumPy array with a column list in each row.
+    Npy,
 }
 
 impl FromStr for InputFormat {
@@ -53,4 +61,6 @@ pub struct Settings {
     pub size: Option<usize>,
     pub puzzles: bool,
     pub keep_going: bool,
+    pub strict: bool,
+    pub on_note: Option<fn(&str)>,
 }

@@ -1,6 +1,6 @@
 //! Boards as other solvers write them, and what must not pass for one or for a title.
 
-use nqueens::{Board, BoardReader, Error, InputFormat, Mark, Square};
+use nqueens::{Board, BoardReader, Error, InputFormat, Mark, Setting, Square};
 use proptest::prelude::*;
 
 const GRID: &str = ".Q..\n...Q\nQ...\n..Q.\n";
@@ -87,20 +87,33 @@ fn puzzles_keep_the_base_of_their_notation() {
 }
 
 #[test]
-fn what_is_open_names_the_flag_that_settles_it() {
-    type Setting = fn(BoardReader<&[u8]>) -> BoardReader<&[u8]>;
-    let cases: [(&str, &str, Setting, &str); 7] = [
-        ("_ 2 _ _", "--base", |reader| reader.base(0), ".... ..Q. .... ...."),
-        ("0 2 0 0", "--base", |reader| reader.base(1), ".... .Q.. .... ...."),
-        ("4\n[(1, 2)]", "--base", |reader| reader.base(1), ".Q.. .... .... ...."),
-        ("oQ\noo", "--mark", |reader| reader.mark('o', Mark::Free), ".Q .."),
-        (" Q\nQ ", "--mark", |reader| reader.mark(' ', Mark::Free), ".Q Q."),
-        ("4 1\n1 2", "--input-format", |reader| reader.format(InputFormat::Pairs).size(4), ".Q.. .... .... Q..."),
-        ("1 2 4 1 3", "--input-format", |reader| reader.format(InputFormat::Columns), ".Q... ..Q.. ....Q .Q... ...Q."),
+fn what_is_open_names_the_setting_that_settles_it() {
+    type Settle = fn(BoardReader<&[u8]>) -> BoardReader<&[u8]>;
+    let cases: [(&str, Setting, Settle, &str); 9] = [
+        ("_ 2 _ _", Setting::Base, |reader| reader.base(0), ".... ..Q. .... ...."),
+        ("0 2 0 0", Setting::Base, |reader| reader.base(1), ".... .Q.. .... ...."),
+        ("4\n[(1, 2)]", Setting::Base, |reader| reader.base(1), ".Q.. .... .... ...."),
+        ("oQ\noo", Setting::Mark('o'), |reader| reader.mark('o', Mark::Free), ".Q .."),
+        (" Q\nQ ", Setting::Mark(' '), |reader| reader.mark(' ', Mark::Free), ".Q Q."),
+        ("b4 d3", Setting::Size, |reader| reader.size(4), ".Q.. ...Q .... ...."),
+        ("v -1 2 -3 -4 5 0", Setting::Size, |reader| reader.size(2), ".Q .."),
+        (
+            "4 1\n1 2",
+            Setting::Format("pairs"),
+            |reader| reader.format(InputFormat::Pairs).size(4),
+            ".Q.. .... .... Q...",
+        ),
+        (
+            "1 2 4 1 3",
+            Setting::Format("columns"),
+            |reader| reader.format(InputFormat::Columns),
+            ".Q... ..Q.. ....Q .Q... ...Q.",
+        ),
     ];
-    for (text, flag, settle, rows) in cases {
-        let unsettled = all(reader(text).puzzles(true));
-        assert!(unsettled.as_ref().is_err_and(|error| error.contains(flag)), "{text}: {unsettled:?}");
+    for (text, wanted, settle, rows) in cases {
+        let unsettled = reader(text).puzzles(true).find_map(Result::err);
+        let Some(Error::Syntax { setting, cause, .. }) = unsettled else { panic!("{text}: {unsettled:?}") };
+        assert!(setting == Some(wanted) && !cause.contains("--"), "{text}: {setting:?}: {cause}");
         assert_eq!(all(settle(reader(text).puzzles(true))), Ok(vec![board(rows)]), "{text}");
     }
     assert_eq!(all(reader("queen(1,2).").size(3).base(0)), Ok(vec![board("... ..Q ...")]));

@@ -1,3 +1,9 @@
+mod binary;
+mod completeness;
+mod layers;
+mod streams;
+mod styles;
+
 use nqueens::{Board, BoardReader, Error, Format, List, Options, Square, Star};
 use proptest::prelude::*;
 
@@ -85,7 +91,7 @@ fn what_is_unclear_is_refused_with_its_line() {
         (".Q..\n...Q\nQ...", 3, "not square"),
         ("0 1 0\n0 0 1\n1 0 0\n0 1 0", 4, "not square"),
         (".Q..\n..?Q", 2, "'?'"),
-        ("\n*.\n..", 2, "--star"),
+        ("\n*.\n..", 2, "* may mean"),
         ("0 4 1 2", 1, "neither base"),
         ("1 3 0 9", 1, "column 9"),
         ("1 3 0 2\n1 3 zero 2", 2, "\"zero\""),
@@ -131,7 +137,10 @@ fn every_written_format_reads_back() {
     for n in 0..=11 {
         let list = List::new(Board::new(n).unwrap()).limit(300);
         let boards: Vec<Board> = list.stream(&Options::new()).unwrap().map(|s| Board::from(&s.unwrap())).collect();
-        for format in [Format::Grid, Format::Json, Format::JsonLines, Format::Columns, Format::ColumnsFromOne] {
+        let rows = [Format::Grid, Format::Json, Format::JsonLines];
+        let columns =
+            [Format::Columns, Format::ColumnsFromOne, Format::Csv, Format::CsvFromOne, Format::Bytes, Format::Npy];
+        for format in rows.into_iter().chain(columns) {
             let mut text = vec![];
             list.write(format, &mut text, &Options::new()).unwrap();
             assert_eq!(read(&text).unwrap(), boards, "n={n} {format:?}");

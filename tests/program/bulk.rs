@@ -98,7 +98,6 @@ fn what_cannot_be_done_is_refused_at_once() {
         ("count --boards puzzles --ledger l", "no ledger"),
         ("count --boards puzzles --queen a1", "cannot be used with"),
         ("find --boards puzzles --format svg", "a row a puzzle"),
-        ("find 8 --format csv", "needs --boards"),
     ] {
         shell.run(&format!("nqueens {line}")).fails(2, cause);
     }

@@ -1,7 +1,5 @@
 //! The flags and messages around reading boards and sizes.
 
-use std::fs;
-
 use crate::shell::run;
 
 #[test]
@@ -27,9 +25,79 @@ fn spaces_after_a_lone_queen_are_squares_only_if_more_follows() {
 
 #[test]
 fn check_counts_the_text_that_it_passes_over() {
-    run(r"printf 'Found:\n1 3 0 2\nTime: 0.1' | nqueens check").exits(0).says("2 lines were passed over as text");
+    run(r"printf 'Found:\n1 3 0 2\nTime: 0.1' | nqueens check")
+        .exits(0)
+        .says("2 lines were passed over as text, from line 1, \"Found:\"");
     assert_eq!(run("nqueens list 6 | nqueens check").exits(0).err, "");
-    run("echo 1 3 0 2 | nqueens check --input-format grid").fails(2, "--input-format is grid");
+    run("echo 1 3 0 2 | nqueens check --input-format grid").fails(2, "'3' is no square");
+}
+
+#[test]
+fn strict_passes_over_only_blank_lines_and_comments() {
+    let check = |text: &str| run(&format!("printf '{text}' | nqueens check --strict"));
+    check(r"// mine\n1 3 0 2\n\n# the other one\n2 0 3 1").prints("ok: all 2 boards are solutions\n");
+    check(r"q = [2, 4, 1, 3];\n----------\n==========").prints("ok: the board is a solution\n");
+    check(r"Found:\n1 3 0 2").fails(2, "line 1: \"Found:\" is neither a board nor a comment");
+    for footer in ["Time: 0.1", "seed = 3", "2", r#"{"type": "status"}"#] {
+        check(&format!(r"1 3 0 2\n2 0 3 1\n{footer}")).fails(2, "line 3");
+    }
+    run(r"printf 'Puzzle one\n1 -1 -1 -1' | nqueens count --boards - --strict | cut -d: -f1").exits(2).says("neither");
+}
+
+#[test]
+fn an_ambiguity_names_the_flag_that_settles_it() {
+    for (text, flag) in [
+        ("_ 2 _ _", "--base 0 or --base 1"),
+        (r"oQ\noo", "--mark o=queen|free|blocked"),
+        (r" Q\nQ ", "--mark ' =free'"),
+        (r"*.\n..", "--star"),
+        ("1 2 4 1 3", "--input-format columns"),
+        ("b4 d5", "give N"),
+    ] {
+        run(&format!("printf '{text}' | nqueens count --board -")).fails(2, flag);
+        let row = run(&format!("printf '{text}' | nqueens count --boards -")).exits(2).out;
+        assert!(row.starts_with("1\terror") && row.contains(flag), "{row}");
+    }
+}
+
+#[test]
+fn binary_input_is_boards_or_refused_at_once() {
+    run("timeout 60 nqueens check /dev/zero").fails(2, "not text");
+    run("timeout 60 nqueens count --boards /dev/zero").exits(2).says("not text");
+    let bytes = |text: &str, flags: &str| run(&format!("printf '{text}' | nqueens check {flags}"));
+    bytes(r"\1\3\0\2\2\0\3\1", "").prints("ok: all 2 boards are solutions\n");
+    bytes(r"\1\3\0\2\2\0", "").fails(2, "the last board is cut short");
+    bytes(r"\1\1\0\2\2\0\3\1", "").fails(2, "their size is given");
+    bytes(r"\1\1\0\2\2\0\3\1", "--input-format bytes").fails(2, "--size N");
+    assert_eq!(bytes(r"\1\1\0\2\2\0\3\1", "--size 4").exits(1).out, "wrong: 1 of 2\n");
+}
+
+#[test]
+fn check_says_whether_a_list_is_whole() {
+    let whole = |boards: u32| format!("ok: all {boards} boards are solutions, and the list is whole\n");
+    run("nqueens list 8 | nqueens check --complete").prints(&whole(92));
+    run("nqueens list 8 --unique | nqueens check --complete --unique").prints(&whole(12));
+    run("nqueens list 8 --queen b4 | nqueens check --complete --queen b4").prints(&whole(8));
+    run("echo 1 -1 -1 -1 > p; nqueens list --board p | nqueens check --complete --board p")
+        .prints("ok: the board is a solution, and the list is whole\n");
+    run("nqueens check --complete --size 3").prints("ok: there are no solutions, and the list is whole\n");
+
+    let edited =
+        |edit: &str| run(&format!("nqueens list 8 -f columns | sed '{edit}' | nqueens check --complete")).exits(1);
+    assert_eq!(edited("3,5d").out, "incomplete: 3 solutions are missing\n");
+    let doubled = edited("3d; 9p").says("board 9 (line 9) is wrong: it repeats");
+    assert_eq!(doubled.out, "wrong: 1 of 92\nincomplete: 1 solution is missing\n");
+    let swapped = edited("3{h;d}; 4G").says("board 4 (line 4) is wrong: the order breaks");
+    assert!(swapped.out.contains("out of order"));
+    run("nqueens list 6 | nqueens check --complete --unique").exits(1).says("not the first of its symmetry class");
+    run("nqueens list 6 --limit 1 | nqueens check --complete -f jsonl").exits(1).says("3 solutions are missing");
+    assert_eq!(run("nqueens check --complete --size 4").exits(1).out, "incomplete: 2 solutions are missing\n");
+
+    run("nqueens check --complete").fails(1, "no boards");
+    run("nqueens check --unique").fails(2, "--complete");
+    run("nqueens check --complete --unique --size 8 --queen a1").fails(2, "only for the empty board");
+    run("nqueens find 33 | nqueens check --complete").fails(2, "the limit is 32");
+    run("nqueens find 26 | nqueens check --complete --time-limit 0.1").fails(3, "no verdict");
 }
 
 #[test]
@@ -72,28 +140,4 @@ fn sizes_as_other_programs_save_them() {
     count("4.000").fails(2, "not a whole number");
     count("[4, null]").fails(2, "\"null\"");
     run("printf '0-32\n%.0s' $(seq 40000) | nqueens count - | head -n 2").prints("0\t0\n1\t1\n");
-}
-
-/// Files in the shapes that other programs write, kept outside the project.
-#[test]
-#[ignore = "needs NQUEENS_DATA"]
-fn shared_data_inputs_are_never_misread() {
-    let data = fs::canonicalize(std::env::var("NQUEENS_DATA").expect("NQUEENS_DATA names the folder")).unwrap();
-    let table = fs::read_to_string(data.join("inputs.tsv")).unwrap();
-    assert!(table.lines().count() > 50);
-    let mut misread = Vec::new();
-    for row in table.lines().skip(1) {
-        let [file, arguments, status, output, may_refuse] = row.split('\t').collect::<Vec<_>>()[..] else {
-            panic!("{row:?} does not have five fields");
-        };
-        let path = format!("'{}'", data.join("inputs").join(file).display());
-        let ran = run(&format!("set -f; nqueens {} < {path}", arguments.replace("FILE", &path)));
-        let printed = ran.out.split_whitespace().collect::<Vec<_>>().join(" ");
-        let is_right = ran.status.to_string() == status && (output.is_empty() || printed == output);
-        let is_refused = may_refuse == "yes" && ran.status == 2 && ran.err.contains(": line ");
-        if !is_right && !is_refused {
-            misread.push(format!("{file}: exit {}: {printed} {}", ran.status, ran.err));
-        }
-    }
-    assert!(misread.is_empty(), "{}", misread.join("\n"));
 }

@@ -120,3 +120,24 @@ fn boards_as_people_write_them() {
     count("puzzle-star.txt").fails(2, "--star");
     count("puzzle-star.txt --star blocked").prints("6\n");
 }
+
+/// Files in the shapes that other programs write.
+#[test]
+#[ignore = "needs NQUEENS_DATA"]
+fn inputs_are_never_misread() {
+    let mut misread = Vec::new();
+    for row in table("inputs.tsv").into_iter().chain(table("more-inputs.tsv")) {
+        let [file, arguments, status, output, may_refuse] = &row[..] else {
+            panic!("{row:?} does not have five fields")
+        };
+        let path = format!("'{}'", data().join("inputs").join(file).display());
+        let ran = run(&format!("set -f; nqueens {} < {path}", arguments.replace("FILE", &path)));
+        let printed = ran.out.split_whitespace().collect::<Vec<_>>().join(" ");
+        let is_right = ran.status.to_string() == *status && (output.is_empty() || printed == *output);
+        let is_refused = may_refuse == "yes" && ran.status == 2 && ran.err.contains(": line ");
+        if !is_right && !is_refused {
+            misread.push(format!("{file}: exit {}: {printed} {}", ran.status, ran.err));
+        }
+    }
+    assert!(misread.is_empty(), "{}", misread.join("\n"));
+}

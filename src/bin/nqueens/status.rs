@@ -2,7 +2,7 @@
 
 use std::{io, process::ExitCode};
 
-use nqueens::Error;
+use nqueens::{Error, Setting};
 
 use crate::{outbox, signals, terminal::say};
 
@@ -41,12 +41,30 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
     io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
+/// The causes of an error, and the flag that would settle it. The library knows only which of its settings would.
+pub fn explained(error: &anyhow::Error) -> String {
+    let Some(&Error::Syntax { setting: Some(setting), .. }) = error.downcast_ref() else { return format!("{error:#}") };
+    let advice = match setting {
+        Setting::Base => "give --base 0 or --base 1".into(),
+        Setting::Mark('*') => "say which with --star".into(),
+        Setting::Mark(' ') => "write . for them, or give --mark ' =free'".into(),
+        Setting::Mark(mark) if mark.is_alphanumeric() => {
+            format!("say what it is with --mark {mark}=queen|free|blocked")
+        }
+        Setting::Mark(_) => "say what it is with --mark CHAR=queen|free|blocked".into(),
+        Setting::Format(name) => format!("if so, give --input-format {name}"),
+        Setting::Size => "give N, which for check is --size N".into(),
+        _ => return format!("{error:#}"),
+    };
+    format!("{error:#}; {advice}")
+}
+
 pub fn exit_code(result: anyhow::Result<Status>) -> ExitCode {
     let status = result.unwrap_or_else(|error| {
         if is_closed_pipe(&error) {
             return Status::Done;
         }
-        say(format_args!("error: {error:#}"));
+        say(format_args!("error: {}", explained(&error)));
         if matches!(error.downcast_ref(), Some(Error::Mismatch(_))) { Status::No } else { Status::Error }
     });
     outbox::deliver();

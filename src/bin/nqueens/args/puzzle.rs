@@ -30,10 +30,15 @@ pub struct Notation {
     /// The notation of the boards read; auto recognises each board's
     #[arg(long, value_name = "NOTATION", default_value = "auto", value_parser = named::<InputFormat>(INPUT_FORMATS))]
     input_format: InputFormat,
+    /// Pass over nothing but blank lines and comments, so that a title or a footer is an error
+    #[arg(long)]
+    strict: bool,
 }
 
-const INPUT_FORMATS: &[&str] =
-    &["auto", "grid", "columns", "pairs", "squares", "fen", "csv", "json", "dzn", "param", "asp"];
+const INPUT_FORMATS: &[&str] = &[
+    "auto", "grid", "line", "columns", "pairs", "squares", "fen", "csv", "json", "dzn", "param", "asp", "dimacs",
+    "bytes", "npy",
+];
 
 fn parse_mark(text: &str) -> Result<(char, Mark)> {
     let (character, meaning) = text.rsplit_once('=').context("write a character, = and its meaning, as in o=free")?;
@@ -55,25 +60,21 @@ impl Notation {
 
     /// A reader of puzzles.
     pub fn reader(&self, path: &Path) -> Result<BoardReader<Box<dyn Read>>> {
-        let reader = BoardReader::new(open_input(path)?)?.format(self.input_format).puzzles(true);
-        let reader = reader.on_note(|note| say(format_args!("warning: {note}")));
+        let reader = BoardReader::new(open_input(path)?)?.format(self.input_format).puzzles(true).strict(self.strict);
+        let reader = reader.on_note(|note| say(format_args!("warning: {note}; if it does, add --mark .=blocked")));
         let reader = self.base.into_iter().fold(reader, BoardReader::base);
         let reader = self.star.into_iter().fold(reader, BoardReader::star);
         Ok(self.mark.iter().fold(reader, |reader, &(character, mark)| reader.mark(character, mark)))
     }
 
-    /// The one puzzle in a file whose notation may differ from that of the answers.
-    pub fn puzzle_beside_answers(&self, path: &Path) -> Result<Board> {
-        only_board(self.reader(path)?.format(InputFormat::Auto), path)
-    }
-
     /// Says how much of a file was taken for titles, footers and comments, in case a board was among them.
     pub fn report_text_lines<R: Read>(reader: &BoardReader<R>, path: &Path) {
-        match reader.text_lines() {
-            0 => {}
-            1 => say(format_args!("note: {}: 1 line was passed over as text", input_name(path))),
-            lines => say(format_args!("note: {}: {lines} lines were passed over as text", input_name(path))),
-        }
+        let Some((line, text)) = reader.first_text_line() else { return };
+        let what = match reader.text_lines() {
+            1 => format!("1 line was passed over as text: line {line}"),
+            lines => format!("{lines} lines were passed over as text, from line {line}"),
+        };
+        say(format_args!("note: {}: {what}, {text:?}", input_name(path)));
     }
 
     /// Many programs print `X` or `#` for a queen. Unless the user has given its meaning, one in each row is suspect.
@@ -103,9 +104,23 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
+    /// Whether any flag describes a puzzle.
+    pub fn is_given(&self) -> bool {
+        self.board.is_some() || !self.queen.is_empty() || !self.block.is_empty()
+    }
+
     pub fn board(&self, n: Option<usize>) -> Result<Board> {
+        self.board_in(self.notation.input_format, n)
+    }
+
+    /// For a command that also reads answers. `--input-format` is then theirs, and the puzzle's is recognised.
+    pub fn beside_answers(&self, n: Option<usize>) -> Result<Board> {
+        self.board_in(InputFormat::Auto, n)
+    }
+
+    fn board_in(&self, format: InputFormat, n: Option<usize>) -> Result<Board> {
         let board = match (&self.board, n) {
-            (Some(path), _) => self.read(path, n).with_context(|| input_name(path))?,
+            (Some(path), _) => self.read(path, format, n).with_context(|| input_name(path))?,
             (None, Some(n)) => Board::new(n)?,
             (None, None) => bail!("the size is missing; give N, or --board FILE"),
         };
@@ -113,8 +128,9 @@ impl Puzzle {
         Ok(self.block.iter().try_fold(board, Board::with_block)?)
     }
 
-    fn read(&self, path: &Path, n: Option<usize>) -> Result<Board> {
-        let board = only_board(n.into_iter().fold(self.notation.reader(path)?, BoardReader::size), path)?;
+    fn read(&self, path: &Path, format: InputFormat, n: Option<usize>) -> Result<Board> {
+        let reader = self.notation.reader(path)?.format(format);
+        let board = only_board(n.into_iter().fold(reader, BoardReader::size), path)?;
         if self.notation.may_have_crosses_for_queens(&board) {
             say(format_args!("warning: {}: {}", input_name(path), Notation::CROSSES));
         }

@@ -1,18 +1,16 @@
 //! `nqueens check`.
 
-use std::{
-    io::Write,
-    path::{Path, PathBuf},
-};
+use std::{io::Write, path::PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{Args, ValueEnum};
-use nqueens::{Board, Gallery, Square};
+use nqueens::{Board, BoardReader, Cancel, Completeness, Error, Gallery, Square};
 use serde::Serialize;
 
 use crate::{
-    args::{Notation, OutputFlag},
+    args::{Machine, Notation, OutputFlag, Puzzle, TimeLimitFlag},
     output::{Output, input_name, is_standard, warn_of_extension},
+    sizes::FIND_SIZE,
     status::{Status, despite_closed_pipe},
     terminal::say,
     watch::{Stake, Watch},
@@ -20,28 +18,41 @@ use crate::{
 
 /// Wrong boards past this many are only counted.
 const MOST_NAMED: u64 = 20;
+/// To look at the clock takes a good part of the time that a board does.
+const BOARDS_BETWEEN_LOOKS: u64 = 64;
 
 /// Verify one board or a stream of them; exit 1 if any is wrong
 #[derive(Args)]
 #[command(after_help = "Examples:
   echo 1 3 0 2 | nqueens check
-  nqueens list 10 --format json | nqueens check
+  nqueens list 10 --format bytes | nqueens check --complete
+  nqueens list 8 --queen b4 | nqueens check --complete --queen b4
   nqueens list 6 | nqueens check --format jsonl
   nqueens find 8 | nqueens check --format svg --output board.svg")]
 pub struct CheckArgs {
     /// Grids, lists, or another solver's output [default: standard input]
     #[arg(default_value = "-", hide_default_value = true)]
     file: PathBuf,
-    /// Also hold each board to this puzzle's size, fixed queens and blocked squares
-    #[arg(long, value_name = "PUZZLE")]
-    board: Option<PathBuf>,
+    /// Also demand that the boards are the whole list: they ascend, and are as many as a count finds
+    #[arg(long)]
+    complete: bool,
+    /// The whole list has only the first solution of each symmetry class
+    #[arg(long, requires = "complete")]
+    unique: bool,
+    /// The size of the boards [default: each shows its own]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = |text: &str| FIND_SIZE.one(text))]
+    size: Option<usize>,
     /// A summary, a verdict for each board, or a picture with the attacks marked
     #[arg(long, short, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
     output: OutputFlag,
     #[command(flatten)]
-    notation: Notation,
+    time_limit: TimeLimitFlag,
+    #[command(flatten)]
+    machine: Machine,
+    #[command(flatten)]
+    puzzle: Puzzle,
 }
 
 #[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
@@ -62,11 +73,19 @@ struct Verdict<'a> {
     reason: Option<&'a str>,
 }
 
+/// What the boards are held to, beyond being solutions.
+struct Demand {
+    puzzle: Board,
+    list: Option<Completeness>,
+}
+
 #[derive(Default)]
 struct Findings {
+    /// A board takes over 10 ns, so 2^64 of them would take thousands of years.
     boards: u64,
     wrong: u64,
     gallery: Gallery,
+    demand: Option<Demand>,
 }
 
 impl CheckArgs {
@@ -77,47 +96,80 @@ impl CheckArgs {
             Format::Svg => "svg",
         };
         warn_of_extension(&self.output.output, extension);
-        let mut output = Output::open(&self.output.output)?;
-        let name = input_name(&self.file);
-        Watch::start(Stake::Verdict, None);
-        let puzzle = self.board.as_deref().map(|path| self.puzzle(path)).transpose()?;
-        let Findings { boards, wrong, gallery } = self.check_all(puzzle.as_ref(), &mut output)?;
-        let text = match (self.format, boards, wrong) {
-            (_, 0, _) => {
-                say(format_args!("{name}: there are no boards to check"));
+        let output = Output::open(&self.output.output)?;
+        let watch = Watch::start(Stake::Verdict, self.time_limit.time_limit);
+        watch.finish(self.check(output, &watch), "; the check has no verdict")
+    }
+
+    fn check(&self, mut output: Output, watch: &Watch) -> Result<Status> {
+        let Findings { boards, wrong, gallery, demand } = self.check_each(&mut output, &watch.cancel)?;
+        let missing = match demand.and_then(|demand| demand.list) {
+            Some(list) => list.missing(&self.machine.options(watch))?,
+            None if boards == 0 => {
+                say(format_args!("{}: there are no boards to check", input_name(&self.file)));
                 return Ok(Status::No);
             }
-            (Format::Svg, ..) => gallery.to_string(),
-            (Format::Jsonl, ..) => String::new(),
-            (_, 1, 0) => "ok: the board is a solution\n".into(),
-            (_, _, 0) => format!("ok: all {boards} boards are solutions\n"),
-            _ => format!("wrong: {wrong} of {boards}\n"),
+            None => Some(0),
         };
+        let shortfall = match missing {
+            Some(0) => None,
+            Some(1) => Some("incomplete: 1 solution is missing".to_string()),
+            Some(missing) => Some(format!("incomplete: {missing} solutions are missing")),
+            None => Some("out of order: whether any solution is missing is unknown".into()),
+        };
+        let text = match self.format {
+            Format::Text => self.summary(boards, wrong, shortfall.as_deref()),
+            Format::Jsonl => String::new(),
+            Format::Svg => gallery.to_string(),
+        };
+        shortfall.iter().filter(|_| self.format != Format::Text).for_each(say);
         despite_closed_pipe(output.commit_text(text))?;
-        Ok(if wrong == 0 { Status::Done } else { Status::No })
+        Ok(if wrong == 0 && shortfall.is_none() { Status::Done } else { Status::No })
     }
 
-    fn puzzle(&self, path: &Path) -> Result<Board> {
+    fn summary(&self, boards: u64, wrong: u64, shortfall: Option<&str>) -> String {
+        let whole = if self.complete { ", and the list is whole" } else { "" };
+        match (boards, wrong, shortfall) {
+            (0, _, None) => format!("ok: there are no solutions{whole}\n"),
+            (1, 0, None) => format!("ok: the board is a solution{whole}\n"),
+            (_, 0, None) => format!("ok: all {boards} boards are solutions{whole}\n"),
+            (_, _, None) => format!("wrong: {wrong} of {boards}\n"),
+            (_, 0, Some(shortfall)) => format!("{shortfall}\n"),
+            (_, _, Some(shortfall)) => format!("wrong: {wrong} of {boards}\n{shortfall}\n"),
+        }
+    }
+
+    /// It is `None` where the flags make no demand, or leave its size to the first board.
+    fn demand(&self, n: Option<usize>) -> Result<Option<Demand>> {
+        let has_size = n.is_some() || self.puzzle.board.is_some();
+        if !has_size || !self.complete && !self.puzzle.is_given() {
+            return Ok(None);
+        }
+        let puzzle = self.puzzle.beside_answers(n)?;
+        let list = self.complete.then(|| Completeness::new(puzzle.clone())?.unique(self.unique)).transpose()?;
+        Ok(Some(Demand { puzzle, list }))
+    }
+
+    fn check_each(&self, output: &mut Output, cancel: &Cancel) -> Result<Findings> {
+        let (name, notation) = (|| input_name(&self.file), &self.puzzle.notation);
         ensure!(
-            !is_standard(path) || !is_standard(&self.file),
+            !is_standard(&self.file) || !self.puzzle.board.as_deref().is_some_and(is_standard),
             "the puzzle and the boards cannot both be standard input"
         );
-        self.notation.puzzle_beside_answers(path).with_context(|| input_name(path))
-    }
-
-    fn check_all(&self, puzzle: Option<&Board>, output: &mut Output) -> Result<Findings> {
-        let name = || input_name(&self.file);
-        let mut reader = self.notation.reader(&self.file).with_context(name)?.puzzles(false);
-        let mut findings = Findings::default();
+        let mut findings = Findings { demand: self.demand(self.size)?, ..Findings::default() };
+        let reader = notation.reader(&self.file).with_context(name)?.puzzles(false);
+        let mut reader = self.size.into_iter().fold(reader, BoardReader::size);
         while let Some(board) = reader.next().transpose().with_context(name)? {
             findings.boards += 1;
-            let index = findings.boards;
-            let line = reader.line();
-            if self.notation.may_have_crosses_for_queens(&board) {
+            let (index, line) = (findings.boards, reader.line());
+            if index % BOARDS_BETWEEN_LOOKS == 0 && cancel.is_cancelled() {
+                return Err(Error::Cancelled.into());
+            } else if notation.may_have_crosses_for_queens(&board) {
                 bail!("{}: line {line}: {}", name(), Notation::CROSSES);
+            } else if index == 1 && findings.demand.is_none() {
+                findings.demand = self.demand(Some(board.size()))?;
             }
-            let flaw = board.flaw().map(|flaw| flaw.to_string());
-            let reason = flaw.or_else(|| departure(&board, puzzle?));
+            let reason = reason(&board, findings.demand.as_mut());
             findings.wrong += u64::from(reason.is_some());
             if self.format == Format::Jsonl {
                 let status = if reason.is_some() { "wrong" } else { "ok" };
@@ -134,6 +186,14 @@ impl CheckArgs {
         }
         Notation::report_text_lines(&reader, &self.file);
         Ok(findings)
+    }
+}
+
+/// Why a board is wrong.
+fn reason(board: &Board, demand: Option<&mut Demand>) -> Option<String> {
+    match demand {
+        Some(Demand { list: Some(list), .. }) => list.add(board).err().map(|error| error.to_string()),
+        _ => board.flaw().map(|flaw| flaw.to_string()).or_else(|| departure(board, &demand?.puzzle)),
     }
 }
 

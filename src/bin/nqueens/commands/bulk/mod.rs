@@ -12,7 +12,7 @@ use self::source::Reading;
 pub use self::source::Source;
 use super::table::{Cell, Table};
 use crate::{
-    status::{Status, despite_closed_pipe},
+    status::{Status, despite_closed_pipe, explained},
     terminal::say,
     watch::Watch,
 };
@@ -100,7 +100,7 @@ impl<T> Entry<T> {
             Ok(Ok(answer)) => Outcome::Answer(answer),
             Ok(Err(Error::Cancelled)) => Outcome::Unknown,
             Ok(Err(refused)) => Outcome::Error(refused.to_string()),
-            Err(unread) => Outcome::Error(format!("{unread:#}")),
+            Err(unread) => Outcome::Error(explained(&unread)),
         };
         Entry { index, n, file, outcome }
     }

@@ -1,0 +1,38 @@
+//! What is left of a malformed board. It is taken with that board, so that the damage costs one result.
+
+use std::io::Read;
+
+use crate::{
+    base::Error,
+    read::{
+        entries::{Entries, Entry},
+        item::Item,
+    },
+};
+
+/// How far to look along a line for a bracket that does not match.
+const MOST_PAIRS: usize = 1000;
+
+/// Where a list of lists is one board, a fault in its brackets is that board's, even if it shows only further on.
+pub fn bracket_fault(entries: &mut Entries<impl Read>) -> Option<Error> {
+    let is_loose = |next: &Entry| matches!(next.item, Item::Open | Item::Close) || next.item.pair().is_some();
+    let loose = (0..MOST_PAIRS).take_while(|&at| entries.peek_on_line(at).is_some_and(is_loose)).count();
+    let entry = entries.peek_on_line(loose)?;
+    let Item::Damaged(fault) = &entry.item else { return None };
+    let error = fault.is_of_brackets.then(|| fault.clone().at(entry.line))?;
+    entries.skip(loose + 1);
+    Some(error)
+}
+
+/// Passes over the lines that can only go on with a board.
+pub fn skip(entries: &mut Entries<impl Read>) {
+    let is_left = |next: &Entry| match &next.item {
+        Item::Facts(facts) => facts.are_stated && !next.text.contains(".."),
+        Item::Close => true,
+        Item::Damaged(fault) => fault.is_of_brackets || next.text.starts_with("v "),
+        // A matrix has closed too soon.
+        Item::Row(_) if !next.is_nested() && next.text.find('[') > Some(0) => true,
+        item => item.pair().is_some() && next.name.is_none() && next.label.is_empty(),
+    };
+    while entries.next_if(false, is_left).is_some() {}
+}

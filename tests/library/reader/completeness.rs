@@ -1,0 +1,52 @@
+//! Whether a list is whole.
+
+use nqueens::{Board, Completeness, List, Options};
+
+fn listed(list: List) -> Vec<Board> {
+    list.stream(&Options::new()).unwrap().map(|solution| Board::from(&solution.unwrap())).collect()
+}
+
+/// The indexes of the boards that are refused, and how many are missing.
+fn verdict(mut list: Completeness, boards: &[Board]) -> (Vec<usize>, Option<u128>) {
+    let refused = (0..boards.len()).filter(|&at| list.add(&boards[at]).is_err()).collect();
+    (refused, list.missing(&Options::new()).unwrap())
+}
+
+#[test]
+fn every_list_is_whole() {
+    for n in 0..=9 {
+        let empty = Board::new(n).unwrap();
+        let puzzle = empty.clone().with_queen("0,1").and_then(|board| board.with_block("1,3"));
+        for (board, unique) in [(empty.clone(), false), (empty, true)].into_iter().chain(puzzle.map(|p| (p, false))) {
+            let boards = listed(List::new(board.clone()).unique(unique));
+            let list = Completeness::new(board).unwrap().unique(unique).unwrap();
+            assert_eq!(verdict(list, &boards), (vec![], Some(0)), "n={n}");
+        }
+    }
+}
+
+#[test]
+fn no_edit_of_a_list_passes() {
+    let puzzle = Board::new(8).unwrap().with_block("a8").unwrap();
+    let whole = listed(List::new(puzzle.clone()));
+    let edited = |edit: &dyn Fn(&mut Vec<Board>)| {
+        let mut boards = whole.clone();
+        edit(&mut boards);
+        verdict(Completeness::new(puzzle.clone()).unwrap(), &boards)
+    };
+    assert_eq!(edited(&|boards| boards.truncate(80)), (vec![], Some(8)));
+    assert_eq!(edited(&|boards| boards[6] = boards[5].clone()), (vec![6], Some(1)));
+    assert_eq!(edited(&|boards| boards[9] = boards[5].clone()), (vec![9], None));
+    assert_eq!(edited(&|boards| boards.swap(3, 4)), (vec![4], None));
+    for stranger in ["0 4 7 5 2 6 1 3", "1 2 3 4 5 6 7 0", "1 3 0 2"] {
+        assert_eq!(edited(&|boards| boards[0] = stranger.parse().unwrap()), (vec![0], Some(1)), "{stranger}");
+    }
+}
+
+#[test]
+fn a_unique_list_has_only_the_first_of_each_class() {
+    let board = Board::new(5).unwrap();
+    let list = Completeness::new(board.clone()).unwrap().unique(true).unwrap();
+    let (refused, missing) = verdict(list, &listed(List::new(board)));
+    assert_eq!((refused.len(), missing), (8, Some(0)));
+}
