@@ -41,7 +41,7 @@ pub fn value(text: &str, settings: &Settings) -> Result<Item, Fault> {
         Err(stray_bracket())
     } else if is(InputFormat::Asp, asp::starts) {
         asp::parse(trimmed).map(Item::Facts)
-    } else if asp::starts(trimmed) {
+    } else if !may_be(InputFormat::Asp) && asp::starts(trimmed) {
         Err(format!("these facts are not in the notation {}", settings.format).into())
     } else if is(InputFormat::Fen, fen::starts) {
         fen::parse(trimmed, marks).map(Item::Board)

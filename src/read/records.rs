@@ -10,9 +10,10 @@ use super::{
     fault::{Fault, syntax},
     syntax::{
         comment,
-        token::{DEEPEST, MIXED, closing, is_closing, is_double_quote, is_opening, is_quote, starts_list},
+        start::{opens_list, starts_anew, starts_statement},
+        token::{DEEPEST, MIXED, closing, is_closing, is_double_quote, is_opening, is_quote, is_stop, starts_list},
     },
-    text::{LONGEST_RECORD, NOT_TEXT, Text, is_control, is_stop},
+    text::{LONGEST_RECORD, NOT_TEXT, Text, is_control},
 };
 
 pub enum Record {
@@ -139,7 +140,8 @@ impl<R: Read> Records<R> {
         let Some(character) = self.text.next() else { return Ok(()) };
         record.push(character);
         if !is_stop(character) && !is_opening(character) && !character.is_whitespace() && character != '\\' {
-            let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b' ' | b',' | b'-');
+            let is_plain =
+                |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b' ' | b',' | b'-' | b'|' | b'_');
             let rest = self.text.rest();
             let length = rest.bytes().take_while(is_plain).count();
             record.push_str(&rest[..length]);
@@ -326,36 +328,4 @@ fn mismatched(found: char, closing: char) -> String {
 
 fn too_deep() -> String {
     format!("lists are nested deeper than the limit of {DEEPEST}")
-}
-
-/// Such as `q =` and `int: n =`.
-fn starts_statement(text: &str) -> bool {
-    let is_of_name = |character: char| character.is_alphanumeric() || " \t_:".contains(character);
-    text.trim_start_matches(is_of_name).starts_with('=')
-}
-
-/// Whether the bracket that `rest` starts with opens a list, and is not part of a sentence.
-fn opens_list(before: &str, rest: &str) -> bool {
-    let label = before.trim_end_matches(|character: char| character.is_whitespace() || is_quote(character));
-    label.is_empty()
-        || label.ends_with([':', '='])
-        || ["array", "array1d", "array2d", "matrix", "tensor"].iter().any(|call| before.ends_with(call))
-        || rest.strip_prefix('[').is_some_and(|inside| !inside.starts_with(char::is_alphabetic))
-}
-
-/// Whether a line cannot be more of the open `list`. One lost bracket must not swallow all the boards below it.
-fn starts_anew(list: &str, line: &str, closing: char) -> bool {
-    let Some(first) = line.chars().next().filter(|first| !first.is_whitespace()) else { return false };
-    let (after_gap, list) = (list.ends_with("\n\n"), list.trim_end());
-    let follows_bracket = list.trim_end_matches(',').ends_with(|last| is_opening(last) || is_closing(last));
-    let is_value = first.is_alphanumeric() || matches!(first, '.' | '-' | '_');
-    let is_statement =
-        line.starts_with("letting") || line.split(is_stop).next().is_some_and(|head| head.contains(['=', ':']));
-    match first {
-        '{' => !list.ends_with([':', '[']) && !list.ends_with("},"),
-        '[' | '(' => !(list.ends_with(':') || follows_bracket || closing == ')' && list.ends_with(',')),
-        _ if is_value && list.ends_with(']') => true,
-        _ if is_value && after_gap && list.contains(',') && !list.ends_with([',', ';', ':', '|', '[', '(']) => true,
-        _ => first.is_alphabetic() && closing == ']' && is_statement,
-    }
 }

@@ -6,7 +6,7 @@ use std::io::Read;
 
 use encoding_rs::{Decoder, Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use super::{fault::syntax, source::Source};
+use super::{fault::syntax, source::Source, syntax::token::is_stop};
 
 /// Room for the largest column list, and for the largest grid as row strings.
 pub const LONGEST_RECORD: usize = 128 << 20;
@@ -28,11 +28,6 @@ pub struct Text<R> {
     /// Of the next character, from 1.
     pub line: u64,
     pub at_line_start: bool,
-}
-
-/// A line end or a closing bracket, where a record may end, or a sign of binary input.
-pub fn is_stop(character: char) -> bool {
-    matches!(character, ']' | '}' | ')') || character < ' ' && character != '\t'
 }
 
 pub fn is_control(character: char) -> bool {

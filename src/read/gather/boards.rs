@@ -18,7 +18,7 @@ use crate::{
         notation::data::{self, Parts},
         settings::InputFormat,
         syntax::{
-            label::{Language, Role},
+            label::{self, Language, Role},
             prose::{LEAST_BOARD, starts_like},
         },
     },
@@ -109,7 +109,7 @@ impl<R: Read> Boards<R> {
 
     /// A line that starts as the boards around it do is a board, however damaged.
     fn pass_over(&mut self, text: &Entry) -> Result<(), Error> {
-        let is_like = |label: &str| starts_like(&text.text, label);
+        let is_like = |label: &str| starts_like(&text.text, label) && label::is_only_of_boards(label);
         if is_like(&self.context.last.label)
             || self.entries.peek(0).is_some_and(|next| is_like(&next.label) && next.item.size().is_some())
         {
@@ -190,8 +190,8 @@ impl<R: Read> Boards<R> {
                 (self.context.size, self.context.is_sized) = (Some(size), true);
             }
             let lacks_size = has_pairs && !self.context.is_sized && parts.size(None).is_err();
-            // A whole board is a puzzle by itself, so an empty line parts it from the others.
             let size = self.context.size;
+            // A whole board is a puzzle by itself, so an empty line parts it from the others.
             let spans_gap = has_pairs && parts.boards.is_empty();
             next = self.entries.next_if(spans_gap, |next| match (&next.item, part(next)) {
                 (Item::Open | Item::Close, None) => has_pairs || !next.is_nested(),

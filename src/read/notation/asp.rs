@@ -44,7 +44,7 @@ fn atoms(text: &str) -> impl Iterator<Item = Result<(&str, &str), &str>> {
 }
 
 fn role(name: &str) -> Role {
-    if name == "at" { Role::Queens } else { label::role(name) }
+    if matches!(name, "queen" | "at") { Role::Queens } else { label::role(name) }
 }
 
 fn square(arguments: &str) -> Option<Pair> {

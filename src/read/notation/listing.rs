@@ -2,15 +2,11 @@
 //!
 //! This is a short cut, and decides nothing: it takes only what the other grammars read the same way wherever it stands.
 
-use memchr::{memchr, memchr_iter};
+use memchr::memchr_iter;
 
-use super::columns::Columns;
 use crate::{
     board::{Board, Square},
-    read::{
-        settings::{InputFormat, Settings},
-        syntax::token::counts_up,
-    },
+    read::settings::{InputFormat, Settings},
 };
 
 /// A board at the start of some text.
@@ -35,15 +31,39 @@ pub fn board(text: &[u8], n: usize, is_in_list: bool, settings: &Settings) -> Op
             let (board, length) = rows(text, n, [&text[..above], b"\n", b"\n\n"])?;
             ((board, length - 1), above as u64, (above + n) as u64)
         }
-        [b'0'..=b'9', ..] if allows(InputFormat::Columns) => {
-            let end = memchr(b'\n', text)?;
-            // `0 1 2 3` may number the columns of a grid.
-            let columns = Columns::plain(&text[..end]).filter(|list| list.len() == n && !counts_up(&list.values))?;
-            ((columns.board(settings.base, false, settings.puzzles).ok()?, end + 1), 0, 1)
-        }
+        [b'0'..=b'9', ..] if allows(InputFormat::Columns) && n < 64 => (columns(text, n, settings.base)?, 0, 1),
         _ => return None,
     };
     Some(Listed { board, length, lines_above, line_ends })
+}
+
+/// A line with each column once, and its length.
+fn columns(text: &[u8], n: usize, base: Option<u32>) -> Option<(Board, usize)> {
+    let (mut queens, mut taken, mut at) = (Vec::with_capacity(n), 0u64, 0);
+    for row in 0..n as u32 {
+        let end = if row as usize + 1 == n { b'\n' } else { b' ' };
+        let (column, length) = match text[at..] {
+            [ones @ b'0'..=b'9', next, ..] if next == end => (ones - b'0', 2),
+            [tens @ b'1'..=b'9', ones @ b'0'..=b'9', next, ..] if next == end => {
+                (10 * (tens - b'0') + (ones - b'0'), 3)
+            }
+            _ => return None,
+        };
+        taken |= 1u64.checked_shl(column.into())?;
+        queens.push(Square { row, column: column.into() });
+        at += length;
+    }
+    let shown = taken.trailing_zeros();
+    // `0 1 2 3` may number the columns of a grid.
+    if shown > 1
+        || taken >> shown != (1 << n) - 1
+        || base.is_some_and(|base| base != shown)
+        || queens.is_sorted_by_key(|queen| queen.column)
+    {
+        return None;
+    }
+    queens.iter_mut().for_each(|queen| queen.column -= shown);
+    Some((Board::from_squares(n, queens, Vec::new()), at))
 }
 
 /// Rows of dots with one queen each, and their length with what stands around them.

@@ -84,6 +84,12 @@ pub fn names_board(label: &str) -> bool {
     BOARDS.contains(&bare(label).trim_end_matches(|last: char| last.is_ascii_digit() || "# ".contains(last)))
 }
 
+/// A label with a number, or with the name of a board. One such as `INFO:` starts other lines too.
+pub fn is_only_of_boards(label: &str) -> bool {
+    let label = label.trim_end_matches(is_opening);
+    role(label) != Role::Unknown || label.contains(char::is_numeric) && label.split_whitespace().count() <= 2
+}
+
 /// The value after a leading `3.`, `3)`, `(3)` or `[3]`.
 pub fn after_ordinal(text: &str) -> Option<&str> {
     let (first, rest) = text.trim_start().split_once(char::is_whitespace)?;

@@ -11,4 +11,5 @@ pub mod label;
 pub mod list;
 pub mod prose;
 pub mod run;
+pub mod start;
 pub mod token;

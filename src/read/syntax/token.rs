@@ -20,6 +20,11 @@ pub fn is_closing(character: char) -> bool {
     matches!(character, ']' | ')' | '}')
 }
 
+/// A line end or a closing bracket, where a record may end, or a sign of binary input.
+pub fn is_stop(character: char) -> bool {
+    is_closing(character) || character < ' ' && character != '\t'
+}
+
 pub fn closing(opening: char) -> Option<char> {
     [('[', ']'), ('(', ')'), ('{', '}')].into_iter().find(|pair| pair.0 == opening).map(|pair| pair.1)
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use fastrand::Rng;
-use nqueens::{Board, BoardReader};
+use nqueens::{Board, BoardReader, Format, List, Mark, Options};
 
 use super::{
     styles::{STYLES, Style},
@@ -25,8 +25,14 @@ impl Read for Chunks<'_> {
 }
 
 /// Each result with its line, and how many lines were passed over.
-fn everything(input: impl Read, keep_going: bool) -> (Vec<(Result<Board, String>, u64)>, u64) {
-    let mut reader = BoardReader::new(input).unwrap().puzzles(keep_going).keep_going(keep_going);
+type Everything = (Vec<(Result<Board, String>, u64)>, u64);
+
+fn everything(input: impl Read, keep_going: bool) -> Everything {
+    everything_of(BoardReader::new(input).unwrap(), keep_going)
+}
+
+fn everything_of(reader: BoardReader<impl Read>, keep_going: bool) -> Everything {
+    let mut reader = reader.puzzles(keep_going).keep_going(keep_going);
     let mut results = Vec::new();
     while let Some(result) = reader.next() {
         results.push((result.map_err(|error| error.to_string()), reader.line()));
@@ -113,6 +119,31 @@ fn pauses_in_the_input_change_nothing() {
         let (keep_going, longest) = (rng.bool(), rng.choice([1, 7, 90]).unwrap());
         let in_chunks = everything(Chunks { bytes: &bytes, longest, rng: rng.fork() }, keep_going);
         assert_eq!(in_chunks, everything(&bytes[..], keep_going), "{}:\n{text}", style.name);
+    }
+}
+
+/// Boards that are spelled as a list is written take a short cut, which a mark of the user's turns off.
+#[test]
+fn the_short_cut_for_lists_changes_nothing() {
+    let mut rng = Rng::with_seed(4);
+    for format in [Format::Grid, Format::Json, Format::JsonLines, Format::Columns, Format::ColumnsFromOne] {
+        for n in [4, 5, 11] {
+            let mut list = Vec::new();
+            List::new(Board::new(n).unwrap()).limit(4).write(format, &mut list, &Options::new()).unwrap();
+            for _ in 0..100 {
+                let (text, keep_going, base) =
+                    (damaged(str::from_utf8(&list).unwrap(), &mut rng), rng.bool(), rng.u32(..4));
+                let text = text + "\n";
+                let reader = || {
+                    (base < 2)
+                        .then_some(base)
+                        .into_iter()
+                        .fold(BoardReader::new(text.as_bytes()).unwrap(), BoardReader::base)
+                };
+                let plain = everything_of(reader().mark('♞', Mark::Free), keep_going);
+                assert_eq!(everything_of(reader(), keep_going), plain, "{text}");
+            }
+        }
     }
 }
 

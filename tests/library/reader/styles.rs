@@ -78,6 +78,7 @@ pub const STYLES: &[Style] = &[
     Style::new("row strings", "", |board| format!("[\"{}\"]", rows(board, DOTS, "", "\",\""))),
     Style::new("matrices", "\n", |board| format!("[[{}]]", rows(board, DIGITS, " ", "]\n ["))),
     Style::new("columns", "", |board| numbers(board, 0, " ")),
+    Style::new("columns from 1", "", |board| numbers(board, 1, " ")),
     Style::new("lists", "", |board| format!("[{}]", numbers(board, 1, ", "))),
     Style::new("labelled lists", "", |board| format!("[{}]", numbers(board, 0, ", "))).titled("Solution K: "),
     Style::new("tuples", "", |board| format!("[{}]", pairs(board, 0, "(R, C)", ", "))),
