@@ -18,7 +18,7 @@ use super::{
     source::Source,
     statement::{self, Statement},
     syntax::{
-        label::Name,
+        label::{Name, Role},
         prose::{MAY_HOLD_BOARD, PassedLines, holds_board},
         token::DEEPEST,
     },
@@ -110,8 +110,10 @@ impl<R: Read> Entries<R> {
     /// Unless it is to span a gap, it does not look past an empty line, and so does not wait for what is below it.
     pub fn peek_within(&mut self, skipped: usize, spans_gap: bool) -> Option<&Entry> {
         while self.ready.len() <= skipped && (spans_gap || !self.after_gap) {
-            let (record, line) = self.records.next()?;
-            self.add_record(record, line, 0);
+            match self.records.next() {
+                Some((record, line)) => self.add_record(record, line, 0),
+                None => self.refuse_lone_name()?,
+            }
         }
         self.ready.get(skipped).filter(|entry| spans_gap || !entry.after_gap)
     }
@@ -185,12 +187,23 @@ impl<R: Read> Entries<R> {
                 (text, statement)
             }
         };
-        self.name = name.map(|name| Name { line, ..name }).or(self.name);
+        if let Some(name) = name {
+            self.refuse_lone_name();
+            self.name = Some(Name { line, ..name });
+        }
         let entry = Entry { item, text, line, name, label, depth: 0, after_gap: false, distance: 0 };
         match entry.item {
             Item::Text if is_label || name.is_some_and(|name| name.is_assigned) => self.distance += 1,
             _ => self.add(entry, generation),
         }
+    }
+
+    /// A name such as `blocks =` has had no value. To pass over it could change a count.
+    fn refuse_lone_name(&mut self) -> Option<()> {
+        let Settings { strict, puzzles, .. } = self.settings;
+        let line = self.name.filter(|name| name.is_assigned && (strict || puzzles && name.role != Role::Unknown))?.line;
+        self.add_record(Record::Broken("no value follows this name".into()), line, 0);
+        Some(())
     }
 
     fn statement(&mut self, text: &str, generation: usize) -> Statement {

@@ -152,6 +152,8 @@ impl<R: Read> Records<R> {
             // Its end may never come.
             self.text.source.fail(syntax(self.text.line, &cause));
             cause
+        } else if character == '\u{1b}' {
+            "this line has a terminal's colour codes; have the program print plain text".into()
         } else if is_control(character) {
             format!("found the control character {character:?}, so {NOT_TEXT}")
         } else {

@@ -200,7 +200,15 @@ fn after_label(label: &str, name: Option<Name>, rest: &str, settings: &Settings)
 pub fn part(key: &str, text: &str, may_describe: bool, settings: &Settings) -> Option<Item> {
     let (role, text) = (label::role(key), text.trim_end_matches(';'));
     let is_nothing = matches!(text, "" | "0" | "false" | "False") || is_null(text);
-    let is_sure = settings.puzzles && matches!(&label::bare(key)[..], "init" | "blocks" | "blocked" | "diags");
+    let is_sure = settings.puzzles
+        && match &label::bare(key)[..] {
+            "init" | "blocks" | "blocked" | "diags" => true,
+            // A figure or a truth under these names may only describe the puzzle.
+            "fixed" | "given" | "forbidden" | "holes" | "obstacles" | "excluded" => {
+                text.parse::<f64>().is_err() && !text.eq_ignore_ascii_case("true")
+            }
+            _ => false,
+        };
     match sound(choice::value(text, settings)) {
         _ if role == Role::Unknown || is_nothing => None,
         Ok(item @ (Item::Embedded(_) | Item::Fields(_))) => Some(item),

@@ -61,6 +61,13 @@ fn one_solution_from_many_solvers() {
         "q = array1d(1..4, [2, 4, 1, 3]);\n% time elapsed: 0.01 s\n----------",
         "q = [0: 1, 3, 0, 2];",
         "b = \n[| 0, 1, 0, 0\n | 0, 0, 0, 1\n | 1, 0, 0, 0\n | 0, 0, 1, 0\n |];",
+        "b = \n[|    1: 2: 3: 4: \n | 1: 0, 1, 0, 0\n | 2: 0, 0, 0, 1\n | 3: 1, 0, 0, 0\n | 4: 0, 0, 1, 0\n |];",
+        ".Q.....QQ.....Q.",
+        "puzzle,solution\n0100000000000000,0100000110000010",
+        "SAT\n-1 2 -3 -4 -5 -6 -7 8 9 -10 -11 -12 -13 -14 15 -16 0",
+        "c a solver\nc 0.00 1 2 3 4\ns SATISFIABLE\nv -1 2 -3 -4 -5 -6 -7 8 9 -10\nv -11 -12 -13 -14 15 -16\nv 0\nc 0 1 2 3",
+        "Answer: 1\nd(-1) queen(1,2) queen(2,4) free(1,1) queen(3,1) queen(4,3) no_queen(1,1) done",
+        "INFO: [1, 3, 0, 2]\nINFO: done",
         "language ESSENCE' 1.0\nletting q be [2, 4, 1, 3;int(1..4)]",
         "Solving...\nAnswer: 1\ndiag(1,3) queen(1,2) queen(2,4) queen(3,1) queen(4,3)\nSATISFIABLE\n\nModels : 1+",
         r#"{"Input":["q.lp"],"Call":[{"Witnesses":[{"Value":["q(1,2)","q(2,4)","q(3,1)","q(4,3)"]}]}]}"#,
@@ -80,6 +87,12 @@ fn puzzles_keep_the_base_of_their_notation() {
         ("letting n = 4\nletting blocks = [[1,2],\n]", ".x.. .... .... ...."),
         ("n = 4\nnumdiags = 2\ndiags = [[1, 1], [5, 0]]", ".x.. x... x... .x.."),
         ("num(1..4).\n% a\nblock(1,2). queen(2,3).", ".x.. ..Q. .... ...."),
+        ("%* block(1,1).\n%* nested *% *%\nnum(1..4). block(1,2).", ".x.. .... .... ...."),
+        ("......Q.........", ".... ..Q. .... ...."),
+        ("puzzle,solution\n0100000000000000,0100000110000010", ".Q.. .... .... ...."),
+        ("n,queens,blocks\n4,\"[[1,2]]\",\"[[0,3]]\"", "...x ..Q. .... ...."),
+        ("n = 4;\ninit = c3;", ".... ..Q. .... ...."),
+        (r#"{"n": 4, "fixed": "c3", "blocks": [[0, 3]], "given": 1}"#, "...x ..Q. .... ...."),
         (r#"{"n": 4, "queens": [[1, 2]], "blocked": [[0, 3]]}"#, "...x ..Q. .... ...."),
     ] {
         assert_eq!(all(reader(text).puzzles(true)), Ok(vec![board(rows)]), "{text}");
@@ -141,6 +154,13 @@ fn no_part_of_a_puzzle_is_dropped_or_taken_for_another() {
         ("num(1..4).\nwall(1,2).", "\"wall\""),
         ("num(1..4).\nblock(0,2).", "off a board"),
         ("n = 4;\n/* q = [2, _, _, _];", "no closing */"),
+        (r#"{"n": 8, "init": [[0, 1]], "blocked": "d7"}"#, "blocked squares must be"),
+        (r#"{"n": 8, "init": [[0, 1]], "forbidden": "row 3"}"#, "blocked squares must be"),
+        ("n,puzzle,blocked\n8,b8,d7", "blocked squares must be"),
+        ("n = 8;\nblocks =", "no value follows"),
+        ("n = 4;\nblocks =\nq = [2, _, _, _];", "no value follows"),
+        ("v -1 2 -3 -4 -5 -6 -7 8 9", "cut short"),
+        ("v 0", "too few"),
         ("4/4/1K2/4", "'K'"),
     ] {
         let read = all(reader(text).puzzles(true));
@@ -169,6 +189,9 @@ fn a_wrong_board_never_passes_for_text() {
         "Row 1: 1\nRow 2: 2",
         "q[0] = 0\nq[1] = 1",
         "0 1 2 3",
+        "c 1 2 3",
+        "a2 b4c1 d3",
+        "Solution 1: 1 3 0 2\nSolution 2: failed",
     ] {
         let text = format!("{GRID}\n{wrong}\n{GRID}");
         let passes = all(reader(&text)).is_ok_and(|boards| boards.iter().all(|board| board.flaw().is_none()));

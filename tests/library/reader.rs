@@ -109,6 +109,7 @@ fn what_is_unclear_is_refused_with_its_line() {
         ("[1, [2]]", 1, "both lists"),
         (&deep, 1, "nested deeper"),
         (&wide, 1, "10000"),
+        ("\u{1b}[32m1 3 0 2", 1, "colour codes"),
         ("\u{7f}ELF\u{2}", 1, "not text"),
     ] {
         let result = read(text);

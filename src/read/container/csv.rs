@@ -75,7 +75,7 @@ impl Table {
             _ if is_demanded => Layout::Values((0..names.len()).collect()),
             _ => return None,
         };
-        let is_part = |name: &str| !matches!(label::role(name), Role::Unknown | Role::Queens) || name == "init";
+        let is_part = |name: &str| label::role(name) != Role::Unknown && !label::names_board(name) && name != "puzzle";
         let parts = (0..names.len()).filter(|&at| is_part(&names[at])).collect();
         Some(Table { header: line.into(), delimiter, names, layout, parts })
     }

@@ -290,12 +290,18 @@ pub fn model(
 ) -> Result<Board, Error> {
     let is_more = |next: &Entry| {
         let has_literals = next.text.trim_start_matches(['v', ' ', '-']).starts_with(char::is_numeric);
-        has_literals && !matches!(next.item, Item::Model(_)) || matches!(next.item, Item::Damaged(_)) && !next.after_gap
+        has_literals && !matches!(&next.item, Item::Model(other) if other.variables > 0)
+            || matches!(next.item, Item::Damaged(_)) && !next.after_gap
     };
     while !model.has_ended
         && let Some(entry) = entries.next_if(true, is_more)
     {
         model.extend(&prose::words(&entry.text).collect::<Vec<_>>()).map_err(|fault| fault.at(entry.line))?;
+    }
+    // One of its literals may have turned into 0.
+    let is_rest = |next: &Entry| matches!(next.item, Item::Damaged(_)) && next.text.starts_with("v ");
+    if let Some(rest) = entries.settings.keep_going.then(|| entries.next_if(false, is_rest)).flatten() {
+        return Err(syntax(rest.line, "the model goes on after its closing 0"));
     }
     model.board(size).map_err(|fault| fault.at(line))
 }

@@ -8,7 +8,7 @@ use crate::{
 
 #[derive(Default)]
 pub struct Model {
-    variables: u64,
+    pub variables: u64,
     queens: Vec<u64>,
     /// By a 0, or by a closing bracket.
     pub has_ended: bool,
@@ -53,7 +53,7 @@ impl Model {
             return Err("the model is cut short: it does not end with 0".into());
         } else if size.is_none() && n * n != variables {
             return Err(Fault::open(format!("{variables} variables are not one for each square"), Setting::Size));
-        } else if n > MAX_BOARD as u64 || n * n > variables {
+        } else if n > MAX_BOARD as u64 || n * n > variables || n == 0 {
             return Err(format!("{variables} variables are too few for a board of size {n}").into());
         }
         let queens = self.queens.iter().filter(|&&at| at < n * n);
