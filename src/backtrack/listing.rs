@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     base::{Cancel, Stopped, bits::members},
-    board::{MAX_SIZE, symmetry::is_first_of_its_class},
+    board::{MAX_SIZE, symmetry::firsts_of_classes},
     simd::{Isa, with_simd},
 };
 
@@ -56,7 +56,9 @@ impl Lister {
             self.list_below(Task { isa, steps: &steps, open_columns, cancel }, &[root], depth, boards)?;
         }
         if branch.is_unique() {
-            keep_firsts_of_classes(n, boards, start);
+            let firsts = firsts_of_classes(n, &boards[start..]);
+            boards.truncate(start);
+            boards.extend_from_slice(&firsts);
         }
         Ok(())
     }
@@ -143,16 +145,4 @@ fn spell_out(task: Task<'_>, roots: &[Root], depth: usize, paths: &[u64], boards
         }
     }
     boards.truncate(at);
-}
-
-/// Of the boards from `start` on.
-fn keep_firsts_of_classes(n: usize, boards: &mut Vec<u8>, start: usize) {
-    let mut end = start;
-    for at in (start..boards.len()).step_by(n) {
-        if is_first_of_its_class(&boards[at..at + n]) {
-            boards.copy_within(at..at + n, end);
-            end += n;
-        }
-    }
-    boards.truncate(end);
 }

@@ -11,15 +11,13 @@ use crate::{
     simd::{Selection, lowest_positions},
 };
 
-/// Boards in a sweep.
-const SWEEP: usize = 256;
+/// Boards in a sweep. With more, a buffer and its children outgrow the nearest cache.
+const SWEEP: usize = 128;
 /// A buffer with fewer than `SWEEP` boards takes a sweep's children, and a vector store may run 16 past them.
 const ROOM: usize = 2 * SWEEP + 16;
 
 /// A child is judged by so many rows after its next one.
-const LOOKAHEAD: usize = 6;
-/// In so many of those, a queen that has only one square left is taken to stand on it.
-const FORCING_ROWS: usize = 2;
+const LOOKAHEAD: usize = 3;
 
 const COLUMNS: usize = 0;
 const LEFT: usize = 1;
@@ -47,9 +45,8 @@ pub struct Step {
 /// no square already.
 struct Outlook {
     next: Step,
-    /// Their distances count from `next`.
+    /// Their distances count from `next`. Near the end of the board, the last row is repeated.
     later: [Step; LOOKAHEAD],
-    rows: usize,
     /// The columns that no row past these allows.
     due: u32,
 }
@@ -57,14 +54,15 @@ struct Outlook {
 impl Outlook {
     fn new(steps: &[Step]) -> Outlook {
         let (near, far) = steps.split_at(steps.len().min(1 + LOOKAHEAD));
-        let mut later = [steps[0]; LOOKAHEAD];
-        let mut distance = 0;
-        for (later, step) in later.iter_mut().zip(&near[1..]) {
-            distance += step.distance;
-            *later = Step { distance, ..*step };
-        }
+        let mut step = Step { distance: 0, ..steps[0] };
+        let later = std::array::from_fn(|ahead| {
+            if let Some(&Step { allowed, distance }) = near.get(1 + ahead) {
+                step = Step { allowed, distance: step.distance + distance };
+            }
+            step
+        });
         let columns = |steps: &[Step]| steps.iter().fold(0, |columns, step| columns | step.allowed);
-        Outlook { next: steps[0], later, rows: near.len() - 1, due: columns(near) & !columns(far) }
+        Outlook { next: steps[0], later, due: columns(near) & !columns(far) }
     }
 }
 
@@ -165,8 +163,7 @@ fn sweep<S: Simd, const FIELDS: usize>(
     outlook: &Outlook,
     depth: usize,
 ) {
-    let next = outlook.next;
-    let (forcing, further) = outlook.later[..outlook.rows].split_at(outlook.rows.min(FORCING_ROWS));
+    let Outlook { next, later, due } = *outlook;
     let width = S::u32s::LEN;
     let none = S::u32s::splat(simd, 0);
     let (start, end) = (parents.len.saturating_sub(SWEEP), parents.len);
@@ -193,27 +190,15 @@ fn sweep<S: Simd, const FIELDS: usize>(
             if shift >= 32 { *high |= column << (shift - 32) } else { *low |= column << shift }
         }
         // A child lives if each row has a square, and each column that is due has a queen or a square.
-        let (mut fewest, mut covered) = (queen, child[COLUMNS] | child[CANDIDATES]);
-        for &step in forcing {
-            let squares = squares_in::<S, FIELDS>(&child, step);
-            (fewest, covered) = (fewest.min(squares), covered | squares);
-            let forced = (squares & (squares - 1)).simd_eq(0).select(squares, none);
-            child[CANDIDATES] &= !(forced | forced << step.distance | forced >> step.distance);
-        }
-        for &step in further {
-            let squares = squares_in::<S, FIELDS>(&child, step);
+        let (mut fewest, mut covered) = (queen.min(child[CANDIDATES]), child[COLUMNS] | child[CANDIDATES]);
+        for Step { allowed, distance } in later {
+            let squares = !(child[COLUMNS] | child[LEFT] >> distance | child[RIGHT] << distance) & allowed;
             (fewest, covered) = (fewest.min(squares), covered | squares);
         }
-        let alive = fewest.min(child[CANDIDATES]).simd_ne(0) & (!covered & outlook.due).simd_eq(0);
+        let alive = fewest.simd_ne(0) & (!covered & due).simd_eq(0);
         born += pack::<S, FIELDS>(child, Selection::new(simd, alive), children, born);
     }
     (parents.len, children.len) = (kept, born);
-}
-
-/// The squares left in a row, which lies `step.distance` below the one that the boards are to fill.
-#[inline(always)]
-fn squares_in<S: Simd, const FIELDS: usize>(boards: &[S::u32s; FIELDS], step: Step) -> S::u32s {
-    !(boards[COLUMNS] | boards[LEFT] >> step.distance | boards[RIGHT] << step.distance) & step.allowed
 }
 
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! Solutions as text and as bytes.
 
-use super::grid::MAX_SIZE;
-use crate::base::Error;
+use super::numbers::{Numbers, SPACED, SPACED_FROM_ONE, WITH_COMMAS, WITH_COMMAS_FROM_ONE};
+use crate::{base::Error, simd::Isa};
 
 /// The largest board that is written or read square by square.
 pub(crate) const MAX_GRID: usize = 10_000;
@@ -82,22 +82,35 @@ impl Format {
     /// Appends solutions of size `n`, from 1, whose columns lie end to end. Each comes after a separator, and all take
     /// the same number of bytes.
     pub(crate) fn append<T: Copy + Into<u32>>(self, n: usize, boards: &[T], text: &mut Vec<u8>) {
+        if let Some(numbers) = self.numbers() {
+            return numbers.append(n, boards, text);
+        }
+        let columns = boards.iter().map(|&column| column.into());
+        match (self, bytes_a_queen(n)) {
+            (Format::Grid, _) => append_rows(n, boards, ["\n", "\n", "\n"], text),
+            (Format::Json, _) => append_rows(n, boards, [",[\"", "\",\"", "\"]"], text),
+            (Format::JsonLines, _) => append_rows(n, boards, ["[\"", "\",\"", "\"]\n"], text),
+            (_, 1) => text.extend(columns.map(|column| column as u8)),
+            (_, 2) => text.extend(columns.flat_map(|column| (column as u16).to_le_bytes())),
+            _ => text.extend(columns.flat_map(u32::to_le_bytes)),
+        }
+    }
+
+    /// The same for sizes up to 32, and faster.
+    pub(crate) fn append_packed(self, isa: Isa, n: usize, boards: &[u8], text: &mut Vec<u8>) {
+        match self.numbers() {
+            Some(numbers) => numbers.append_packed(isa, n, boards, text),
+            None => self.append(n, boards, text),
+        }
+    }
+
+    fn numbers(self) -> Option<&'static Numbers> {
         match self {
-            Format::Columns => append_numbers(n, boards, 0, &SPACED, text),
-            Format::ColumnsFromOne => append_numbers(n, boards, 1, &SPACED, text),
-            Format::Csv => append_numbers(n, boards, 0, &WITH_COMMAS, text),
-            Format::CsvFromOne => append_numbers(n, boards, 1, &WITH_COMMAS, text),
-            Format::Grid => append_rows(n, boards, ["\n", "\n", "\n"], text),
-            Format::Json => append_rows(n, boards, [",[\"", "\",\"", "\"]"], text),
-            Format::JsonLines => append_rows(n, boards, ["[\"", "\",\"", "\"]\n"], text),
-            Format::Bytes | Format::Npy => {
-                let columns = boards.iter().map(|&column| column.into());
-                match bytes_a_queen(n) {
-                    1 => text.extend(columns.map(|column| column as u8)),
-                    2 => text.extend(columns.flat_map(|column| (column as u16).to_le_bytes())),
-                    _ => text.extend(columns.flat_map(u32::to_le_bytes)),
-                }
-            }
+            Format::Columns => Some(&SPACED),
+            Format::ColumnsFromOne => Some(&SPACED_FROM_ONE),
+            Format::Csv => Some(&WITH_COMMAS),
+            Format::CsvFromOne => Some(&WITH_COMMAS_FROM_ONE),
+            Format::Grid | Format::Json | Format::JsonLines | Format::Bytes | Format::Npy => None,
         }
     }
 }
@@ -128,90 +141,6 @@ fn append_rows<T: Copy + Into<u32>>(n: usize, boards: &[T], [before, between, af
         let rows = &mut text[start..];
         for (row, &column) in board.iter().enumerate() {
             rows[row * (n + between.len()) + column.into() as usize] = b'Q';
-        }
-    }
-}
-
-/// Each two numbers below 64 with a delimiter after both, and in the last byte the length of that.
-struct NumberPairs {
-    delimiter: u8,
-    entries: [[u8; 8]; 64 * 64],
-}
-
-static SPACED: NumberPairs = NumberPairs::new(b' ');
-static WITH_COMMAS: NumberPairs = NumberPairs::new(b',');
-
-impl NumberPairs {
-    const fn new(delimiter: u8) -> NumberPairs {
-        let mut entries = [[0; 8]; 64 * 64];
-        let mut pair = 0;
-        while pair < entries.len() {
-            let len = write_number(&mut entries[pair], 0, (pair / 64) as u8, delimiter);
-            entries[pair][7] = write_number(&mut entries[pair], len, (pair % 64) as u8, delimiter) as u8;
-            pair += 1;
-        }
-        NumberPairs { delimiter, entries }
-    }
-}
-
-/// Writes a number below 100 and the delimiter, and returns their end.
-const fn write_number(text: &mut [u8; 8], at: usize, number: u8, delimiter: u8) -> usize {
-    text[at] = b'0' + number / 10;
-    let ones = if number < 10 { at } else { at + 1 };
-    (text[ones], text[ones + 1]) = (b'0' + number % 10, delimiter);
-    ones + 2
-}
-
-fn append_numbers<T: Copy + Into<u32>>(n: usize, boards: &[T], base: u32, pairs: &NumberPairs, text: &mut Vec<u8>) {
-    // Every solution has each column once.
-    let digits = |number: u32| number.checked_ilog10().unwrap_or(0) as usize + 1;
-    let line_length: usize = (0..n as u32).map(|column| digits(column + base) + 1).sum();
-    let start = text.len();
-    let end = start + boards.len() / n * line_length;
-    text.resize(end + SHORT_LINE, pairs.delimiter);
-    for (board, at) in boards.chunks_exact(n).zip((start..).step_by(line_length)) {
-        if n <= MAX_SIZE {
-            write_short_line(board, base, pairs, text[at..].first_chunk_mut().expect("there is room past the end"));
-        } else {
-            write_long_line(board, base, &mut text[at..at + line_length]);
-        }
-        text[at + line_length - 1] = b'\n';
-    }
-    text.truncate(end);
-}
-
-/// Room for a line of up to 32 numbers, and for what is written past its end.
-const SHORT_LINE: usize = 128 + 8;
-
-/// Listings spend their time here. Copying whole entries needs no branch on the number of digits.
-#[inline(always)]
-fn write_short_line<T: Copy + Into<u32>>(board: &[T], base: u32, pairs: &NumberPairs, line: &mut [u8; SHORT_LINE]) {
-    let mut end = 0;
-    let mut write = |first: u32, second: u32| {
-        // The remainders change nothing, and spare the bounds checks.
-        let entry = &pairs.entries[(64 * first + second + 65 * base) as usize % (64 * 64)];
-        line[end % 128..][..8].copy_from_slice(entry);
-        end += usize::from(entry[7]);
-    };
-    let (twos, odd) = board.as_chunks::<2>();
-    twos.iter().for_each(|&[first, second]| write(first.into(), second.into()));
-    // An odd one out gets a partner, which lies past the end.
-    odd.iter().for_each(|&last| write(last.into(), 0));
-}
-
-/// Fills in the digits, from the back. The line holds only delimiters so far.
-fn write_long_line<T: Copy + Into<u32>>(board: &[T], base: u32, line: &mut [u8]) {
-    let mut at = line.len();
-    for &column in board.iter().rev() {
-        let mut number = column.into() + base;
-        at -= 1;
-        loop {
-            at -= 1;
-            line[at] = b'0' + (number % 10) as u8;
-            number /= 10;
-            if number == 0 {
-                break;
-            }
         }
     }
 }

@@ -3,6 +3,7 @@
 mod flaw;
 mod format;
 mod grid;
+mod numbers;
 mod position;
 mod solution;
 mod solved;

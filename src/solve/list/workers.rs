@@ -16,6 +16,7 @@ use crate::{
         symmetry::{mirrored_backwards, whole_classes},
     },
     run::{Options, Ordered, available_memory, fit_threads},
+    simd::Isa,
 };
 
 /// At these sizes the first half of a whole list is kept, to be mirrored. It takes 113 MiB at 16, and 777 at 17.
@@ -34,9 +35,9 @@ pub(super) struct Boards {
 }
 
 impl Boards {
-    fn new(n: usize, packed: Vec<u8>, format: Format, done: f64) -> Boards {
+    fn new(isa: Isa, n: usize, packed: Vec<u8>, format: Format, done: f64) -> Boards {
         let mut text = (!matches!(format, Format::Bytes | Format::Npy)).then(Vec::new);
-        text.iter_mut().for_each(|text| format.append(n, &packed, text));
+        text.iter_mut().for_each(|text| format.append_packed(isa, n, &packed, text));
         Boards { packed, text, done }
     }
 
@@ -73,8 +74,10 @@ pub(super) fn start(stretch: &Stretch, format: Format, options: &Options) -> Res
     }
     let mut branches = Branches::new(stretch.root.clone(), span);
     let mut to_mirror = Vec::new();
+    // With its eight images, a board takes that much more room.
+    let effort = if stretch.is_by_classes { JOB_EFFORT / 4.0 } else { JOB_EFFORT };
     let next_job = move |cancel: &Cancel| {
-        let branches = branches.next(JOB_EFFORT, cancel)?;
+        let branches = branches.next(effort, cancel)?;
         if branches.is_empty() {
             return Ok(to_mirror.pop().map(Job::Mirror));
         }
@@ -99,7 +102,7 @@ pub(super) fn start(stretch: &Stretch, format: Format, options: &Options) -> Res
                 (if stretch.is_by_classes { all_images(&stretch, &packed) } else { packed }, done)
             }
         };
-        Ok(Boards::new(n, packed, format, done))
+        Ok(Boards::new(isa, n, packed, format, done))
     })
 }
 
