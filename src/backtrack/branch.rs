@@ -67,7 +67,7 @@ impl Branch {
         Place(self.queens)..Place::after(self.queens())
     }
 
-    /// Roughly in proportion to the time of its search, at any size: a million takes about a millisecond. It only
+    /// Roughly in proportion to the time of its search, at any size: ten million take a millisecond or less. It only
     /// decides how work is divided, and no result depends on it.
     pub fn effort(&self) -> f64 {
         self.rows[self.depth..self.n].iter().map(|row| f64::from(row.count_ones())).product::<f64>().sqrt()
@@ -90,6 +90,21 @@ impl Branch {
         }
         let columns = child.rows().iter().fold(0, |columns, row| columns | row);
         (!child.rows().contains(&0) && columns == first(self.n) as u32).then_some(child)
+    }
+
+    pub fn is_sibling_of(&self, other: &Branch) -> bool {
+        self.depth == other.depth && self.depth > 0 && self.queens[..self.depth - 1] == other.queens[..self.depth - 1]
+    }
+
+    /// Their parent, with only their squares. It has the boards of these siblings, though its span is the parent's.
+    pub fn union(siblings: &[Branch]) -> Branch {
+        let mut union = siblings[0].clone();
+        union.depth -= 1;
+        union.queens[union.depth] = 0;
+        for sibling in siblings {
+            union.rows.iter_mut().zip(sibling.rows).for_each(|(row, squares)| *row |= squares);
+        }
+        union
     }
 
     /// Takes away squares that would give a board an image that comes before it. Ties are left to the search.

@@ -23,13 +23,6 @@ impl Branches {
         Branches::new(Some(branch), Place::START..Place::END)
     }
 
-    /// The same boards, but never as the one branch.
-    pub fn within(branch: &Branch) -> Branches {
-        let mut branches = Branches::new(None, Place::START..Place::END);
-        branches.push_children(branch);
-        branches
-    }
-
     /// The next branches, as large as they can be while their efforts add up to at most `effort`. None means the end.
     pub fn next(&mut self, effort: f64, cancel: &Cancel) -> Result<Vec<Branch>, Stopped> {
         let mut taken = Vec::new();
@@ -55,7 +48,9 @@ impl Branches {
             }
             // A full board is never cut by the span, and has an effort of 1.
             if span.start < self.span.start || self.span.end < span.end || effort > most_effort {
-                self.push_children(&branch);
+                let below = self.stack.len();
+                self.stack.extend(branch.children());
+                self.stack[below..].reverse();
             } else if effort > room {
                 self.stack.push(branch);
                 break;
@@ -65,11 +60,5 @@ impl Branches {
             }
         }
         taken
-    }
-
-    fn push_children(&mut self, branch: &Branch) {
-        let below = self.stack.len();
-        self.stack.extend(branch.children());
-        self.stack[below..].reverse();
     }
 }

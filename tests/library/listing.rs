@@ -1,3 +1,5 @@
+mod cuts;
+
 use std::{
     io::{self, Cursor, Seek, SeekFrom, Write},
     sync::{Arc, Mutex},

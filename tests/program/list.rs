@@ -1,3 +1,7 @@
+mod parts;
+mod rank;
+mod stops;
+
 use sha2::{Digest, Sha256};
 
 use crate::shell::{Shell, run};
@@ -37,18 +41,38 @@ fn a_large_list_streams_and_ends_with_its_reader() {
 }
 
 #[test]
-fn a_list_that_is_cut_short_goes_on_with_skip() {
+fn boards_as_data() {
     let shell = Shell::new();
-    let cut = shell.run("nqueens list 19 --format columns --time-limit 0.1 | tee part | wc -l").exits(3);
-    let listed: u64 = cut.says("time limit").out.trim().parse().unwrap();
-    shell.run(&format!("nqueens list 19 --format columns --skip {listed} --limit 5 >> part")).exits(0);
-    shell.run(&format!("nqueens list 19 --format columns --limit {} | cmp - part", listed + 5)).exits(0);
+    shell.run("nqueens list 4 --format csv").prints("row0,row1,row2,row3\n1,3,0,2\n2,0,3,1\n");
+    shell.run("nqueens list 4 --format csv --base 1 --unique").prints("row0,row1,row2,row3\n2,4,1,3\n");
+    shell.run("nqueens list 4 --format bytes").prints("\x01\x03\x00\x02\x02\x00\x03\x01");
+    for (list, n, boards) in [("8", 8, 92), ("8 --unordered", 8, 92), ("8 --unique --skip 2", 8, 10), ("3", 3, 0)] {
+        // A file's header is amended. Where that cannot be done, the boards are counted first.
+        let npy = format!("nqueens list {list} --format npy");
+        shell
+            .run(&format!("{npy} -o file; {npy} | cmp - file && rm -f added && {npy} >> added && cmp added file"))
+            .exits(0);
+        let bytes = shell.run(&format!("nqueens list {list} --format bytes")).exits(0).out;
+        assert_eq!(numpy_array(&shell, "file"), (vec![boards, n], bytes.into()), "{list}");
+    }
+}
 
-    assert!(shell.run("nqueens list 28 --format json --time-limit 0.05").exits(3).json().is_array());
-    shell.run("nqueens list 28 --format json --time-limit 0.05 --output file").fails(3, "not complete");
-    assert!(!shell.path("file").exists());
-    shell.run("nqueens list 4 --skip 1 --format json").prints("[[\"..Q.\",\"Q...\",\"...Q\",\".Q..\"]]\n");
-    shell.run("nqueens list 9 --skip 101 | cmp - <(nqueens list 9 | tail -n +1011)").exits(0);
+/// The shape and the elements.
+fn numpy_array(shell: &Shell, name: &str) -> (Vec<u64>, Vec<u8>) {
+    let bytes = std::fs::read(shell.path(name)).unwrap();
+    let file = npyz::NpyFile::new(&bytes[..]).unwrap();
+    let (shape, elements) = (file.shape().to_vec(), file.into_vec().unwrap());
+    assert_eq!(128 + elements.len(), bytes.len());
+    (shape, elements)
+}
+
+#[test]
+fn an_unordered_list_has_each_board_once() {
+    for list in ["11", "12", "12 --unique", "12 --queen c5", "12 --shard 2/3"] {
+        let list = format!("nqueens list {list} --format columns");
+        run(&format!("cmp <({list} --unordered | sort) <({list} | sort)")).exits(0);
+    }
+    run("nqueens list 8 --unordered --skip 1").fails(2, "cannot be used with");
 }
 
 #[test]
@@ -58,6 +82,13 @@ fn an_extension_that_names_another_format_gets_a_warning() {
     assert_eq!(shell.read("board.svg"), ".Q..\n...Q\nQ...\n..Q.\n");
     shell.run("nqueens list 4 -f svg -o board.PNG").exits(0).says("gets SVG, though its name says PNG");
     shell.run("nqueens find --boards board.svg -f jsonl -o rows.csv").exits(0).says("gets JSONL");
+    shell.run("nqueens list 4 -o x.npy").exits(0).says("x.npy gets text, though its name says NPY");
+    shell.run("nqueens list 4 -f bytes -o x.txt").exits(0).says("gets bytes, though its name says text");
+    shell.run("nqueens list 4 -f npy -o x.npy.zst").exits(0).says("pipe it through zstd");
+    shell.run("nqueens list 4 -f csv -o x.GZ").exits(0).says("pipe it through gzip");
+    for fitting in ["-f npy -o a.npy", "-f bytes -o a.bin", "-f csv -o a.csv", "-f jsonl -o a.ndjson"] {
+        assert_eq!(shell.run(&format!("nqueens list 4 {fitting}")).exits(0).err, "");
+    }
     for fitting in ["-o a.txt", "-o a", "-o a.boards", "-f svg -o a.SVG", "-f json -o a.json", "-f jsonl -o a.jsonl"] {
         assert_eq!(shell.run(&format!("nqueens list 4 {fitting}")).exits(0).err, "");
     }
@@ -67,9 +98,10 @@ fn an_extension_that_names_another_format_gets_a_warning() {
 fn a_file_appears_whole_or_not_at_all() {
     let shell = Shell::new();
     shell.run("nqueens list 4 --format columns --output kept && ln -s kept link").prints("");
-    shell.run("ulimit -f 8; nqueens list 12 --output link").fails(2, "cannot write link");
+    shell.run("ulimit -f 8; nqueens list 12 --output link").fails(2, "cannot write link").says("kept.partial, which");
+    shell.run("nqueens list 12 > all; head -c 8192 all | cmp - kept.partial && rm all kept.partial").exits(0);
     shell.signal("list 30 --output kept --progress 2>log", "INT", || !shell.read("log").is_empty()).exits(130);
-    shell.run("cat kept; ls -A").prints("1 3 0 2\n2 0 3 1\nkept\nlink\nlog\n");
+    shell.run("rm -f kept.partial; cat kept; ls -A").prints("1 3 0 2\n2 0 3 1\nkept\nlink\nlog\n");
     shell.run("nqueens list 1 --output link && test -L link && cat kept").prints("Q\n");
     shell.run("mkfifo pipe; cat pipe & nqueens list 1 --output pipe; wait; test -p pipe").prints("Q\n");
     shell.run("nqueens list 4 --output nowhere/file").fails(2, "cannot write nowhere/file");

@@ -20,6 +20,8 @@ use crate::{
 pub(super) const LARGE_EFFORT: f64 = 1e8;
 /// That of the empty board of size 21. The split's memory grows with the branch, so a larger one is counted in parts.
 const MOST_EFFORT: f64 = 1e14;
+/// An empty board is counted about as soon as one of so many parts of it, with the symmetry broken by a queen in the top row.
+const SAVING_OF_SYMMETRY: f64 = 16.0;
 /// Less than this is done sooner than threads are started.
 const TINY_EFFORT: f64 = 3e5;
 /// Past this many counts, which take about 64 MiB, those of the deepest branches are forgotten.
@@ -49,6 +51,16 @@ impl Stage {
 
     pub fn part(self, from: f64, to: f64) -> Stage {
         Stage { from: self.at(from), to: self.at(to), ..self }
+    }
+
+    /// Shares it out among the runs of siblings in `branches`.
+    pub fn by_siblings(self, branches: &[Branch]) -> impl Iterator<Item = (&[Branch], Stage)> {
+        let (all, mut done) = (effort(branches), 0.0);
+        branches.chunk_by(Branch::is_sibling_of).map(move |siblings| {
+            let before = done;
+            done += effort(siblings) / all;
+            (siblings, self.part(before, done))
+        })
     }
 
     fn at(self, done: f64) -> f64 {
@@ -95,6 +107,25 @@ impl Counts {
             self.known.insert(self.key(branch), count);
         }
         Ok(branches.iter().map(|branch| self.known[&self.key(branch)]).collect())
+    }
+
+    /// The boards of siblings that follow each other. The colour split counts them together much sooner than one by one.
+    pub fn sum(&mut self, siblings: &[Branch], options: &Options, stage: Stage) -> Result<u128, Error> {
+        if siblings.len() > 1 && !siblings[0].is_unique() && effort(siblings) >= LARGE_EFFORT {
+            return self.count_large(&Branch::union(siblings), options, stage);
+        }
+        Ok(self.of(siblings, options, stage)?.iter().sum())
+    }
+
+    /// Whether the whole list is counted as soon as some branches of this `effort` are.
+    pub fn is_as_quick_whole(&self, root: &Branch, effort: f64) -> bool {
+        let is_empty_board = self.is_mirrored || root.is_unique();
+        is_empty_board && root.effort() <= MOST_EFFORT.min(SAVING_OF_SYMMETRY * effort)
+    }
+
+    /// Whether the last of these siblings are the mirror images of the first.
+    pub fn is_symmetric(&self, siblings: &[Branch]) -> bool {
+        siblings.iter().zip(siblings.iter().rev()).all(|(first, last)| self.key(first) == self.key(last))
     }
 
     fn make_room(&mut self) {

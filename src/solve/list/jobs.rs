@@ -1,4 +1,4 @@
-//! Hands branches to the workers, a few milliseconds of them at a time, and takes the results in order.
+//! Hands branches to the workers, about a millisecond of them at a time, and takes the results in order.
 
 use crate::{
     backtrack::{Branch, Branches, CountingSearch, Lister},
@@ -7,8 +7,8 @@ use crate::{
     simd::Isa,
 };
 
-/// The [`Branch::effort`] of a job. It has up to some 50,000 boards.
-pub(super) const JOB_EFFORT: f64 = 4e6;
+/// The [`Branch::effort`] of a job. It has up to some 30,000 boards.
+pub(super) const JOB_EFFORT: f64 = 8e6;
 
 /// Three jobs' boards as grids for each worker.
 pub(super) const NEEDS: Needs = Needs::per_thread(24 << 20);

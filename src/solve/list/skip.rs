@@ -1,8 +1,8 @@
 //! Counts its way past the first boards of a stretch of the list.
 //!
-//! Counting a branch is the cheaper the larger it is, but a branch that reaches past the goal is counted in vain, and
-//! on a large board that could take years. So the steps start small, grow with the way that has been covered, and shrink
-//! again as the goal comes near.
+//! Counting branches is the cheaper the more are taken together, but a step far past the goal could take years. So the
+//! first step is one that can hardly reach the goal, and the next ones grow with the way that has been covered. Once
+//! some branches are known to hold the goal, they are cut in two, again and again, near where it should lie.
 
 use std::ops::Range;
 
@@ -18,10 +18,14 @@ use crate::{
 
 /// In [`Branch::effort`].
 const SHORTEST_STEP: f64 = 1e4;
+/// Even where boards lie densest, there is seldom more than one for this much effort.
+const LEAST_EFFORT_A_BOARD: f64 = 100.0;
+/// It serves only for the progress of the first step.
+const USUAL_EFFORT_A_BOARD: f64 = 1000.0;
 /// A step is at most this many times the way so far.
 const GROWTH: f64 = 4.0;
-/// A step aims at this share of the boards that are left, since their number in it is only a guess.
-const AIM: f64 = 0.9;
+/// Roughly how much of the work is done when the branches that hold the goal are found.
+const SHARE_OF_STEPS: f64 = 0.8;
 
 /// Moves the start of the stretch past the boards that it is to skip.
 pub(super) fn apply(stretch: &mut Stretch, options: &Options) -> Result<(), Error> {
@@ -38,38 +42,104 @@ pub(super) fn count(stretch: &Stretch, options: &Options) -> Result<u128, Error>
     while !rest.has_ended() {
         branches.extend(rest.next(f64::INFINITY, &options.cancel)?);
     }
-    Ok(Counts::new(root).of(&branches, options, Stage::whole())?.iter().sum())
+    let mut counts = Counts::new(root);
+    Stage::whole().by_siblings(&branches).map(|(siblings, stage)| counts.sum(siblings, options, stage)).sum()
 }
 
 /// Moves the start of `span` past `boards` boards, or to its end, and returns how many it passed.
 fn pass(root: Option<&Branch>, span: &mut Range<Place>, boards: u128, options: &Options) -> Result<u128, Error> {
-    let (mut counts, stage) = (Counts::new(root), Stage::whole());
+    let (mut counts, whole) = (Counts::new(root), Stage::whole());
     let mut branches = Branches::new(root.cloned(), span.clone());
-    let mut passed = 0;
-    // Of all that has been counted. Their ratio tells how dense the boards lie.
-    let (mut seen_boards, mut seen_effort) = (0.0, 0.0);
+    let (mut passed, mut passed_effort) = (0, 0.0);
     while passed < boards {
-        let to_goal = (boards - passed) as f64 * seen_effort / seen_boards;
-        let step = branches.next((GROWTH * seen_effort).min(AIM * to_goal).max(SHORTEST_STEP), &options.cancel)?;
+        let left = (boards - passed) as f64;
+        let effort_a_board = if passed > 0 { passed_effort / passed as f64 } else { USUAL_EFFORT_A_BOARD };
+        let bold_step = (GROWTH * passed_effort).min(if passed > 0 { left * effort_a_board } else { f64::INFINITY });
+        let mut length = bold_step.max(LEAST_EFFORT_A_BOARD * left).max(SHORTEST_STEP);
+        if let Some(root) = root.filter(|root| *span == root.span() && counts.is_as_quick_whole(root, length)) {
+            length = root.effort();
+        }
+        let step = branches.next(length, &options.cancel)?;
         if step.is_empty() {
             span.start = span.end;
             break;
         }
-        let expected = (effort(&step) * seen_boards / seen_effort).max(0.0);
-        let share = |boards_so_far: f64| (boards_so_far / boards as f64).min(1.0);
-        let stage = stage.part(share(passed as f64), share(passed as f64 + expected));
-        for (branch, count) in step.iter().zip(counts.of(&step, options, stage)?) {
+        let share = |boards_so_far: f64| SHARE_OF_STEPS * (boards_so_far / boards as f64).min(1.0);
+        let stage = whole.part(share(passed as f64), share(passed as f64 + effort(&step) / effort_a_board));
+        for (siblings, stage) in stage.by_siblings(&step) {
+            let count = counts.sum(siblings, options, stage)?;
             if count > boards - passed {
-                (seen_boards, seen_effort) = (count as f64, branch.effort());
-                branches = Branches::within(branch);
-                break;
+                let run = Run { siblings: siblings.to_vec(), count };
+                span.start = run.place_of(boards - passed, &mut counts, options, whole.part(SHARE_OF_STEPS, 1.0))?;
+                return Ok(boards);
             }
-            (seen_boards, seen_effort) = (seen_boards + count as f64, seen_effort + branch.effort());
-            (span.start, passed) = (branch.span().end, passed + count);
-            if passed == boards {
-                break;
-            }
+            (passed, passed_effort) = (passed + count, passed_effort + effort(siblings));
+            span.start = siblings[siblings.len() - 1].span().end;
         }
     }
     Ok(passed)
+}
+
+/// Siblings that follow each other, and how many boards they have.
+struct Run {
+    siblings: Vec<Branch>,
+    count: u128,
+}
+
+impl Run {
+    /// Where the board at this `position` among them begins. It must be one of theirs.
+    fn place_of(
+        mut self,
+        mut position: u128,
+        counts: &mut Counts,
+        options: &Options,
+        mut stage: Stage,
+    ) -> Result<Place, Error> {
+        while position > 0 {
+            if let [only] = &self.siblings[..] {
+                self.siblings = only.children().collect();
+                continue;
+            }
+            let (cut, before) = self.cut_near(position, counts, options, stage.part(0.0, 0.5))?;
+            stage = stage.part(0.5, 1.0);
+            if position < before {
+                self.siblings.truncate(cut);
+                self.count = before;
+            } else {
+                self.siblings.drain(..cut);
+                (self.count, position) = (self.count - before, position - before);
+            }
+        }
+        Ok(self.siblings[0].span().start)
+    }
+
+    /// A number of siblings, neither none nor all, and their boards. Only the smaller side of the cut is counted.
+    fn cut_near(
+        &self,
+        position: u128,
+        counts: &mut Counts,
+        options: &Options,
+        stage: Stage,
+    ) -> Result<(usize, u128), Error> {
+        let (siblings, len) = (&self.siblings[..], self.siblings.len());
+        let contradiction = || Error::Mismatch("the counts of a list's parts do not add up".into());
+        let is_symmetric = counts.is_symmetric(siblings);
+        let mut count_all_but =
+            |others: &[Branch]| self.count.checked_sub(counts.sum(others, options, stage)?).ok_or_else(contradiction);
+        if len == 0 {
+            return Err(contradiction());
+        }
+        if is_symmetric {
+            return Ok((len / 2, count_all_but(&siblings[len / 2..len - len / 2])? / 2));
+        }
+        let mut to_goal = effort(siblings) * position as f64 / self.count as f64;
+        let is_before_goal = |sibling: &&Branch| {
+            to_goal -= sibling.effort();
+            to_goal + sibling.effort() / 2.0 > 0.0
+        };
+        let (before, after) = siblings.split_at(siblings.iter().take_while(is_before_goal).count().clamp(1, len - 1));
+        let count =
+            if effort(before) < effort(after) { self.count - count_all_but(before)? } else { count_all_but(after)? };
+        Ok((before.len(), count))
+    }
 }

@@ -8,7 +8,7 @@ use super::{
     workers::{self, Boards},
 };
 use crate::{
-    backtrack::Branch,
+    backtrack::{Branch, Place},
     base::Error,
     board::{Format, Grid},
     run::{Options, Ordered, Progress},
@@ -17,6 +17,8 @@ use crate::{
 /// The first jobs say little of the pace. The time left is held back until this share is done, or for this long.
 const TELLING_SHARE: f64 = 0.01;
 const TELLING_TIME: Duration = Duration::from_secs(1);
+/// Working out the progress can take longer than a job does, so it is not done for each.
+const REPORT_EVERY: Duration = Duration::from_millis(20);
 
 /// Applies the skip and the limit, and reports progress.
 pub(super) struct Source {
@@ -28,6 +30,9 @@ pub(super) struct Source {
     /// 2^64 boards would take centuries to list.
     delivered: u64,
     began: Instant,
+    /// When the next report of progress is due.
+    due: Instant,
+    done: f64,
 }
 
 impl Source {
@@ -36,7 +41,8 @@ impl Source {
         options.kernel.isa()?;
         options.wanted_threads()?;
         let results = (stretch.skip == 0).then(|| workers::start(&stretch, format, options)).transpose()?;
-        Ok(Source { stretch, format, options: options.clone(), results, delivered: 0, began: Instant::now() })
+        let began = Instant::now();
+        Ok(Source { stretch, format, options: options.clone(), results, delivered: 0, began, due: began, done: 0.0 })
     }
 
     /// The next boards, at least one.
@@ -46,7 +52,9 @@ impl Source {
             let Some(mut boards) = self.results()?.next()? else { break };
             let count = ((boards.packed.len() / self.stretch.n) as u64).min(limit - self.delivered);
             self.delivered += count;
-            self.report(boards.done.max(self.delivered as f64 / limit as f64));
+            if Instant::now() >= self.due {
+                self.report(self.share_before(boards.place).max(self.delivered as f64 / limit as f64));
+            }
             if count > 0 {
                 boards.truncate(self.stretch.n, count as usize);
                 return Ok(Some(boards));
@@ -72,7 +80,17 @@ impl Source {
         }
     }
 
-    fn report(&self, done: f64) {
+    /// Roughly how much of the stretch that is.
+    fn share_before(&self, place: Place) -> f64 {
+        let Stretch { root: Some(root), span, .. } = &self.stretch else { return 0.0 };
+        let [start, here, end] = [span.start, place, span.end].map(|place| root.share_before(place));
+        // A stretch may be too short for a float to tell its ends apart.
+        Some((here - start) / (end - start)).filter(|share| (0.0..1.0).contains(share)).unwrap_or(0.0)
+    }
+
+    fn report(&mut self, done: f64) {
+        let done = self.done.max(done);
+        (self.done, self.due) = (done, Instant::now() + REPORT_EVERY);
         let progress = Progress::new(done, 0.0, self.began.elapsed());
         let has_pace = done >= TELLING_SHARE || progress.elapsed >= TELLING_TIME;
         self.options.report(&Progress { left: progress.left.filter(|_| has_pace), ..progress });

@@ -1,6 +1,12 @@
 //! What the workers of a list do: they search for boards, or mirror those found earlier, and format them.
 
-use std::ops::RangeInclusive;
+use std::{
+    ops::RangeInclusive,
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering},
+    },
+};
 
 use crossbeam::channel::{Receiver, Sender, bounded};
 
@@ -23,6 +29,11 @@ use crate::{
 const SIZES_TO_MIRROR: RangeInclusive<usize> = 2..=16;
 /// With less memory to spare, both halves are searched.
 const ROOM_TO_MIRROR: u64 = 512 << 20;
+/// A large board has long stretches without a solution, which are searched far sooner than their effort says. After so
+/// many empty jobs in a row, the jobs are larger by one usual job.
+const EMPTY_JOBS_A_STEP: u32 = 8;
+/// It bounds the memory of the jobs that meet the end of such a stretch.
+const MOST_STEPS: u32 = 7;
 
 /// Some boards that follow each other.
 pub(super) struct Boards {
@@ -30,15 +41,15 @@ pub(super) struct Boards {
     pub packed: Vec<u8>,
     /// The same in the format that was asked for, unless that is the packed one.
     text: Option<Vec<u8>>,
-    /// Roughly how much of the stretch is done before them.
-    pub done: f64,
+    /// The list has come at least this far.
+    pub place: Place,
 }
 
 impl Boards {
-    fn new(isa: Isa, n: usize, packed: Vec<u8>, format: Format, done: f64) -> Boards {
+    fn new(isa: Isa, n: usize, packed: Vec<u8>, format: Format, place: Place) -> Boards {
         let mut text = (!matches!(format, Format::Bytes | Format::Npy)).then(Vec::new);
         text.iter_mut().for_each(|text| format.append_packed(isa, n, &packed, text));
-        Boards { packed, text, done }
+        Boards { packed, text, place }
     }
 
     pub fn text(&self) -> &[u8] {
@@ -53,14 +64,11 @@ impl Boards {
     }
 }
 
-/// Packed boards, and how much is done before them.
-type Found = (Vec<u8>, f64);
-
 enum Job {
     /// The mirror images of the boards go to the sender, if there is one.
-    Search(Vec<Branch>, Option<Sender<Found>>),
+    Search(Vec<Branch>, Option<Sender<Vec<u8>>>),
     /// Its search was begun by an earlier job, so the wait is short.
-    Mirror(Receiver<Found>),
+    Mirror(Receiver<Vec<u8>>),
 }
 
 pub(super) fn start(stretch: &Stretch, format: Format, options: &Options) -> Result<Ordered<Boards>, Error> {
@@ -76,8 +84,12 @@ pub(super) fn start(stretch: &Stretch, format: Format, options: &Options) -> Res
     let mut to_mirror = Vec::new();
     // With its eight images, a board takes that much more room.
     let effort = if stretch.is_by_classes { JOB_EFFORT / 4.0 } else { JOB_EFFORT };
+    let empty_jobs = Arc::new(AtomicU32::new(0));
+    let seen_empty = Arc::clone(&empty_jobs);
     let next_job = move |cancel: &Cancel| {
-        let branches = branches.next(effort, cancel)?;
+        // If the counter wraps, some jobs are merely smaller.
+        let steps = (seen_empty.load(Ordering::Relaxed) / EMPTY_JOBS_A_STEP).min(MOST_STEPS);
+        let branches = branches.next(effort * f64::from(1 + steps), cancel)?;
         if branches.is_empty() {
             return Ok(to_mirror.pop().map(Job::Mirror));
         }
@@ -87,22 +99,27 @@ pub(super) fn start(stretch: &Stretch, format: Format, options: &Options) -> Res
     };
 
     let (n, stretch) = (stretch.n, stretch.clone());
-    let ends = [stretch.span.start, stretch.span.end].map(|place| share_before(&stretch, place));
     Ordered::start(threads, options, next_job, move |job, scratch: &mut Scratch, cancel| {
-        let (packed, done) = match job {
-            Job::Mirror(receiver) => receiver.recv().map_err(|_| Stopped)?,
+        let (packed, place) = match job {
+            Job::Mirror(receiver) => {
+                let packed = receiver.recv().map_err(|_| Stopped)?;
+                let place = packed.get(..n).map_or(Place::START, Place::before);
+                (packed, place)
+            }
             Job::Search(branches, sender) => {
                 let packed = scratch.list(isa, &branches, cancel)?;
-                let done = (share_before(&stretch, branches[0].span().start) - ends[0]) / (ends[1] - ends[0]);
-                // A stretch may be too short for a float to tell its ends apart.
-                let done = if (0.0..1.0).contains(&done) { done } else { 0.0 };
-                if let Some(sender) = sender {
-                    sender.send((mirrored_backwards(n, &packed), (1.0 - done).min(0.999))).map_err(|_| Stopped)?;
+                if packed.is_empty() {
+                    empty_jobs.fetch_add(1, Ordering::Relaxed);
+                } else {
+                    empty_jobs.store(0, Ordering::Relaxed);
                 }
-                (if stretch.is_by_classes { all_images(&stretch, &packed) } else { packed }, done)
+                if let Some(sender) = sender {
+                    sender.send(mirrored_backwards(n, &packed)).map_err(|_| Stopped)?;
+                }
+                (if stretch.is_by_classes { all_images(&stretch, &packed) } else { packed }, branches[0].span().start)
             }
         };
-        Ok(Boards::new(isa, n, packed, format, done))
+        Ok(Boards::new(isa, n, packed, format, place))
     })
 }
 
@@ -110,10 +127,6 @@ fn is_worth_mirroring(stretch: &Stretch, threads: usize) -> bool {
     let is_whole = stretch.span == (Place::START..Place::END) && stretch.limit.is_none();
     let has_room = || available_memory().is_none_or(|bytes| bytes >= NEEDS.total(threads) + ROOM_TO_MIRROR);
     stretch.is_mirrored && is_whole && SIZES_TO_MIRROR.contains(&stretch.n) && has_room()
-}
-
-fn share_before(stretch: &Stretch, place: Place) -> f64 {
-    stretch.root.as_ref().map_or(0.0, |root| root.share_before(place))
 }
 
 /// The classes of these boards, without the images that an earlier run has listed.

@@ -1,6 +1,6 @@
 //! `nqueens list`.
 
-use std::{io::Seek, path::Path};
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use clap::{Args, ValueEnum};
@@ -77,8 +77,12 @@ impl ListArgs {
             reporter.end();
             return watch.finish(drawn.map(|()| Status::Done), "; the picture is not complete, and was not written");
         };
-        let written = self.list(&board).save(format, &mut output, &options)?;
+        let saved = self.list(&board).save(format, &mut output, &options);
         reporter.end();
+        let written = match saved {
+            Ok(written) => written,
+            Err(error) => return Err(output.keep_after(error)),
+        };
         if written.is_complete {
             output.commit()?;
             return Ok(Status::Done);
@@ -103,23 +107,20 @@ impl ListArgs {
     }
 
     /// Keeps what was written, and says how much that is, where it is, and how to go on.
-    fn account_of_stop(&self, board: &Board, format: Format, written: &Written, mut output: Output) -> Result<String> {
+    fn account_of_stop(&self, board: &Board, format: Format, written: &Written, output: Output) -> Result<String> {
         let mut next_output = self.output.output.clone();
-        let mut account = match written.boards {
-            1 => "; the list is not complete: 1 board was written".into(),
-            boards => format!("; the list is not complete: {boards} boards were written"),
+        let boards = match written.boards {
+            1 => "1 board was".into(),
+            boards => format!("{boards} boards were"),
         };
-        if written.boards > 0 && format == Format::Npy && output.stream_position().is_err() {
-            account += ", fewer than the header says";
-        }
-        if let Some(kept) = (written.boards > 0).then(|| output.keep_partial()).flatten() {
-            account += &format!(" to {}", kept.display());
+        let (fate, is_in_a_file) = output.keep_stopped(format, written);
+        if is_in_a_file {
             // The file's own name stays free for the whole list.
             next_output.add_extension("rest");
         }
         let words = self.next_command(board, format, written, &next_output);
         let command = words.iter().map(|word| quoted(word)).collect::<Result<Vec<_>>>()?.join(" ");
-        Ok(format!("{account}\nto go on, run: {command}"))
+        Ok(format!("; the list is not complete: {boards} written{fate}\nto go on, run: {command}"))
     }
 
     /// The puzzle is spelled out, since a file that it came from may have been a pipe.

@@ -11,9 +11,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use atomic_write_file::AtomicWriteFile;
-use nqueens::Format;
+use nqueens::{Error, Format, Written};
 
 pub use self::extension::warn_of_extension;
 pub use self::system::Pipe;
@@ -112,6 +112,27 @@ impl Output {
     pub fn keep_partial(self) -> Option<PathBuf> {
         let Sink::Partial(file) = self.sink else { return None };
         file.keep()
+    }
+
+    /// Keeps the boards of stopped work. Returns the words that end "N boards were written", and whether they name a file.
+    pub fn keep_stopped(mut self, format: Format, written: &Written) -> (String, bool) {
+        if written.boards == 0 {
+            return (String::new(), false);
+        }
+        let is_short = format == Format::Npy && self.stream_position().is_err();
+        match self.keep_partial() {
+            Some(kept) => (format!(" to {}", kept.display()), true),
+            None => (if is_short { ", fewer than the header says" } else { "" }.into(), false),
+        }
+    }
+
+    /// Keeps the boards that a file had before a write to it failed, and adds that to the error.
+    pub fn keep_after(mut self, error: Error) -> anyhow::Error {
+        let has_boards = matches!(error, Error::Io(_)) && self.stream_position().is_ok_and(|bytes| bytes > 0);
+        match has_boards.then(|| self.keep_partial()).flatten() {
+            Some(kept) => anyhow!("{error}\nwhat was written is in {}, which may end inside a board", kept.display()),
+            None => error.into(),
+        }
     }
 
     pub fn commit_text(mut self, text: impl Display) -> Result<()> {
