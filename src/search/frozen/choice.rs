@@ -6,17 +6,22 @@
 use super::{
     open::{OpenRows, lines},
     random::Random,
-    walk::visits_for_empty_board,
+    walk::Pace,
 };
 
 /// The largest board that has a list.
 const MAX_LISTED: usize = 32;
 /// The exact method may always cost this much.
 const FEW_SECONDS: u128 = 5_000_000_000;
-/// A visit of the walk, for each open row.
-const VISIT: u128 = 150;
-/// One pass over the list serves this many draws.
-const DRAWS_FOR_A_PASS: u64 = 1 << 20;
+/// A step of the walk.
+const STEP: u128 = 6;
+/// What a node of the row-by-row tree costs for the first draw, and what it adds each time that the draws double.
+const NODE_PICOSECONDS: u128 = 250;
+const DOUBLING_PICOSECONDS: u128 = 70;
+/// A puzzle's node costs so many times more, since it has no symmetry and its counts are small.
+const PUZZLE_FACTOR: u128 = 6;
+/// So many draws share their counts.
+const DRAWS_FOR_A_ROUND: u64 = 1 << 20;
 
 /// A tree is measured by this many random paths, or by fewer where they look at more squares than this.
 const PATHS: u64 = 256;
@@ -36,22 +41,46 @@ pub fn most_held(puzzle: &OpenRows) -> usize {
     (1 << 25) / puzzle.rows.len().max(32)
 }
 
-/// The ways that should draw `count` boards in a few seconds, or as soon as the walk would. The cheaper comes first.
-pub fn affordable_ways(puzzle: &OpenRows, count: u64) -> Vec<ExactWay> {
-    let open_rows = puzzle.rows.len();
-    let walk = VISIT * open_rows as u128 * u128::from(visits_for_empty_board(open_rows)) * u128::from(count);
-    let allowance = FEW_SECONDS.max(walk);
-    let counting = (puzzle.size() <= MAX_LISTED).then(|| (cost_of_counting(puzzle, count), ExactWay::Counting));
-    let mut ways: Vec<_> = counting.into_iter().chain([(cost_of_searching(puzzle), ExactWay::Searching)]).collect();
-    ways.sort_unstable();
-    ways.into_iter().filter(|&(cost, _)| cost <= allowance).map(|(_, way)| way).collect()
+/// The ways that have not been tried yet, with their costs. The cheaper comes first.
+pub struct ExactWays(pub(super) Vec<(u128, ExactWay)>);
+
+impl ExactWays {
+    pub fn new(puzzle: &OpenRows, count: u64) -> ExactWays {
+        let counting = (puzzle.size() <= MAX_LISTED).then(|| (cost_of_counting(puzzle, count), ExactWay::Counting));
+        let searching = (!puzzle.is_empty()).then(|| (cost_of_searching(puzzle), ExactWay::Searching));
+        let mut ways: Vec<_> = counting.into_iter().chain(searching).collect();
+        ways.sort_unstable();
+        ExactWays(ways)
+    }
+
+    /// Takes out those that are so quick that the walk need not be considered.
+    pub fn quick(&mut self) -> Vec<ExactWay> {
+        self.within(FEW_SECONDS)
+    }
+
+    /// Takes out those that draw `count` boards as soon as the walk would.
+    pub fn no_slower_than(&mut self, pace: Pace, count: u64) -> Vec<ExactWay> {
+        let steps = u128::from(pace.visits) * u128::from(pace.steps_for_a_visit);
+        self.within(steps.saturating_mul(STEP * u128::from(count)))
+    }
+
+    pub fn all(&mut self) -> Vec<ExactWay> {
+        self.within(u128::MAX)
+    }
+
+    fn within(&mut self, allowance: u128) -> Vec<ExactWay> {
+        self.0.extract_if(.., |(cost, _)| *cost <= allowance).map(|(_, way)| way).collect()
+    }
 }
 
+/// Few draws need only the counts near the root of the tree. More need those of deeper rows, up to a pass over it all.
 fn cost_of_counting(puzzle: &OpenRows, count: u64) -> u128 {
-    let pass = nodes(puzzle, Branching::RowByRow).saturating_mul(PASS_PICOSECONDS) / 1000;
-    pass.saturating_mul(count.div_ceil(DRAWS_FOR_A_PASS).max(1).into())
+    let doublings = count.clamp(1, DRAWS_FOR_A_ROUND).ilog2();
+    let factor = if puzzle.is_empty() { 1 } else { PUZZLE_FACTOR };
+    let picoseconds = factor * (NODE_PICOSECONDS + DOUBLING_PICOSECONDS * u128::from(doublings));
+    let round = nodes(puzzle, Branching::RowByRow).saturating_mul(picoseconds) / 1000;
+    round.saturating_mul(count.div_ceil(DRAWS_FOR_A_ROUND).max(1).into())
 }
-const PASS_PICOSECONDS: u128 = 1000;
 
 /// Placing a queen scans the open lines, and the squares of her own four.
 fn cost_of_searching(puzzle: &OpenRows) -> u128 {

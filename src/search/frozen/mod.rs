@@ -2,18 +2,20 @@
 //!
 //! Data sets are cited by their seeds, so once this is released, no result of it may change. It may only be made faster.
 //! It computes with integers alone, and takes nothing from code that may be tuned but facts about the puzzle, such as
-//! how many solutions it has. `tests/vectors/sample.tsv` holds it to that.
+//! how many solutions it has. `tests/vectors/sample.tsv` and the tests here hold it to that.
 
 mod choice;
 mod open;
 mod random;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod walk;
 
-pub(crate) use choice::{ExactWay, affordable_ways, most_held};
+pub(crate) use choice::{ExactWay, ExactWays, most_held};
 pub(crate) use open::{MAX_SAMPLED, OpenRows};
-pub(crate) use trial::visits_for_puzzle;
-pub(crate) use walk::visits_for_empty_board;
+pub(crate) use trial::pace_on_puzzle;
+pub(crate) use walk::Pace;
 
 use self::{random::Random, walk::Walk};
 use crate::base::{Cancel, Stopped};
@@ -28,7 +30,8 @@ pub(crate) fn position(seed: u64, index: u64, solutions: u128) -> u128 {
 pub(crate) fn append_walked(
     puzzle: &OpenRows,
     visits: u64,
-    (seed, index): (u64, u64),
+    seed: u64,
+    index: u64,
     boards: &mut Vec<u16>,
     cancel: &Cancel,
 ) -> Result<(), Stopped> {

@@ -53,6 +53,11 @@ impl OpenRows {
         self.fixed.len()
     }
 
+    /// Whether the board has no queen and no blocked square.
+    pub fn is_empty(&self) -> bool {
+        self.parts.iter().all(|part| part.len() == self.size())
+    }
+
     /// The columns that are neither blocked in this row nor attacked by a fixed queen, ascending.
     #[inline(always)]
     pub fn columns(&self, row: usize) -> &[u16] {

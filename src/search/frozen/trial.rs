@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use super::{
     open::OpenRows,
     random::Random,
-    walk::{Walk, visits_for_empty_board},
+    walk::{Pace, Walk},
 };
 use crate::base::{Cancel, Error, Stopped};
 
@@ -24,17 +24,19 @@ const STEPS_FOR_A_ROW: u64 = 1 << 21;
 /// them.
 const FEW_SOLUTIONS: usize = 16;
 
-/// The visit that gives a board, or `None` if the walk is stuck. It depends on the puzzle alone, which must have a
-/// solution. `has_more_than` tells whether it has more solutions than a given number.
-pub fn visits_for_puzzle(
+/// `None` if the walk is stuck. The result depends on the puzzle alone, which must have a solution. `has_more_than`
+/// tells whether it has more solutions than a given number. `tick` is called often, as a sign of life.
+pub fn pace_on_puzzle(
     puzzle: &OpenRows,
     mut has_more_than: impl FnMut(u64) -> Result<bool, Error>,
+    tick: impl Fn(),
     cancel: &Cancel,
-) -> Result<Option<u64>, Error> {
+) -> Result<Option<Pace>, Error> {
     let mut walks: Vec<Walk> = (0..WALKS as u64).map(|walk| Walk::new(puzzle, Random::new(0, !walk))).collect();
     let mut steps_left = STEPS + STEPS_FOR_A_ROW * puzzle.rows.len() as u64;
     let mut boards_at = |visit: u64| -> Result<Option<Vec<Vec<u16>>>, Stopped> {
         for walk in &mut walks {
+            tick();
             let most_steps = walk.steps() + steps_left;
             if !walk.reach(visit, most_steps, cancel)? {
                 return Ok(None);
@@ -49,7 +51,9 @@ pub fn visits_for_puzzle(
     while let Some(later) = boards_at(2 * interval)? {
         let met = earlier.iter().chain(&later).collect::<HashSet<_>>().len();
         if have_forgotten(&earlier, &later) && (met > FEW_SOLUTIONS || !has_more_than(met as u64)?) {
-            return Ok(Some((MARGIN * interval).max(visits_for_empty_board(puzzle.rows.len()))));
+            let visits = (MARGIN * interval).max(Pace::on_empty_board(puzzle.rows.len()).visits);
+            let steps: u64 = walks.iter().map(Walk::steps).sum();
+            return Ok(Some(Pace { visits, steps_for_a_visit: steps / (WALKS as u64 * 2 * interval) }));
         }
         (earlier, interval) = (later, 2 * interval);
     }

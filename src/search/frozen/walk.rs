@@ -27,10 +27,22 @@ const HELD: usize = 1 << 14;
 /// Steps between two looks at the cancellation: about a millisecond.
 const STRETCH: u64 = 1 << 18;
 
-/// The visit that gives a board of an empty puzzle. A visit moves over half of a large board's queens, and fewer of a
-/// small one's, which often comes back to the solution that it left.
-pub fn visits_for_empty_board(n: usize) -> u64 {
-    20 + 320 / n.max(1) as u64
+/// How long the walk for one board is.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    /// The visit that gives the board.
+    pub visits: u64,
+    /// On average.
+    pub steps_for_a_visit: u64,
+}
+
+impl Pace {
+    /// A visit moves over half of a large board's queens, and fewer of a small one's, which often comes back to the
+    /// solution that it left. So nearly nothing is left of the first solution by the last visit.
+    pub fn on_empty_board(n: usize) -> Pace {
+        let n = n.max(1) as u64;
+        Pace { visits: 20 + 8000 / (n * n), steps_for_a_visit: 20 * n }
+    }
 }
 
 pub struct Walk<'a> {

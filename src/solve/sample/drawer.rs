@@ -1,18 +1,21 @@
 //! Readies a puzzle for drawing: chooses the method, and does the work that all its boards share.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc, time::Instant};
 
 use super::method::SampleMethod;
 use crate::{
     base::{Cancel, Error, Stopped},
     board::{Board, MAX_SIZE},
-    run::Options,
+    run::{Options, Progress},
     search::{
         self,
-        frozen::{self, ExactWay, MAX_SAMPLED, OpenRows},
+        frozen::{self, ExactWay, ExactWays, MAX_SAMPLED, OpenRows, Pace},
     },
     solve::{count::Count, list::Index},
 };
+
+/// Some milliseconds of walking.
+const STEPS_FOR_A_JOB: u64 = 1 << 20;
 
 pub enum Ready {
     /// Each board is drawn by itself, on any thread.
@@ -23,12 +26,12 @@ pub enum Ready {
 
 pub enum Drawer {
     Walk {
-        puzzle: OpenRows,
-        visits: u64,
+        puzzle: Arc<OpenRows>,
+        pace: Pace,
     },
     /// All solutions in order, each as the columns of the open rows.
     Held {
-        puzzle: OpenRows,
+        puzzle: Arc<OpenRows>,
         solutions: Vec<Box<[u16]>>,
     },
 }
@@ -54,66 +57,103 @@ impl Ready {
             options.note_contradiction(board);
             return Ok(None);
         }
-        let puzzle = OpenRows::new(board);
-        let is_listed = board.size() <= MAX_SIZE;
-        let mut ways = match method {
-            SampleMethod::Walk => Vec::new(),
-            _ if board.is_empty() && !is_listed => Vec::new(),
-            _ => frozen::affordable_ways(&puzzle, count),
+        let request = Request { board, puzzle: Arc::new(OpenRows::new(board)), count, options };
+        let ready = match method {
+            SampleMethod::Auto => request.automatically()?,
+            SampleMethod::Exact => request
+                .exactly(ExactWays::new(&request.puzzle, count).all())?
+                .ok_or_else(|| Error::Invalid(format!("this puzzle {}; use the walk", request.too_many())))?,
+            SampleMethod::Walk => request.walking(request.pace()?.ok_or_else(|| {
+                Error::Invalid(format!("this puzzle {TOO_TIGHT}; use the exact method, which may take long"))
+            })?),
         };
-        let last_resort = if is_listed { ExactWay::Counting } else { ExactWay::Searching };
-        if method == SampleMethod::Exact && !ways.contains(&last_resort) {
-            ways.push(last_resort);
-        }
-        let most_held = frozen::most_held(&puzzle);
-        for way in ways {
-            if way == ExactWay::Counting {
-                return Ready::by_counting(board, puzzle, count, options).map(Some);
-            }
-            if let Some(solutions) = search::all_solutions(board, most_held, &options.cancel)? {
-                return Ok(Some(Ready::Singly(Drawer::Held { puzzle, solutions })));
-            }
-        }
-        if method == SampleMethod::Exact {
-            return Err(Error::Invalid(format!(
-                "this puzzle has more than {most_held} solutions, which above size {MAX_SIZE} is too many for the exact \
-                 method; use the walk"
-            )));
-        }
-        Ready::by_walking(board, puzzle, options).map(Some)
-    }
-
-    fn by_counting(board: &Board, puzzle: OpenRows, count: u64, options: &Options) -> Result<Ready, Error> {
-        let solutions = Count::new(board.clone()).run(options)?.total.expect("only a shard has no total");
-        let mut index = Index::new(board, false)?;
-        if solutions > count.min(frozen::most_held(&puzzle) as u64).into() {
-            return Ok(Ready::InRounds { index, solutions });
-        }
-        let all = index.boards_at(&(0..solutions).collect::<Vec<_>>(), &options.without_progress())?;
-        let open_part = |board: &[u8]| puzzle.rows.iter().map(|&row| board[usize::from(row)].into()).collect();
-        let solutions = all.chunks_exact(board.size()).map(open_part).collect();
-        Ok(Ready::Singly(Drawer::Held { puzzle, solutions }))
-    }
-
-    fn by_walking(board: &Board, puzzle: OpenRows, options: &Options) -> Result<Ready, Error> {
-        let has_more_than = |met: u64| Ok(search::count_up_to(board, met + 1, drop, &options.cancel)? > met);
-        let visits = match board.is_empty() {
-            true => Some(frozen::visits_for_empty_board(board.size())),
-            false => frozen::visits_for_puzzle(&puzzle, has_more_than, &options.cancel)?,
-        };
-        let Some(visits) = visits else {
-            return Err(Error::Invalid(
-                "this puzzle is too tight for the walk, which cannot move freely between its solutions and so would \
-                 not give a fair sample; use the exact method, which may take long"
-                    .into(),
-            ));
-        };
-        options.note("these boards come from a random walk, which is uniform only in the limit");
-        Ok(Ready::Singly(Drawer::Walk { puzzle, visits }))
+        Ok(Some(ready))
     }
 
     pub fn method(&self) -> SampleMethod {
         if matches!(self, Ready::Singly(Drawer::Walk { .. })) { SampleMethod::Walk } else { SampleMethod::Exact }
+    }
+}
+
+const TOO_TIGHT: &str = "is too tight for the walk, which cannot move freely between its solutions";
+
+/// A puzzle that has a solution, and how many boards of it are wanted.
+struct Request<'a> {
+    board: &'a Board,
+    puzzle: Arc<OpenRows>,
+    count: u64,
+    options: &'a Options,
+}
+
+impl Request<'_> {
+    /// The choice decides the boards of a seed, so this rule is as fixed as the costs that it goes by.
+    fn automatically(&self) -> Result<Ready, Error> {
+        let mut ways = ExactWays::new(&self.puzzle, self.count);
+        if let Some(ready) = self.exactly(ways.quick())? {
+            return Ok(ready);
+        }
+        if let Some(pace) = self.pace()? {
+            return Ok(self.exactly(ways.no_slower_than(pace, self.count))?.unwrap_or_else(|| self.walking(pace)));
+        }
+        self.options.note(&format!("this puzzle {TOO_TIGHT}; the exact method is used, which may take long"));
+        let neither = || Error::Invalid(format!("no method can sample this puzzle fairly: it {}", self.too_many()));
+        self.exactly(ways.all())?.ok_or_else(neither)
+    }
+
+    /// By the first of these ways that works.
+    fn exactly(&self, ways: Vec<ExactWay>) -> Result<Option<Ready>, Error> {
+        for way in ways {
+            let ready = match way {
+                ExactWay::Counting => Some(self.by_counting()?),
+                ExactWay::Searching => search::all_solutions(self.board, self.most_held(), &self.options.cancel)?
+                    .map(|solutions| self.holding(solutions)),
+            };
+            if ready.is_some() {
+                return Ok(ready);
+            }
+        }
+        Ok(None)
+    }
+
+    fn by_counting(&self) -> Result<Ready, Error> {
+        let solutions = Count::new(self.board.clone()).run(self.options)?.total.expect("only a shard has no total");
+        let mut index = Index::new(self.board, false)?;
+        if solutions > self.count.min(self.most_held() as u64).into() {
+            return Ok(Ready::InRounds { index, solutions });
+        }
+        let all = index.boards_at(&(0..solutions).collect::<Vec<_>>(), &self.options.without_progress())?;
+        let open_part = |board: &[u8]| self.puzzle.rows.iter().map(|&row| board[usize::from(row)].into()).collect();
+        Ok(self.holding(all.chunks_exact(self.board.size()).map(open_part).collect()))
+    }
+
+    fn holding(&self, solutions: Vec<Box<[u16]>>) -> Ready {
+        Ready::Singly(Drawer::Held { puzzle: Arc::clone(&self.puzzle), solutions })
+    }
+
+    fn most_held(&self) -> usize {
+        frozen::most_held(&self.puzzle)
+    }
+
+    fn too_many(&self) -> String {
+        let most = self.most_held();
+        format!("has more than {most} solutions, which above size {MAX_SIZE} is too many for the exact method")
+    }
+
+    /// `None` if the walk is stuck.
+    fn pace(&self) -> Result<Option<Pace>, Error> {
+        if self.board.is_empty() {
+            return Ok(Some(Pace::on_empty_board(self.board.size())));
+        }
+        let cancel = &self.options.cancel;
+        let has_more_than = |met: u64| Ok(search::count_up_to(self.board, met + 1, drop, cancel)? > met);
+        let began = Instant::now();
+        let tick = || self.options.report(&Progress::new(0.0, 0.0, began.elapsed()));
+        frozen::pace_on_puzzle(&self.puzzle, has_more_than, tick, cancel)
+    }
+
+    fn walking(&self, pace: Pace) -> Ready {
+        self.options.note("these boards come from a random walk, which is uniform only in the limit");
+        Ready::Singly(Drawer::Walk { puzzle: Arc::clone(&self.puzzle), pace })
     }
 }
 
@@ -123,8 +163,8 @@ impl Drawer {
         let mut boards = Vec::new();
         for number in numbers {
             match self {
-                Drawer::Walk { puzzle, visits } => {
-                    frozen::append_walked(puzzle, *visits, (seed, number), &mut boards, cancel)?;
+                Drawer::Walk { puzzle, pace } => {
+                    frozen::append_walked(puzzle, pace.visits, seed, number, &mut boards, cancel)?;
                 }
                 Drawer::Held { puzzle, solutions } => {
                     let solution = &solutions[frozen::position(seed, number, solutions.len() as u128) as usize];
@@ -139,10 +179,10 @@ impl Drawer {
         Ok(boards)
     }
 
-    /// How many boards take some milliseconds to draw, at most.
+    /// The most that one job should draw. It may be 0.
     pub fn boards_for_a_job(&self) -> u64 {
         match self {
-            Drawer::Walk { puzzle, visits } => (1 << 15) / (puzzle.size() as u64 * visits),
+            Drawer::Walk { pace, .. } => STEPS_FOR_A_JOB / (pace.visits * pace.steps_for_a_visit).max(1),
             Drawer::Held { .. } => u64::MAX,
         }
     }

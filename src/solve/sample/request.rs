@@ -9,7 +9,7 @@ use std::{
 use super::{
     drawer,
     method::SampleMethod,
-    source::{Boards, Source, text_of},
+    source::{Boards, Draws, Source, text_of},
 };
 use crate::{
     base::Error,
@@ -61,6 +61,7 @@ impl Sample {
 
     /// Forces a method. The walk leaves a [note](Options::on_note) that it is uniform only in the limit. It is tried
     /// out on a puzzle first, and fails with [`Error::Invalid`] if it does not move freely between the solutions.
+    /// [`SampleMethod::Auto`] then takes the exact method instead, and says so in a note.
     pub fn method(self, method: SampleMethod) -> Sample {
         Sample { method, ..self }
     }
@@ -68,9 +69,9 @@ impl Sample {
     /// The boards, as an iterator that may be dropped at any time, or `None` if the puzzle has no solution.
     /// It returns once the solutions are counted, or the walk is tried out.
     pub fn stream(&self, options: &Options) -> Result<Option<Samples>, Error> {
-        let (n, seed) = (self.board.size(), self.check_and_get_seed(options)?);
-        let source = Source::start(&self.board, (self.count, seed, self.method), None, options)?;
-        let columns = Vec::new().into_iter();
+        let draws = self.checked_draws(options)?;
+        let source = Source::start(&self.board, draws, None, options)?;
+        let (n, seed, columns) = (self.board.size(), draws.seed, Vec::new().into_iter());
         Ok(source.map(|source| Samples { n, seed, method: source.method, source: Some(source), columns }))
     }
 
@@ -113,7 +114,7 @@ impl Sample {
         last: &mut Option<Solution>,
         options: &Options,
     ) -> Result<Option<()>, Error> {
-        let (n, draws) = (self.board.size(), (self.count, self.check_and_get_seed(options)?, self.method));
+        let (n, draws) = (self.board.size(), self.checked_draws(options)?);
         let Some(mut source) = Source::start(&self.board, draws, Some(format), options)? else { return Ok(None) };
         writer.open(self.count.into())?;
         while let Some(Boards { columns, text }) = source.next()? {
@@ -126,15 +127,16 @@ impl Sample {
         Ok(Some(()))
     }
 
-    fn check_and_get_seed(&self, options: &Options) -> Result<u64, Error> {
+    fn checked_draws(&self, options: &Options) -> Result<Draws, Error> {
         drawer::check(&self.board, self.method)?;
-        Ok(self.seed.unwrap_or_else(|| {
+        let seed = self.seed.unwrap_or_else(|| {
             // The standard library keys its hashes from the system's randomness. With 48 bits, a seed is short enough
             // for a spreadsheet or JavaScript to keep whole.
             let seed = RandomState::new().hash_one(()) >> 16;
             options.note(&format!("the seed is {seed}"));
             seed
-        }))
+        });
+        Ok(Draws { count: self.count, seed, method: self.method })
     }
 }
 

@@ -23,6 +23,14 @@ const ROUND: u64 = 1 << 20;
 /// The part of the progress that is given to a count before the first board, if there is one.
 const SHARE_OF_COUNTING: f64 = 0.2;
 
+/// With the puzzle, this decides the boards.
+#[derive(Clone, Copy)]
+pub struct Draws {
+    pub count: u64,
+    pub seed: u64,
+    pub method: SampleMethod,
+}
+
 /// Some boards that follow each other.
 pub struct Boards {
     pub columns: Vec<u16>,
@@ -39,6 +47,8 @@ pub struct Source {
     supply: Supply,
     options: Options,
     began: Instant,
+    /// When the solutions were counted, or the walk was tried out.
+    was_ready: Instant,
 }
 
 enum Supply {
@@ -50,7 +60,7 @@ impl Source {
     /// `None` if there is no solution.
     pub fn start(
         board: &Board,
-        (count, seed, method): (u64, u64, SampleMethod),
+        Draws { count, seed, method }: Draws,
         format: Option<Format>,
         options: &Options,
     ) -> Result<Option<Source>, Error> {
@@ -59,14 +69,14 @@ impl Source {
         let (n, began) = (board.size(), Instant::now());
         let counting = with_progress(options, began, |done| SHARE_OF_COUNTING * done);
         let Some(ready) = Ready::new(board, count, method, &counting)? else { return Ok(None) };
-        let method = ready.method();
+        let (method, was_ready) = (ready.method(), Instant::now());
         let supply = match ready {
             Ready::Singly(drawer) => Supply::Workers(start_workers(drawer, n, count, seed, format, options)?),
             Ready::InRounds { index, solutions } => {
                 Supply::Rounds { index, solutions, fetched: Vec::new().into_iter() }
             }
         };
-        Ok(Some(Source { method, n, seed, count, delivered: 0, supply, options: options.clone(), began }))
+        Ok(Some(Source { method, n, seed, count, delivered: 0, supply, options: options.clone(), began, was_ready }))
     }
 
     /// The next boards, at least one.
@@ -81,7 +91,8 @@ impl Source {
             Supply::Workers(workers) => {
                 let boards = workers.next()?.expect("there is a job for every board");
                 let drawn = first + (boards.columns.len() / n) as u64;
-                self.options.report(&Progress::new(share(drawn as f64), 0.0, self.began.elapsed()));
+                let progress = Progress::new(share(drawn as f64), share_before, self.was_ready.elapsed());
+                self.options.report(&Progress { elapsed: self.began.elapsed(), ..progress });
                 boards
             }
             Supply::Rounds { index, solutions, fetched } => {

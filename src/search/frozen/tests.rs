@@ -1,0 +1,28 @@
+//! The numbers that `auto` goes by. Boards at the very places where its choice changes would take too long to draw.
+
+use super::{ExactWays, OpenRows, Pace, most_held, pace_on_puzzle};
+use crate::{base::Cancel, board::Board};
+
+#[test]
+fn costs_and_paces_are_what_they_always_were() {
+    let puzzle = |n| Board::new(n).unwrap().with_queen("c2").unwrap().with_block("1,0").unwrap();
+    let cases = [(Board::new(17).unwrap(), 127), (Board::new(18).unwrap(), 1 << 21), (puzzle(16), 9), (puzzle(40), 1)];
+    let found = cases.map(|(board, count)| {
+        let rows = OpenRows::new(&board);
+        let Pace { visits, steps_for_a_visit } = match board.is_empty() {
+            true => Pace::on_empty_board(board.size()),
+            false => pace_on_puzzle(&rows, |_| Ok(true), || (), &Cancel::new()).unwrap().unwrap(),
+        };
+        format!("{:?} {} {visits} {steps_for_a_visit}", ExactWays::new(&rows, count).0, most_held(&rows))
+    });
+    let expected = ["@1", "@2", "@3", "@4"];
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn the_allowances_are_what_they_always_were() {
+    let costing = |cost| ExactWays(vec![(cost, super::ExactWay::Counting)]);
+    assert_eq!([5_000_000_000, 5_000_000_001].map(|cost| costing(cost).quick().len()), [1, 0]);
+    let pace = Pace { visits: 10, steps_for_a_visit: 100 };
+    assert_eq!([42_000, 42_001].map(|cost| costing(cost).no_slower_than(pace, 7).len()), [1, 0]);
+}
