@@ -9,6 +9,8 @@ mod ledgers;
 mod listing;
 mod notations;
 mod reader;
+mod sample_fairness;
+mod sampling;
 mod surface;
 mod sweeps;
 mod text;

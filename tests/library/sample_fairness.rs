@@ -31,12 +31,16 @@ fn biased(board: &Board, count: usize) -> Vec<Columns> {
         row == n
             || columns.into_iter().any(|column| {
                 queens.push(column);
-                extend(board, queens, rng) || queens.pop().is_none()
+                let is_solved = extend(board, queens, rng);
+                if !is_solved {
+                    queens.pop();
+                }
+                is_solved
             })
     }
-    let mut rng = fastrand::Rng::with_seed(1);
-    let draw = |_| Some(Vec::new()).and_then(|mut queens| extend(board, &mut queens, &mut rng).then_some(queens));
-    (0..count).map(draw).map(Option::unwrap).collect()
+    let (mut boards, mut rng) = (vec![Vec::new(); count], fastrand::Rng::with_seed(1));
+    boards.iter_mut().for_each(|queens| assert!(extend(board, queens, &mut rng)));
+    boards
 }
 
 /// Pearson's chi-square of the boards' classes against the number of solutions in each, as standard deviations above
@@ -96,33 +100,42 @@ fn every_solution_of_a_puzzle_is_as_likely() {
     }
 }
 
-/// The worst row, where a row's columns are compared with how many solutions have a queen on each.
-fn assert_squares_have_their_shares(n: u32, count: usize) {
+/// For each row, how many solutions have a queen in each column. Only an eighth of the squares is asked for, since the
+/// others are their images.
+fn solutions_by_square(n: u32, count: impl Fn(Square) -> u128) -> Vec<BTreeMap<u32, u128>> {
     let mut counts = BTreeMap::new();
     let mut solutions_with = |row: u32, column: u32| {
-        // Squares that are images of each other have the same count.
         let [first, second] = [row, column].map(|line| line.min(n - 1 - line));
         let square = Square { row: first.min(second), column: first.max(second) };
-        let count = || Count::new(empty(n as usize).with_queen(square).unwrap()).run(&Options::new()).unwrap();
-        *counts.entry(square).or_insert_with(|| count().total.unwrap())
+        *counts.entry(square).or_insert_with(|| count(square))
     };
-    let rows: Vec<BTreeMap<u32, u128>> =
-        (0..n).map(|row| (0..n).map(|column| (column, solutions_with(row, column))).collect()).collect();
-    assert_only_ours_are_fair(&empty(n as usize), count, |boards| {
-        let of_row = |(row, sizes)| deviation(boards, sizes, |board: &Columns| board[row]);
-        rows.iter().enumerate().map(of_row).fold(f64::MIN, f64::max)
-    });
+    (0..n).map(|row| (0..n).map(|column| (column, solutions_with(row, column))).collect()).collect()
+}
+
+fn deviation_of_worst_row(boards: &[Columns], rows: &[BTreeMap<u32, u128>]) -> f64 {
+    let of_row = |(row, sizes)| deviation(boards, sizes, |board: &Columns| board[row]);
+    rows.iter().enumerate().map(of_row).fold(f64::MIN, f64::max)
 }
 
 #[test]
 fn each_square_has_its_share() {
-    assert_squares_have_their_shares(14, 20_000);
+    let count = |square| Count::new(empty(14).with_queen(square).unwrap()).run(&Options::new()).unwrap().total.unwrap();
+    let rows = solutions_by_square(14, count);
+    assert_only_ours_are_fair(&empty(14), 20_000, |boards| deviation_of_worst_row(boards, &rows));
 }
 
+/// Line R of the file has the results of `nqueens count 19 --queen R,C`, for C from R to 9.
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "takes about a minute"]
 fn each_square_has_its_share_at_19() {
-    assert_squares_have_their_shares(19, 300_000);
+    let lines: Vec<&str> = include_str!("../vectors/sample-squares-19.tsv").lines().collect();
+    let field = |Square { row, column }| lines[row as usize].split('\t').nth((column - row) as usize).unwrap();
+    let rows = solutions_by_square(19, |square| field(square).parse().unwrap());
+    assert!(rows.iter().all(|row| row.values().sum::<u128>() == 4_968_057_848));
+    let boards = [sample(&empty(19), 300_000, SampleMethod::Walk), biased(&empty(19), 10_000)];
+    let [walk, naive] = boards.map(|boards| deviation_of_worst_row(&boards, &rows));
+    println!("walk {walk:.2}, biased {naive:.2}");
+    assert!(FAIR.contains(&walk) && naive > FAIR.end);
 }
 
 /// The top left square is black.
@@ -137,8 +150,8 @@ fn each_number_of_black_queens_has_its_share() {
 }
 
 #[test]
-#[ignore = "needs the folder that NQUEENS_DATA names"]
-fn the_shares_by_black_queens_are_those_of_the_shared_data() {
+#[ignore = "needs NQUEENS_DATA"]
+fn shared_data_has_the_same_shares_by_black_queens() {
     let folder = std::env::var("NQUEENS_DATA").expect("NQUEENS_DATA must name the folder of data");
     let table = std::fs::read_to_string(format!("{folder}/colour-counts.tsv")).unwrap();
     let mut sizes_by_n: BTreeMap<usize, BTreeMap<usize, u128>> = BTreeMap::new();
@@ -147,24 +160,34 @@ fn the_shares_by_black_queens_are_those_of_the_shared_data() {
         sizes_by_n.entry(fields[0] as usize).or_default().insert(fields[1] as usize, fields[2]);
     }
     sizes_by_n.retain(|_, sizes| sizes.len() > 1);
-    assert!(sizes_by_n.len() > 5);
+    let mut rejections = 0;
     for (n, sizes) in sizes_by_n {
-        for method in METHODS.into_iter().filter(|&method| method == SampleMethod::Walk || n <= 16) {
-            let deviation = deviation(&sample(&empty(n), 30_000, method), &sizes, black_queens);
+        // Above 15 the exact method would take most of the time.
+        for method in METHODS.into_iter().filter(|&method| method == SampleMethod::Walk || n <= 15) {
+            let deviation = deviation(&sample(&empty(n), 10_000, method), &sizes, black_queens);
             println!("n={n}, {method}: {deviation:.2}");
             assert!(FAIR.contains(&deviation), "n={n}, {method}");
         }
+        let naive = deviation(&biased(&empty(n), 10_000), &sizes, black_queens);
+        println!("n={n}, biased: {naive:.2}");
+        rejections += usize::from(naive > FAIR.end);
     }
+    assert!(rejections > 5);
 }
 
 #[test]
 fn neighbours_in_the_output_share_no_more_queens_than_strangers() {
-    let boards = sample(&empty(100), 2000, SampleMethod::Walk);
-    for distance in [1, 2, 3, 8] {
+    let mean_shared = |boards: &[Columns], distance: usize| {
         let shared = |(one, other): (&Columns, &Columns)| one.iter().zip(other).filter(|(a, b)| a == b).count();
         let all: usize = boards.iter().zip(&boards[distance..]).map(shared).sum();
-        let mean = all as f64 / (boards.len() - distance) as f64;
-        println!("{distance} apart: {mean:.3}");
-        assert!(mean <= 1.15, "{distance} apart: {mean}");
+        all as f64 / (boards.len() - distance) as f64
+    };
+    let boards = sample(&empty(100), 2000, SampleMethod::Walk);
+    let mut sorted = boards.clone();
+    sorted.sort();
+    for distance in [1, 2, 3, 8] {
+        let [ours, biased] = [&boards, &sorted].map(|boards| mean_shared(boards, distance));
+        println!("{distance} apart: {ours:.3}, and {biased:.3} once sorted");
+        assert!(ours <= 1.15 && biased > 1.15);
     }
 }

@@ -20,6 +20,19 @@ fn nearly_filled(n: usize, open: usize) -> Board {
     solution.queens()[open..].iter().fold(empty(n), |board, queen| board.with_queen(queen).unwrap())
 }
 
+/// By trying every square, in a puzzle whose open rows follow each other from this `row`.
+fn completions(puzzle: &Board, row: u32) -> u128 {
+    let (n, queens) = (puzzle.size(), puzzle.queens());
+    if queens.len() == n {
+        return 1;
+    }
+    let is_safe = |&column: &u32| {
+        queens.iter().all(|queen| ![0, queen.row.abs_diff(row)].contains(&queen.column.abs_diff(column)))
+    };
+    let with_queen = |column| puzzle.clone().with_queen(Square { row, column }).unwrap();
+    (0..n as u32).filter(is_safe).map(|column| completions(&with_queen(column), row + 1)).sum()
+}
+
 #[track_caller]
 fn assert_solves(solution: &Solution, puzzle: &Board) {
     let solved = Board::from(solution);
@@ -110,11 +123,14 @@ fn a_limit_cuts_the_count_and_changes_nothing_else() {
 }
 
 #[test]
-fn a_limit_serves_boards_that_could_never_be_counted() {
-    for (board, limit) in [(empty(24), 100_000), (empty(100), 5000), (empty(1000).with_queen("a1").unwrap(), 2)] {
+fn a_limit_serves_boards_that_would_take_long_to_count() {
+    for (board, limit) in
+        [(empty(19), 20_000), (empty(32), 2000), (empty(100), 5000), (empty(1000).with_queen("a1").unwrap(), 2)]
+    {
         assert_eq!(count_up_to(&board, limit, &Options::new()).unwrap(), limit);
     }
-    assert_eq!(count_up_to(&nearly_filled(1000, 5), 2, &Options::new()).unwrap(), 1);
+    let tight = nearly_filled(1000, 5);
+    assert_eq!(count_up_to(&tight, 200, &Options::new()).unwrap(), completions(&tight, 0));
     assert!(matches!(count_up_to(&empty(1001), 2, &Options::new()), Err(Error::Invalid(_))));
     for n in [30, 100] {
         let options = Options::new().cancel(Cancel::new().after(Duration::from_millis(30)));

@@ -12,5 +12,6 @@ mod interruptions;
 mod ledgers;
 mod list;
 mod reading;
+mod sample;
 mod shared_data;
 mod shell;

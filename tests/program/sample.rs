@@ -6,18 +6,28 @@ use sha2::{Digest, Sha256};
 
 use crate::shell::{Shell, run};
 
-/// Data sets are cited by their seeds, so no line of this file may ever change.
+/// Data sets are cited by their seeds, so no line of the vectors may ever change.
 #[test]
 fn seeds_give_the_boards_that_they_always_gave() {
     let vectors = fs::read_to_string("tests/vectors/sample.tsv").unwrap();
+    let shell = Shell::new();
+    let solution = "nqueens sample 200 --seed 1 --format grid";
+    shell.run(&format!("for open in 20 28 60; do {solution} | sed 1,${{open}}s/Q/./ > open-$open.txt; done")).exits(0);
+    fs::write(shell.path("blocked.txt"), blocked_grid()).unwrap();
     for line in vectors.lines().skip(1) {
         let [arguments, method, digest] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
-        let ran = run(&format!("nqueens sample {arguments} --format columns")).exits(0);
+        let ran = shell.run(&format!("nqueens sample {arguments} --format columns")).exits(0);
         let found: String = Sha256::digest(&ran.out).iter().take(8).map(|byte| format!("{byte:02x}")).collect();
         assert_eq!(found, digest, "{arguments}");
         assert_eq!(ran.err.contains("uniform only in the limit"), method == "walk", "{arguments}");
     }
     assert!(vectors.lines().count() > 10);
+}
+
+/// A board of size 34 on which two squares in three are blocked, by a fixed rule that has no pattern.
+fn blocked_grid() -> String {
+    let square = |row: u8, column: u8| if Sha256::digest([row, column])[0] < 85 { '.' } else { 'x' };
+    (0..34).flat_map(|row| (0..34).map(move |column| square(row, column)).chain(['\n'])).collect()
 }
 
 #[test]

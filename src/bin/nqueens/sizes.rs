@@ -44,6 +44,8 @@ pub struct Quantity {
 }
 
 pub const SIZE: Quantity = Quantity { name: "size", least: 0, most: 32 };
+pub const SEARCH_SIZE: Quantity = Quantity { most: 1000, ..SIZE };
+pub const SAMPLE_SIZE: Quantity = Quantity { most: 10_000, ..SIZE };
 pub const FIND_SIZE: Quantity = Quantity { most: 10_000_000, ..SIZE };
 pub const THREADS: Quantity = Quantity { name: "number of threads", least: 1, most: 4096 };
 
@@ -92,23 +94,23 @@ fn parse_whole(text: &str) -> Result<i64, ParseIntError> {
 }
 
 /// All the sizes that the arguments name; `-` names those on standard input.
-pub fn sizes(arguments: &[String]) -> Result<Numbers> {
+pub fn sizes(arguments: &[String], size: Quantity) -> Result<Numbers> {
     let mut sizes = Numbers::default();
     for argument in arguments {
         let named =
-            if argument == "-" { from_standard_input().context("standard input")? } else { SIZE.list(argument)? };
+            if argument == "-" { from_standard_input(size).context("standard input")? } else { size.list(argument)? };
         ensure!(!named.is_empty(), "{} names no size", if argument == "-" { "standard input" } else { "an argument" });
         sizes.append(named);
     }
     Ok(sizes)
 }
 
-fn from_standard_input() -> Result<Numbers> {
+fn from_standard_input(size: Quantity) -> Result<Numbers> {
     let mut bytes = Vec::new();
     DecodeReaderBytesBuilder::new().build(std::io::stdin()).take(LONGEST_INPUT + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= LONGEST_INPUT, "the list of sizes is longer than the limit of 1 MiB");
     let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\u{feff}', "");
-    if text.trim_start().starts_with(['[', '{']) { from_json(&text) } else { from_lines(&text) }
+    if text.trim_start().starts_with(['[', '{']) { from_json(&text, size) } else { from_lines(&text, size) }
 }
 
 /// What a header or a key may call the sizes.
@@ -118,7 +120,7 @@ fn names_sizes(name: &str) -> bool {
 }
 
 /// Lists of sizes, or a table with a header that names their column.
-fn from_lines(text: &str) -> Result<Numbers> {
+fn from_lines(text: &str, size: Quantity) -> Result<Numbers> {
     let lines = (1..).zip(text.split(['\n', '\r']).map(without_comment));
     let has_content = |line: &str| line.contains(|character| !is_separator(character)) && !line.starts_with("```");
     let lines: Vec<(u64, &str)> = lines.filter(|(_, line)| has_content(line)).collect();
@@ -137,10 +139,10 @@ fn from_lines(text: &str) -> Result<Numbers> {
         let named = match column {
             Some((delimiter, at)) => match record(line, delimiter).get(at).map(str::trim) {
                 None | Some("") => Err(anyhow!("the size is missing")),
-                Some(field) => SIZE.list(without_decimal_comma(field)),
+                Some(field) => size.list(without_decimal_comma(field)),
             },
-            None if header.is_some() => SIZE.list(without_decimal_comma(line)),
-            None => SIZE.list(line),
+            None if header.is_some() => size.list(without_decimal_comma(line)),
+            None => size.list(line),
         };
         sizes.append(named.map_err(|error| anyhow!("line {number}: {error:#}"))?);
     }
@@ -172,23 +174,23 @@ fn without_comment(line: &str) -> &str {
 }
 
 /// Arrays of sizes, or objects that name them; one value, or one a line.
-fn from_json(text: &str) -> Result<Numbers> {
+fn from_json(text: &str, size: Quantity) -> Result<Numbers> {
     let mut sizes = Numbers::default();
     for value in serde_json::Deserializer::from_str(text).into_iter() {
-        add_json(&value.context("this is no JSON")?, &mut sizes)?;
+        add_json(&value.context("this is no JSON")?, size, &mut sizes)?;
     }
     Ok(sizes)
 }
 
-fn add_json(value: &Value, sizes: &mut Numbers) -> Result<()> {
+fn add_json(value: &Value, size: Quantity, sizes: &mut Numbers) -> Result<()> {
     match value {
-        Value::Array(values) => values.iter().try_for_each(|value| add_json(value, sizes))?,
+        Value::Array(values) => values.iter().try_for_each(|value| add_json(value, size, sizes))?,
         Value::Object(object) => {
             let named = object.iter().find(|(key, _)| names_sizes(key));
-            add_json(named.context("an object has no \"n\" or \"sizes\"")?.1, sizes)?;
+            add_json(named.context("an object has no \"n\" or \"sizes\"")?.1, size, sizes)?;
         }
-        Value::String(text) if !text.trim().is_empty() => sizes.append(SIZE.list(text)?),
-        other => sizes.push(SIZE.one(&other.to_string())?),
+        Value::String(text) if !text.trim().is_empty() => sizes.append(size.list(text)?),
+        other => sizes.push(size.one(&other.to_string())?),
     }
     Ok(())
 }

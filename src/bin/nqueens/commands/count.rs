@@ -14,13 +14,14 @@ use serde::Serialize;
 use super::{
     advice::with_advice,
     bulk::{BoardsFlag, Bulk, Source},
+    count_up_to::{self, LimitFlag, LimitedCounts},
     merge::TurnsReport,
     table::{Cell, Table, TableFormat},
 };
 use crate::{
     args::{Machine, MethodFlag, PlanFlag, Puzzle, TimeLimitFlag, UniqueFlag},
     output::{Output, is_standard},
-    sizes::{SIZE, sizes},
+    sizes::{Quantity, SEARCH_SIZE, SIZE, sizes},
     status::Status,
     terminal::{Reporting, human, percent, say},
     watch::{Stake, Watch},
@@ -32,6 +33,7 @@ use crate::{
   nqueens count 16
   nqueens count 4..12 16 --format csv
   nqueens count 8 --queen b4 --queen d5
+  nqueens count 100 --queen a1 --limit 2
   printf '1 3 0 2\\n0 1 2\\n' | nqueens count --boards -
   nqueens count 17 --ledger q17.ledger --time-limit 2h
   nqueens count 17 --shard 3/8 --ledger q17-3.ledger
@@ -46,6 +48,8 @@ pub struct CountArgs {
     plan: PlanFlag,
     #[command(flatten)]
     unique: UniqueFlag,
+    #[command(flatten)]
+    limit: LimitFlag,
     /// Compute the same tasks by other code, to confirm a count; merge compares the two
     #[arg(long)]
     independent: bool,
@@ -81,7 +85,7 @@ impl CountArgs {
         }
         ensure!(!self.is_batch() || self.puzzle.board.is_none(), "--board gives one size, and cannot go with a batch");
         ensure!(!self.ledger.as_deref().is_some_and(is_standard), "a ledger must be a file, so that it can be resumed");
-        let sizes = sizes(&self.sizes)?;
+        let sizes = sizes(&self.sizes, self.size())?;
         // Each size is validated before any work starts, and held once however often it is named.
         let mut boards = HashMap::new();
         for n in sizes.iter() {
@@ -95,11 +99,21 @@ impl CountArgs {
         let stake = if self.ledger.is_some() { Stake::Saving } else { Stake::Output };
         let watch = Watch::start(stake, self.time_limit.time_limit);
         let mut table = Table::new(self.format, Output::open(Path::new("-"))?);
-        let status = self.count_each(boards, &mut table, &watch, reporting);
+        let status = match self.limit.limit {
+            Some(limit) => {
+                let (is_batch, options) = (self.is_batch(), self.machine.options(&watch).pin(self.pin));
+                LimitedCounts { limit, is_batch, options, watch: &watch, reporting }.run(boards, &mut table)
+            }
+            None => self.count_each(boards, &mut table, &watch, reporting),
+        };
         // A refusal prints nothing, and neither does a shard, which has no count.
         let is_silent = table.is_empty() && (status.is_err() || matches!(status, Ok(Status::Done)));
         let closed = if is_silent { Ok(()) } else { table.close() };
         status.and_then(|status| closed.map(|()| status))
+    }
+
+    fn size(&self) -> Quantity {
+        if self.limit.limit.is_some() { SEARCH_SIZE } else { SIZE }
     }
 
     fn is_batch(&self) -> bool {
@@ -109,7 +123,7 @@ impl CountArgs {
     fn count_puzzles(self, path: PathBuf) -> Result<Status> {
         ensure!(!self.is_batch(), "--boards goes with one size or none, and not with a batch of them");
         ensure!(self.ledger.is_none(), "--boards keeps no ledger; count a long puzzle alone, with --board");
-        let size = self.sizes.first().map(|size| SIZE.one(size)).transpose()?;
+        let size = self.sizes.first().map(|size| self.size().one(size)).transpose()?;
         let watch = Watch::start(Stake::Output, None);
         let bulk = Bulk {
             source: Source { path, size, notation: self.puzzle.notation },
@@ -119,25 +133,28 @@ impl CountArgs {
             watch,
         };
         let method = self.method.method;
-        let plan = self.plan.plan;
+        let (plan, limit) = (self.plan.plan, self.limit.limit);
         let (unique, independent) = (self.unique.unique, self.independent);
         let count = move |board: Board, options: &Options| {
+            if let Some(limit) = limit {
+                return nqueens::count_up_to(&board, limit, options);
+            }
             let count = Count::new(board).method(method).unique(unique).independent(independent);
             let counted =
                 plan.into_iter().fold(count, Count::plan).run(options).map_err(|error| with_advice(error, &[]))?;
-            Ok(counted.total.expect("only a shard has no total").to_string())
+            Ok(counted.total.expect("only a shard has no total"))
         };
         bulk.run(count, |table, entry| {
             let row = PuzzleRow {
                 index: entry.index,
                 n: entry.n,
-                count: entry.answer().cloned(),
-                status: entry.status(|_| "counted"),
+                count: entry.answer().map(u128::to_string),
+                status: entry.status(|&count| count_up_to::status(count, limit)),
                 unique,
                 file: entry.file_cell(table),
                 error: entry.error_cell(table),
             };
-            table.add(&row, &entry.text(String::clone))
+            table.add(&row, &entry.text(u128::to_string))
         })
     }
 

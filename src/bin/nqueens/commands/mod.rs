@@ -6,11 +6,13 @@ mod bench;
 mod bulk;
 mod check;
 mod count;
+mod count_up_to;
 mod estimate;
 mod find;
 mod list;
 mod merge;
 mod rank;
+mod sample;
 mod shell;
 mod status;
 mod table;
@@ -47,6 +49,7 @@ enum Command {
     List(list::ListArgs),
     Rank(rank::RankArgs),
     Find(find::FindArgs),
+    Sample(sample::SampleArgs),
     Check(check::CheckArgs),
     Estimate(estimate::EstimateArgs),
     Status(status::StatusArgs),
@@ -78,6 +81,7 @@ impl Cli {
             Command::List(args) => args.run(self.reporting),
             Command::Rank(args) => args.run(self.reporting),
             Command::Find(args) => args.run(self.reporting),
+            Command::Sample(args) => args.run(self.reporting),
             Command::Check(args) => args.run(),
             Command::Estimate(args) => args.run(self.reporting),
             Command::Status(args) => args.run(self.reporting),

@@ -136,7 +136,7 @@ impl BenchArgs {
     }
 
     fn experiment(&self, host: &Host) -> Result<Experiment<impl Fn(usize) -> Vec<Sweep>>> {
-        let sizes = sizes(&self.sizes)?.iter().collect();
+        let sizes = sizes(&self.sizes, SIZE)?.iter().collect();
         let threads = self.threads.as_deref().map(|list| THREADS.list(list)).transpose()?;
         ensure!(threads.as_ref().is_none_or(|threads| !threads.is_empty()), "--threads names no number of threads");
         ensure!(
