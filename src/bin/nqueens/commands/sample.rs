@@ -1,10 +1,8 @@
 //! `nqueens sample`.
 
-use std::io::Seek;
-
 use anyhow::{Result, anyhow};
 use clap::Args;
-use nqueens::{Board, Format, Gallery, Options, Sample, SampleMethod, Written};
+use nqueens::{Board, Gallery, Options, Sample, SampleMethod};
 
 use crate::{
     args::{BoardFormat, Machine, OutputFlag, Puzzle, TimeLimitFlag, named},
@@ -76,26 +74,18 @@ impl SampleArgs {
             });
             return watch.finish(status, "; the picture is not complete, and was not written");
         };
-        let written = sample.save(format, &mut output, &options)?;
+        let result = sample.save(format, &mut output, &options);
         reporter.end();
-        match written {
-            None => Ok(no_solution()),
-            Some(written) if written.is_complete => output.commit().map(|()| Status::Done),
-            Some(written) => Ok(watch.stopped(&self.account_of_stop(format, &written, output))),
+        match result {
+            Err(error) => Err(output.keep_after(error)),
+            Ok(None) => Ok(no_solution()),
+            Ok(Some(written)) if written.is_complete => output.commit().map(|()| Status::Done),
+            Ok(Some(written)) => {
+                let (boards, count, (kept, _)) = (written.boards, self.count, output.keep_stopped(format, &written));
+                Ok(watch
+                    .stopped(&format!("; the sample is not complete: {boards} of {count} boards were written{kept}")))
+            }
         }
-    }
-
-    /// Keeps what was written, and says how much that is and where.
-    fn account_of_stop(&self, format: Format, written: &Written, mut output: Output) -> String {
-        let mut account =
-            format!("; the sample is not complete: {} of {} boards were written", written.boards, self.count);
-        if written.boards > 0 && format == Format::Npy && output.stream_position().is_err() {
-            account += ", fewer than the header says";
-        }
-        if let Some(kept) = (written.boards > 0).then(|| output.keep_partial()).flatten() {
-            account += &format!(" to {}", kept.display());
-        }
-        account
     }
 }
 
