@@ -63,7 +63,8 @@ fn in_brackets(text: &str, settings: &Settings) -> Result<Item, Fault> {
         List::Nested(text) => Ok(Item::Embedded(text.into())),
         List::Several(lists, rest) => {
             let pairs: Option<Vec<_>> = lists.iter().map(|list| in_brackets(list, settings).ok()?.pair()).collect();
-            let is_glued = !rest.is_empty() && text[..text.len() - rest.len()].ends_with(is_closing) && !is_text(rest);
+            let touches = text[..text.len() - rest.len()].ends_with(is_closing);
+            let is_glued = touches && !matches!(rest, "" | "|") && !is_text(rest);
             match pairs.filter(|pairs| rest.is_empty() && pairs.as_flattened().iter().any(|&number| number > 1)) {
                 Some(pairs) => Ok(Item::Pairs(pairs)),
                 None if has_stray_closing(rest) && !is_text(rest) => Err(stray_bracket()),

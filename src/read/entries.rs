@@ -255,9 +255,10 @@ impl<R: Read> Entries<R> {
             }
             Item::Figure if self.settings.strict => entry.item = Item::damaged(not_strict(text)),
             Item::Gap | Item::Decoration | Item::Comment | Item::Figure => {
+                // A line of figures, or of a solver's remarks, parts two lists of pairs as an empty line does.
+                self.after_gap |= matches!(entry.item, Item::Gap | Item::Figure) || text.starts_with('c');
                 match entry.item {
-                    Item::Gap if text.starts_with(' ') => (self.after_gap, self.line_of_spaces) = (true, Some(line)),
-                    Item::Gap => self.after_gap = true,
+                    Item::Gap if text.starts_with(' ') => self.line_of_spaces = Some(line),
                     Item::Comment => self.count_text(text, line),
                     Item::Figure => {
                         self.name = None;

@@ -64,6 +64,8 @@ fn one_solution_from_many_solvers() {
         "b = \n[|    1: 2: 3: 4: \n | 1: 0, 1, 0, 0\n | 2: 0, 0, 0, 1\n | 3: 1, 0, 0, 0\n | 4: 0, 0, 1, 0\n |];",
         ".Q.....QQ.....Q.",
         "puzzle,solution\n0100000000000000,0100000110000010",
+        "puzzle,solution,\n0100000000000000,0100000110000010,",
+        "[INFO] queen(1,2) queen(2,4) queen(3,1) queen(4,3)",
         "SAT\n-1 2 -3 -4 -5 -6 -7 8 9 -10 -11 -12 -13 -14 15 -16 0",
         "c a solver\nc 0.00 1 2 3 4\ns SATISFIABLE\nv -1 2 -3 -4 -5 -6 -7 8 9 -10\nv -11 -12 -13 -14 15 -16\nv 0\nc 0 1 2 3",
         "Answer: 1\nd(-1) queen(1,2) queen(2,4) free(1,1) queen(3,1) queen(4,3) no_queen(1,1) done",
@@ -209,6 +211,7 @@ fn titles_and_footers_are_passed_over_and_counted() {
         assert_eq!(reader.by_ref().map(Result::ok).collect::<Vec<_>>(), [Some(board(GRID))], "{words}");
         assert_eq!(reader.text_lines(), 2, "{words}");
     }
+    assert_eq!(all(reader(&"0 1\n1 3\n2 0\n3 2\ntime = 0.5\n".repeat(2))), Ok(vec![board(GRID); 2]));
     assert_eq!(all(reader("2 4 1 3\n3 1 4 2\n2")).map(|boards| boards.len()), Ok(2));
 }
 

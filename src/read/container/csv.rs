@@ -67,7 +67,9 @@ impl Table {
         // Of a puzzle and its solution, each reader takes the one that it is for.
         let last_board = names.iter().rposition(|name| name.len() > 1 && label::names_board(name));
         let board = if settings.puzzles { find(&["puzzle"]).or(last_board) } else { last_board.or(find(&["puzzle"])) };
-        let is_all_names = names.iter().skip(1).all(|name| name.starts_with(char::is_alphabetic));
+        // Every line may end in a delimiter.
+        let named = if names.len() > 2 { names.strip_suffix(&[String::new()]).unwrap_or(&names) } else { &names };
+        let is_all_names = named.iter().skip(1).all(|name| name.starts_with(char::is_alphabetic));
         let layout = match (field::series(&names), find(&ROW).zip(find(&COLUMN)), board) {
             (Some(fields), ..) => Layout::Values(fields),
             (_, Some(pair), _) => Layout::Values(vec![pair.0, pair.1]),
