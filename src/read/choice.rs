@@ -61,22 +61,25 @@ fn in_brackets(text: &str, settings: &Settings) -> Result<Item, Fault> {
         List::Flat(values) => run(&row::unpadded(values, &settings.marks), settings),
         List::Matrix(rows) => Ok(Item::list(rows.iter().map(|row| run(row, settings).unwrap_or_else(Item::Damaged)))),
         List::Nested(text) => Ok(Item::Embedded(text.into())),
-        List::Several(lists, rest) => {
-            let pairs: Option<Vec<_>> = lists.iter().map(|list| in_brackets(list, settings).ok()?.pair()).collect();
-            let touches = text[..text.len() - rest.len()].ends_with(is_closing);
-            let is_glued = touches && !matches!(rest, "" | "|") && !is_text(rest);
-            match pairs.filter(|pairs| rest.is_empty() && pairs.as_flattened().iter().any(|&number| number > 1)) {
-                Some(pairs) => Ok(Item::Pairs(pairs)),
-                None if has_stray_closing(rest) && !is_text(rest) => Err(stray_bracket()),
-                None if is_glued
-                    || asp::starts(rest)
-                    || !rest.is_empty() && in_brackets(lists[0], settings)?.size() < Some(2) =>
-                {
-                    Err("a list is followed by something that is no list".into())
-                }
-                None => Ok(Item::Embedded(format!("{}\n{rest}", lists.join("\n")))),
-            }
+        List::Several(lists, rest) => side_by_side(text, &lists, rest, settings),
+    }
+}
+
+/// Several lists on a line are pairs, or else boards. The `rest` of the line may be text, or a further board.
+fn side_by_side(text: &str, lists: &[&str], rest: &str, settings: &Settings) -> Result<Item, Fault> {
+    let pairs: Option<Vec<_>> = lists.iter().map(|list| in_brackets(list, settings).ok()?.pair()).collect();
+    let touches = text[..text.len() - rest.len()].ends_with(is_closing);
+    let is_no_board = || in_brackets(lists[0], settings).map(|first| first.size() < Some(2));
+    match pairs {
+        Some(pairs) if rest.is_empty() && pairs.as_flattened().iter().any(|&number| number > 1) => {
+            Ok(Item::Pairs(pairs))
         }
+        _ if matches!(rest, "" | "|") => Ok(Item::Embedded(lists.join("\n"))),
+        _ if has_stray_closing(rest) && !is_text(rest) => Err(stray_bracket()),
+        _ if touches && !is_text(rest) || pairs.is_some() && asp::starts(rest) || is_no_board()? => {
+            Err("a list is followed by something that is no list".into())
+        }
+        _ => Ok(Item::Embedded(format!("{}\n{rest}", lists.join("\n")))),
     }
 }
 
@@ -147,20 +150,14 @@ fn are_binary_strings(run: &Run) -> bool {
 fn marks_of(run: &Run, marks: &Marks) -> Result<Item, Fault> {
     let values = &run.values[..];
     let is_one_mark = |value: &&str| value.trim().chars().count() == 1 && *value != "…";
+    let is_word_for_square =
+        |word| row::cell(word, marks).is_some() && !is_one_mark(&word) && whole_number(word).is_none();
+    let is_whole_row = || is_row(values, marks) || row::is_labelled(values, marks);
     match *values {
-        // `true` is a word for one square.
-        [only]
-            if !only.contains(char::is_whitespace)
-                && (row::cell(only, marks).is_none() || is_one_mark(&only) || whole_number(only).is_some()) =>
-        {
+        [only] if !only.contains(char::is_whitespace) && !is_word_for_square(only) => {
             Ok(Item::Row(Row::of_characters(only.chars(), marks)))
         }
-        [first, ..]
-            if first.trim().is_empty()
-                || values.iter().any(is_one_mark)
-                || is_row(values, marks)
-                || row::is_labelled(values, marks) =>
-        {
+        [first, ..] if first.trim().is_empty() || values.iter().any(is_one_mark) || is_whole_row() => {
             Ok(Item::Row(Row::separated(run, marks)))
         }
         _ => grid::from_strings(run, marks).map(Item::Board),

@@ -48,8 +48,9 @@ pub fn parse(text: &str, settings: &Settings) -> Statement {
     }
     let text = comment::without_trailing(text);
     let trimmed = text.trim();
-    let is_rule = trimmed.len() > 1 && trimmed.bytes().all(|byte| byte == b'=')
-        || demanded.is_some_and(|format| format != InputFormat::Grid) && grid::is_rule(text) && !trimmed.contains(' ');
+    let is_double_rule = trimmed.len() > 1 && trimmed.bytes().all(|byte| byte == b'=');
+    let has_no_rows = demanded.is_some_and(|format| format != InputFormat::Grid);
+    let is_rule = is_double_rule || has_no_rows && grid::is_rule(text) && !trimmed.contains(' ');
     // Tabs alone are a row of blank squares.
     if trimmed.is_empty() && !text.contains('\t') || is_rule {
         return Item::Gap.into();
@@ -92,9 +93,9 @@ fn is_pair(item: &Item, text: &str) -> bool {
 /// A border such as `+---+` or `|---|---|`, a code fence, or the labels of the columns.
 fn is_decoration(text: &str) -> bool {
     let is_line = |character: char| matches!(character, '+' | '=' | '~' | '\u{2500}'..='\u{257f}');
-    let is_border = text.chars().all(|character| is_line(character) || "-|: ".contains(character))
-        && (text.contains(is_line)
-            || text.contains('|') && text.contains("--") && words(text).all(|run| run.len() > 1));
+    let is_of_markdown = text.contains('|') && text.contains("--") && words(text).all(|run| run.len() > 1);
+    let is_drawn = text.chars().all(|character| is_line(character) || "-|: ".contains(character));
+    let is_border = is_drawn && (text.contains(is_line) || is_of_markdown);
     let counts = |rest: &str| words(rest).zip(1..).all(|(word, number)| whole_number(word) == Some(number));
     let is_numbering = text.strip_prefix("# ").is_some_and(|rest| words(rest).count() > 2 && counts(rest));
     let is_file = |(word, file): (&str, u8)| word.as_bytes().eq_ignore_ascii_case(&[file]);
@@ -157,10 +158,9 @@ fn figure(label: &str, name: Option<Name>, rest: &str, line: &str, settings: &Se
     let is_group = |group: &str| group.len() == 3 && is_digits(group);
     let has_thousands = figure.len() < 16
         && figure.split_once(',').is_some_and(|(first, groups)| is_digits(first) && groups.split(',').all(is_group));
-    let is_row = figure.bytes().all(|digit| matches!(digit, b'0' | b'1'))
-        && (is_digits(&label::bare(label))
-            || label::bare(label).starts_with("row")
-            || grid::side_of(figure.len()).is_some());
+    let is_of_row = is_digits(&label::bare(label)) || label::bare(label).starts_with("row");
+    let is_binary = figure.bytes().all(|digit| matches!(digit, b'0' | b'1'));
+    let is_row = is_binary && (is_of_row || grid::side_of(figure.len()).is_some());
     let is_data = line.contains(';') || line.starts_with("letting") || line.starts_with("#const");
     Some(Some(match (whole_number(figure).and_then(|number| number.try_into().ok()), name) {
         (Some(size), _) if label::bare(label) == "n" => Item::Size { size, is_data },

@@ -101,12 +101,10 @@ impl Table {
         } else if fields.iter().all(|field| field.is_empty()) {
             return Some(Item::Gap);
         } else if fields.len() != width {
-            let is_damaged =
-                !after_gap && fields.len() > 1 && fields.len().abs_diff(width) == 1 && !prose::is_text(line);
-            let misfit =
-                || Item::damaged(format!("this record has {} fields, but its header has {width}", fields.len()));
-            return (is_damaged && !line.starts_with(|first: char| first.is_alphabetic() || is_opening(first)))
-                .then(misfit);
+            let is_other = after_gap || line.starts_with(|first: char| first.is_alphabetic() || is_opening(first));
+            let is_near = fields.len() > 1 && fields.len().abs_diff(width) == 1;
+            let cause = format!("this record has {} fields, but its header has {width}", fields.len());
+            return (is_near && !is_other && !prose::is_text(line)).then(|| Item::damaged(cause));
         }
         let (size, board) = match self.layout {
             Layout::Values(ref places) => (None, values(places.iter().map(|&at| &*fields[at]).collect(), settings)),

@@ -71,7 +71,7 @@ impl<R: Read> Boards<R> {
         {
             board = board.and(Err(error));
         }
-        board.inspect_err(|_| remains::skip(&mut self.entries))
+        board.inspect_err(|_| remains::skip(&mut self.entries, self.context.this.below_grid.is_some()))
     }
 
     fn read(&mut self) -> Result<Option<Board>, Error> {
@@ -160,14 +160,12 @@ impl<R: Read> Boards<R> {
                 Rows::Nothing => return Ok(None),
                 Rows::Alone(columns) => columns,
             };
-        } else if entries.settings.keep_going && rows::skip_grid_below(entries, &first) {
-            return Err(first.fault_or("this is no row, but the grid below it lacks one"));
         }
         let board = match std::mem::replace(&mut first.item, Item::Gap) {
             Item::Board(board) => Ok(board),
             Item::Columns(columns) => lists::columns(columns, &first, &entries.settings, context),
             Item::Squares(names) => lists::squares(entries, names, context.size),
-            Item::Facts(facts) => return lists::facts(entries, facts, &first, context.size).map(Some),
+            Item::Facts(facts) => return lists::facts(entries, facts, line, context.size).map(Some),
             Item::Model(model) => return lists::model(entries, model, line, context.size).map(Some),
             Item::Damaged(fault) => Err(fault),
             _ => return Ok(None),

@@ -62,15 +62,11 @@ pub fn columns(
         let is_solution = |rest: &[Option<u32>]| {
             Columns::new(rest.into()).board(settings.base, false, false).is_ok_and(|rest| rest.flaw().is_none())
         };
-        if columns.is_first_apart
-            && (is_next || !is_permutation(&columns.values) && (number <= 1 || is_permutation(rest)))
-        {
+        let is_whole = || is_permutation(&columns.values);
+        let is_its_number = (context.boards..=context.boards + 1).contains(&number.into());
+        if columns.is_first_apart && (is_next || !is_whole() && (number <= 1 || is_permutation(rest))) {
             context.this.ordinal = columns.values.remove(0);
-        } else if (context.boards..=context.boards + 1).contains(&number.into())
-            && context.last_size != Some(columns.len())
-            && !is_permutation(&columns.values)
-            && is_solution(rest)
-        {
+        } else if is_its_number && context.last_size != Some(columns.len()) && !is_whole() && is_solution(rest) {
             let cause = format!("{number} may number this list, as \"{number}:\" would, or it may be its first column");
             return Err(Fault::open(cause, Setting::Format("columns")));
         }
@@ -83,15 +79,10 @@ pub fn columns(
 /// Blank cells at the ends of a list are padding, unless they could be the empty rows of a puzzle.
 pub fn refuse_blank_rows(entry: &Entry, settings: &Settings, context: &Context) -> Result<(), Error> {
     let Some(columns) = entry.item.columns().filter(|columns| columns.padding > 0) else { return Ok(()) };
+    let is_partial = || columns.len() > 2 && matches!(entry.item, Item::Columns(_)) && !is_permutation(&columns.values);
     let is_open = match context.size {
         Some(size) => columns.len() + columns.padding == size && settings.format != InputFormat::Pairs,
-        None => {
-            settings.puzzles
-                && columns.padding > 1
-                && matches!(entry.item, Item::Columns(_))
-                && columns.len() > 2
-                && !is_permutation(&columns.values)
-        }
+        None => settings.puzzles && columns.padding > 1 && is_partial(),
     };
     let cause = "these blank cells may be empty rows or only padding; write -1 for an empty row, or remove them";
     if is_open && entry.item.size() != context.size { Err(syntax(entry.line, cause)) } else { Ok(()) }
@@ -133,17 +124,12 @@ pub fn starts_pairs(entries: &mut Entries<impl Read>, first: &Entry, context: &C
 fn is_like_a_pair(entry: &Entry) -> bool {
     match &entry.item {
         Item::Row(row) => {
-            entry.text.contains(char::is_numeric)
-                && (row.cells.len() <= 3 || row.fault.is_some())
-                && !entry.text.starts_with('#')
-                && !entry.text.ends_with('.')
+            let is_heading = entry.text.starts_with('#') || entry.text.ends_with('.');
+            entry.text.contains(char::is_numeric) && (row.cells.len() <= 3 || row.fault.is_some()) && !is_heading
         }
         Item::Number(_) => entry.text.starts_with(is_opening),
-        item => {
-            matches!(item, Item::Damaged(_))
-                || item.pair().is_some()
-                || item.columns().is_some_and(|three| three.len() == 3)
-        }
+        Item::Columns(columns) => columns.len() <= 3,
+        item => matches!(item, Item::Damaged(_)) || item.pair().is_some(),
     }
 }
 
@@ -239,15 +225,16 @@ pub fn squares(
 pub fn facts(
     entries: &mut Entries<impl Read>,
     mut facts: Facts,
-    first: &Entry,
+    line: u64,
     size: Option<usize>,
 ) -> Result<Board, Error> {
     let (starts_with_lines, mut fault) = (!facts.lines.is_empty(), None);
     while facts.are_stated {
         let is_more = |next: &Entry| match &next.item {
             Item::Facts(more) => more.are_stated && (more.lines.is_disjoint(&facts.lines) || !starts_with_lines),
+            // With a range in it, a damaged fact after a gap starts the next puzzle.
             Item::Damaged(_) | Item::Row(_) if next.text.contains(['(', ')']) => {
-                !next.after_gap || !starts_anew(next, first)
+                !next.after_gap || !next.text.contains("..")
             }
             Item::Damaged(_) => !next.after_gap,
             _ => false,
@@ -273,12 +260,7 @@ pub fn facts(
         };
         fault.get_or_insert(syntax(entry.line, cause));
     }
-    fault.map_or_else(|| facts.board(size, entries.settings.base).map_err(|fault| fault.at(first.line)), Err)
-}
-
-/// Whether a damaged fact is more like the first line of a puzzle than any other.
-fn starts_anew(damaged: &Entry, first: &Entry) -> bool {
-    damaged.text.contains("..") || prose::starts_like(&damaged.text, &first.label)
+    fault.map_or_else(|| facts.board(size, entries.settings.base).map_err(|fault| fault.at(line)), Err)
 }
 
 /// A model goes on over lines of literals, until one is 0.

@@ -2,11 +2,13 @@
 
 use std::io::Read;
 
+use super::rows;
 use crate::{
     base::Error,
     read::{
         entries::{Entries, Entry},
         item::Item,
+        notation::row::Row,
     },
 };
 
@@ -24,15 +26,18 @@ pub fn bracket_fault(entries: &mut Entries<impl Read>) -> Option<Error> {
     Some(error)
 }
 
-/// Passes over the lines that can only go on with a board.
-pub fn skip(entries: &mut Entries<impl Read>) {
+/// Passes over the lines below it that can only go on with a board, up to an empty line, a title or a label.
+pub fn skip(entries: &mut Entries<impl Read>, is_grid: bool) {
     let is_left = |next: &Entry| match &next.item {
         Item::Facts(facts) => facts.are_stated && !next.text.contains(".."),
         Item::Close => true,
         Item::Damaged(fault) => fault.is_of_brackets || next.text.starts_with("v "),
-        // A matrix has closed too soon.
-        Item::Row(_) if !next.is_nested() && next.text.find('[') > Some(0) => true,
         item => item.pair().is_some() && next.name.is_none() && next.label.is_empty(),
     };
     while entries.next_if(false, is_left).is_some() {}
+    // Rows that are too few for a grid of their own are the rest of a grid, or of a first row that is none.
+    if let Some(width) = entries.peek_within(0, false).and_then(|next| next.item.row()).map(Row::squares) {
+        let rows = rows::together(entries, width);
+        entries.skip(if is_grid && rows < width || rows + 1 == width { rows } else { 0 });
+    }
 }

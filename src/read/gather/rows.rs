@@ -17,7 +17,10 @@ use crate::{
             row::{Cell, FREE, QUEEN, Row},
         },
         settings::InputFormat,
-        syntax::token::{is_digits, is_quote},
+        syntax::{
+            prose::LEAST_BOARD,
+            token::{is_digits, is_quote},
+        },
     },
 };
 
@@ -50,11 +53,11 @@ pub fn read(entries: &mut Entries<impl Read>, first: Entry, context: &mut Contex
     let follows_grid = context.last.below_grid == Some(first.line);
     let Entry { item: Item::Row(row), text, line, .. } = first else { return Ok(Rows::Nothing) };
     let mut grid = Grid::new(row, text, line);
-    let spacing = gather(entries, &mut grid);
+    gather(entries, &mut grid);
     if grid.rows.len() < grid.width() && grid.rows.iter().all(Row::is_blank) {
         return Ok(Rows::Nothing);
-    } else if entries.settings.keep_going && (grid.fault.is_some() || !follows_grid) {
-        take_surplus(entries, &mut grid, spacing);
+    } else if entries.settings.keep_going && !follows_grid && grid.width() > 1 {
+        take_surplus(entries, &mut grid);
     }
     let is_blank_row =
         |next: &Entry| next.item.row().is_some_and(|row| row.is_blank() && row.cells.len() == grid.cells());
@@ -89,37 +92,23 @@ fn is_heading(entries: &mut Entries<impl Read>, text: &str, row: &Row) -> bool {
 
 /// Whether a row is all the squares of a board. One of n x n marks may also be the first row of a far larger grid.
 fn is_line(entries: &mut Entries<impl Read>, first: &Entry, row: &Row, context: &Context) -> bool {
-    let squares = row.cells.len();
-    let goes_on = |n: usize| context.last.is_line && !first.after_gap && squares.abs_diff(n * n) < n;
-    let is_crowded = |next: &Entry| next.item.row().is_some_and(|row| row.count(QUEEN) > 1);
-    let is_solved = |row: &Row| {
-        let has_one = |cells: &[Cell]| cells.iter().filter(|&&cell| cell == QUEEN).count() == 1;
-        grid::side_of(row.cells.len()).is_some_and(|n| row.cells.chunks(n).all(has_one))
-    };
-    let is_as_wide = |next: &Entry| next.item.row().is_some_and(|row| row.cells.len().abs_diff(squares) < 3);
+    let (squares, side) = (row.cells.len(), grid::side_of(row.cells.len()));
+    let has_one_queen = |cells: &[Cell]| cells.iter().filter(|&&cell| cell == QUEEN).count() == 1;
+    let is_about = |n: usize| n >= LEAST_BOARD && squares.abs_diff(n.saturating_mul(n)) < n;
     match (entries.settings.format, context.size) {
         (InputFormat::Line, _) => true,
-        (_, Some(size)) if size == squares => false,
-        _ if is_solved(row) => true,
+        _ if side.is_some_and(|n| context.size != Some(squares) && row.cells.chunks(n).all(has_one_queen)) => true,
         (InputFormat::Grid, _) => false,
-        (_, Some(n)) if squares > n + 4 && squares.abs_diff(n.saturating_mul(n)) < n => true,
-        _ if context.last_size.is_some_and(goes_on) => true,
-        _ if squares < 12 || row.is_blank() || row.has_bars || context.last.below_grid == Some(first.line) => false,
-        // It is a damaged one if a sound one follows.
-        _ if entries
-            .peek_within(0, false)
-            .is_some_and(|next| is_as_wide(next) && next.item.row().is_some_and(is_solved)) =>
-        {
-            true
-        }
-        _ if grid::side_of(squares).is_none() => false,
-        // A grid has as many rows as it is wide, and no sensible one has several queens in most of them.
-        _ if is_crowded(first) && entries.peek(0).is_some_and(is_crowded) => {
-            let below = run(entries, 0, u64::MAX, squares);
-            below + 1 != squares
-                && 2 * (0..below).filter(|&at| entries.peek(at).is_some_and(is_crowded)).count() > below
-        }
-        _ => !entries.peek(0).is_some_and(is_as_wide) && !entries.peek_within(1, false).is_some_and(is_as_wide),
+        (_, Some(n)) => is_about(n),
+        _ if context.last.is_line && !first.after_gap => context.last_size.is_some_and(is_about),
+        _ if row.is_blank() || context.last.below_grid == Some(first.line) => false,
+        // Either no row stands below it, or one with the queens of a whole board, and they make no grid.
+        _ => match entries.peek(0).and_then(|next| next.item.row()).map(|next| next.count(QUEEN)) {
+            Some(queens) => {
+                is_about(queens) && row.count(QUEEN) > 1 && run(entries, 0, u64::MAX, squares) + 1 != squares
+            }
+            None => side.is_some() && entries.peek_within(1, false).is_none_or(|next| next.item.row().is_none()),
+        },
     }
 }
 
@@ -152,20 +141,18 @@ fn run(entries: &mut Entries<impl Read>, skipped: usize, apart: u64, most: usize
 }
 
 /// Whether a slip may have made this of a row, as it makes a column list of `0 7 0 1`.
-fn could_be_row(entry: &Entry, cells: usize) -> bool {
+fn could_be_row(entry: &Entry) -> bool {
     match &entry.item {
-        Item::Columns(columns) => {
-            columns.len().abs_diff(cells) <= 1 && columns.values.iter().filter(|&&value| value > Some(1)).count() <= 1
-        }
+        Item::Columns(columns) => columns.values.iter().filter(|&&value| value > Some(1)).count() <= 1,
         Item::Squares(names) => names.len() == 1,
-        item => matches!(item, Item::Damaged(_) | Item::Number(_)),
+        item => matches!(item, Item::Damaged(_)),
     }
 }
 
-/// Adds rows until the grid is square. Returns the widest distance between two of them.
-fn gather(entries: &mut Entries<impl Read>, grid: &mut Grid) -> u64 {
+/// Adds rows until the grid is square.
+fn gather(entries: &mut Entries<impl Read>, grid: &mut Grid) {
     // The lines since the last row that were only borders.
-    let (mut spacing, mut borders) = (0, 0);
+    let mut borders = 0;
     while grid.rows.len() < grid.width()
         && (grid.fault.is_none() || entries.settings.keep_going)
         && let Some(next) = entries.peek(0)
@@ -175,11 +162,10 @@ fn gather(entries: &mut Entries<impl Read>, grid: &mut Grid) -> u64 {
             entries.skip(1);
             borders = distance + 1;
             continue;
-        } else if labelled.is_none() && !is_next_row(entries, grid, distance, spacing) {
+        } else if labelled.is_none() && !is_next_row(entries, grid, distance) {
             break;
         }
-        let entry = entries.next().expect("it has been seen");
-        match (labelled, entry) {
+        match (labelled, entries.next().expect("it has been seen")) {
             (Some(row), Entry { text, line, .. }) | (_, Entry { item: Item::Row(row), text, line, .. }) => {
                 grid.push(row, &text, line)
             }
@@ -189,9 +175,8 @@ fn gather(entries: &mut Entries<impl Read>, grid: &mut Grid) -> u64 {
                 grid.rows.push(Row::default());
             }
         }
-        (spacing, borders) = (spacing.max(distance), 0);
+        borders = 0;
     }
-    spacing
 }
 
 fn labelled_digits(entry: &Entry, grid: &Grid) -> Option<Row> {
@@ -204,78 +189,45 @@ fn labelled_digits(entry: &Entry, grid: &Grid) -> Option<Row> {
 fn is_border(entry: &Entry, grid: &Grid) -> bool {
     let Item::Row(row) = &entry.item else { return false };
     let fits = row.cells.len() == grid.cells();
-    !fits && is_rule(&entry.text) && entry.text.trim().chars().count() > grid.width() + 1
-        || row.is_blank() && (!fits || grid.rows.iter().any(|row| row.cells.contains(&FREE)))
+    let is_wide_rule = !fits && is_rule(&entry.text) && entry.text.trim().chars().count() > grid.width() + 1;
+    is_wide_rule || row.is_blank() && (!fits || grid.rows.iter().any(|row| row.cells.contains(&FREE)))
 }
 
 /// Whether the next entry, sound or not, belongs to a grid that is not yet square.
-fn is_next_row(entries: &mut Entries<impl Read>, grid: &Grid, distance: u64, spacing: u64) -> bool {
-    let (width, missing, is_second) = (grid.width(), grid.width() - grid.rows.len(), grid.rows.len() == 1);
-    let is_near = distance <= spacing || is_second;
+fn is_next_row(entries: &mut Entries<impl Read>, grid: &Grid, distance: u64) -> bool {
+    let (width, missing) = (grid.width(), grid.width() - grid.rows.len());
     let Some(next) = entries.peek(0) else { return false };
     let Item::Row(row) = &next.item else {
         // A lone row of 0 and 1 may be a column list, and then what follows it is another board.
-        let is_sure = could_be_row(next, grid.cells()) && !(is_second && grid.rows[0].as_columns.is_some());
-        let is_whole = next.item.size().is_some_and(|size| size > 2) && !could_be_row(next, grid.cells());
-        let is_line = !is_whole && !matches!(next.item, Item::Open | Item::Close | Item::Boundary | Item::Size { .. });
-        return is_sure && (distance <= spacing || is_second && !next.after_gap)
-            || is_near && is_line && missing > 1 && run(entries, 1, distance.max(spacing) + 1, missing) == missing - 1;
+        let may_be_list = matches!(grid.rows[..], [Row { as_columns: Some(_), .. }]);
+        let is_slip = !next.after_gap && could_be_row(next);
+        return is_slip && (!may_be_list || missing > 1 && run(entries, 1, 1, missing) == missing - 1);
     };
-    let (fits, own) = (row.cells.len() == grid.cells(), row.squares());
+    let fits = row.cells.len() == grid.cells();
     if grid.rows.iter().all(Row::is_blank) && (!fits || row.cells.contains(&FREE)) {
         return false;
-    } else if distance == 0 && (fits || is_second || own == 1) {
-        return true;
     }
     // A short grid must not take its last rows from the grid below it.
-    let rows = run(entries, 0, distance.max(1), width + 1);
-    match fits {
-        true => rows <= missing || if distance <= spacing { rows != width } else { spacing == 0 && rows > width },
-        false => is_near && rows < own.min(width + 1) && own < 2 * width,
-    }
+    let rows = if distance == 0 { 0 } else { run(entries, 0, distance, width + 1) };
+    rows <= missing || fits && rows > width
 }
 
-/// Rows that are as near to a grid as its own, and too few for another, are part of the same malformed grid.
-fn take_surplus(entries: &mut Entries<impl Read>, grid: &mut Grid, spacing: u64) {
-    let (cells, first_label) = (grid.cells(), grid.rows[0].ends[0].filter(|_| grid.has_labels[0]));
+/// How many of the next entries stand together as rows, sound or not, up to `most`.
+pub fn together(entries: &mut Entries<impl Read>, most: usize) -> usize {
+    let is_row = |next: &Entry| next.distance == 0 && (next.item.row().is_some() || could_be_row(next));
+    (0..most).take_while(|&at| entries.peek_within(at, false).is_some_and(is_row)).count()
+}
+
+/// Rows right below a grid, and too few for another, make it too high.
+fn take_surplus(entries: &mut Entries<impl Read>, grid: &mut Grid) {
     let is_row = |next: &Entry| {
-        let is_heading = |row: &Row| row.cells.len() != cells && (row.number.is_some() || next.text.starts_with("#1"));
-        let starts_anew = |row: &Row| first_label.is_some() && row.ends[0] == first_label;
-        let is_row = next.item.row().is_some_and(|row| !row.is_blank() && !is_heading(row) && !starts_anew(row));
-        is_row && next.distance <= spacing && !is_rule(&next.text)
+        let is_like = next.item.row().is_some_and(|row| !row.is_blank() && row.cells.len() == grid.cells());
+        is_like && !is_rule(&next.text)
     };
-    let height = match entries.peek_within(0, spacing > 0).filter(|next| is_row(next)).and_then(|next| next.item.row())
-    {
-        Some(row) if row.cells.len() == cells => grid.width(),
-        Some(row) if grid.fault.is_some() => row.squares(),
-        _ => return,
-    };
-    // Where grids are no further apart than their rows, the next may be the damaged one.
-    let rows = (0..height)
-        .take_while(|&at| {
-            entries.peek_within(at, spacing > 0).is_some_and(|next| {
-                next.distance <= spacing && (next.item.row().is_some() || could_be_row(next, cells))
-            })
-        })
-        .count();
-    while let Some(entry) = entries.next_if(spacing > 0, |next| rows < height && is_row(next)) {
-        grid.last_line = entry.line;
-        grid.rows.push(Row::default());
+    if entries.peek_within(0, false).is_some_and(is_row) {
+        let rows = together(entries, grid.width()) % grid.width();
+        entries.skip(rows);
+        grid.rows.extend(std::iter::repeat_with(Row::default).take(rows));
+        grid.last_line += rows as u64;
     }
-}
-
-/// Whether an entry is the damaged first row of the grid below it, which is then passed over.
-pub fn skip_grid_below(entries: &mut Entries<impl Read>, first: &Entry) -> bool {
-    let is_likely = !matches!(first.item.size(), Some(2)) && could_be_row(first, first.item.size().unwrap_or(0));
-    let Some(next) = is_likely.then(|| entries.peek(0)).flatten() else { return false };
-    let Item::Row(row) = &next.item else { return false };
-    let (is_row, width, distance) = (could_be_row(first, row.cells.len()), row.squares(), next.distance);
-    let is_damaged = matches!(first.item, Item::Damaged(_)) && !next.after_gap;
-    // Above a grid that stands apart, it is a board of its own.
-    let rows = run(entries, 0, distance + 1, width);
-    let is_short = rows < width
-        && (is_row && rows + 1 == width || is_damaged)
-        && (distance == 0 || run(entries, 0, distance, 2) == 1);
-    entries.skip(if is_short { rows } else { 0 });
-    is_short
 }

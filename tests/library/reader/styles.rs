@@ -70,7 +70,7 @@ pub const STYLES: &[Style] = &[
     Style::new("grids", "\n", |board| rows(board, DOTS, "", "\n")),
     Style::new("titled grids", "", |board| rows(board, DOTS, " ", "\n")).titled("Solution K:\n"),
     Style::new("ruled grids", "==========\n", |board| rows(board, DOTS, "", "\n")),
-    Style::new("double-spaced grids", "\n\n\n", |board| rows(board, DOTS, " ", "\n\n")),
+    Style::new("grids between comments", "", |board| rows(board, DOTS, "", "\n")).titled("// number K\n"),
     Style::new("barred grids", "\n", |board| format!("|{}|", rows(board, ["Q", " "], "|", "|\n|"))),
     Style::new("spaced digits", "\n", |board| rows(board, DIGITS, " ", "\n")),
     Style::new("digits with commas", "\n", |board| rows(board, DIGITS, ",", "\n")),
