@@ -150,11 +150,11 @@ fn every_written_format_reads_back() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(2000))]
+    #![proptest_config(crate::seeded(1000))]
 
     #[test]
     fn any_puzzle_in_any_style_reads_back(
-        (n, cells) in (2..12usize).prop_flat_map(|n| (Just(n), prop::collection::vec(0..6usize, n * n))),
+        (n, cells) in (2..18usize).prop_flat_map(|n| (Just(n), prop::collection::vec(0..6usize, n * n))),
         queen in prop::sample::select(&["Q", "q", "♛", "1"][..]),
         free in prop::sample::select(&[".", "_", "-", "·", "0", " "][..]),
         blocked in prop::sample::select(&["x", "X", "#"][..]),

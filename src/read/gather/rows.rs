@@ -101,12 +101,14 @@ fn is_line(entries: &mut Entries<impl Read>, first: &Entry, row: &Row, context: 
         (InputFormat::Grid, _) => false,
         (_, Some(n)) => is_about(n),
         _ if context.last.is_line && !first.after_gap => context.last_size.is_some_and(is_about),
-        _ if row.is_blank() || context.last.below_grid == Some(first.line) => false,
+        _ if row.is_blank() || row.has_bars || context.last.below_grid == Some(first.line) => false,
         // Either no row stands below it, or one with the queens of a whole board, and they make no grid.
         _ => match entries.peek(0).and_then(|next| next.item.row()).map(|next| next.count(QUEEN)) {
-            Some(queens) => {
-                is_about(queens) && row.count(QUEEN) > 1 && run(entries, 0, u64::MAX, squares) + 1 != squares
+            Some(queens) if is_about(queens) && row.count(QUEEN) > 1 => {
+                // Up to two of its cells may be labels.
+                !(squares - 2..=squares).contains(&(run(entries, 0, u64::MAX, squares) + 1))
             }
+            Some(_) => false,
             None => side.is_some() && entries.peek_within(1, false).is_none_or(|next| next.item.row().is_none()),
         },
     }
@@ -144,7 +146,7 @@ fn run(entries: &mut Entries<impl Read>, skipped: usize, apart: u64, most: usize
 fn could_be_row(entry: &Entry) -> bool {
     match &entry.item {
         Item::Columns(columns) => columns.values.iter().filter(|&&value| value > Some(1)).count() <= 1,
-        Item::Squares(names) => names.len() == 1,
+        Item::Squares(_) | Item::Number(_) => entry.text.contains('|'),
         item => matches!(item, Item::Damaged(_)),
     }
 }

@@ -29,8 +29,7 @@ pub fn resolve(entries: &mut Entries<impl Read>, entry: &Entry, context: &Contex
     // Below `15863724`, the total is far shorter than a list that has lost a digit.
     let is_like_last = digits.len() > 3 && context.last_size == Some(digits.len())
         || context.last.is_digits && Some(2 * digits.len()) > context.last_size;
-    let next = if number > MAX_BOARD { None } else { next_data(entries) };
-    let (is_adjacent, next) = (next.is_some_and(|next| next.line == entry.line + 1), next.map(|next| &next.item));
+    let next = if number > MAX_BOARD { None } else { next_data(entries) }.map(|next| &next.item);
     let ends_judges_input = number == 0 && context.was_sized;
     let is_total = context.boards > 0
         && !context.was_sized
@@ -39,12 +38,6 @@ pub fn resolve(entries: &mut Entries<impl Read>, entry: &Entry, context: &Contex
     Some(match (next, permuted_digits(&digits)) {
         (Some(Item::Row(next)), _) if number <= 1 && next.number.is_some() && !ends_judges_input => return None,
         (Some(next), _) if next.size() == Some(number) && number > 0 || number > 1 && next.is_squares() => size,
-        // A pair has lost a number.
-        (Some(next), _)
-            if !ends_judges_input && is_adjacent && next.pair().is_some_and(|pair| pair[0].max(pair[1]) > 1) =>
-        {
-            size
-        }
         (Some(Item::Row(_) | Item::Board(_) | Item::Number(_)), _) if number == 1 && context.boards == 0 => {
             Item::damaged(
                 "1 alone may be the number of boards, or a board of size 1; remove it, or write that board as Q",
