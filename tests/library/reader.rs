@@ -150,7 +150,7 @@ fn every_written_format_reads_back() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(1000))]
+    #![proptest_config(crate::seeded(1500))]
 
     #[test]
     fn any_puzzle_in_any_style_reads_back(

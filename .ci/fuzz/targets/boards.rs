@@ -17,7 +17,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(reader) = BoardReader::new(bytes) else { return };
     let is_set = |bit: u32| bytes.len() >> bit & 1 == 1;
     let reader = if is_set(0) { reader.star(Mark::Blocked).mark(' ', Mark::Free) } else { reader };
-    let reader = reader.puzzles(is_set(1)).keep_going(is_set(2));
+    let reader = reader.puzzles(is_set(1)).keep_going(is_set(2)).strict(is_set(3));
     for board in reader.flatten() {
         // The size may be 0, since `n = 0` says so.
         let on_board = |square: &Square| (square.row.max(square.column) as usize) < board.size();

@@ -92,26 +92,32 @@ fn is_heading(entries: &mut Entries<impl Read>, text: &str, row: &Row) -> bool {
 
 /// Whether a row is all the squares of a board. One of n x n marks may also be the first row of a far larger grid.
 fn is_line(entries: &mut Entries<impl Read>, first: &Entry, row: &Row, context: &Context) -> bool {
-    let (squares, side) = (row.cells.len(), grid::side_of(row.cells.len()));
-    let has_one_queen = |cells: &[Cell]| cells.iter().filter(|&&cell| cell == QUEEN).count() == 1;
+    let squares = row.cells.len();
     let is_about = |n: usize| n >= LEAST_BOARD && squares.abs_diff(n.saturating_mul(n)) < n;
     match (entries.settings.format, context.size) {
-        (InputFormat::Line, _) => true,
-        _ if side.is_some_and(|n| context.size != Some(squares) && row.cells.chunks(n).all(has_one_queen)) => true,
-        (InputFormat::Grid, _) => false,
-        (_, Some(n)) => is_about(n),
-        _ if context.last.is_line && !first.after_gap => context.last_size.is_some_and(is_about),
-        _ if row.is_blank() || row.has_bars || context.last.below_grid == Some(first.line) => false,
-        // Either no row stands below it, or one with the queens of a whole board, and they make no grid.
-        _ => match entries.peek(0).and_then(|next| next.item.row()).map(|next| next.count(QUEEN)) {
-            Some(queens) if is_about(queens) && row.count(QUEEN) > 1 => {
-                // Up to two of its cells may be labels.
-                !(squares - 2..=squares).contains(&(run(entries, 0, u64::MAX, squares) + 1))
-            }
-            Some(_) => false,
-            None => side.is_some() && entries.peek_within(1, false).is_none_or(|next| next.item.row().is_none()),
-        },
+        (InputFormat::Line, _) => return true,
+        _ if row.is_barred() || row.is_blank() => return false,
+        (InputFormat::Grid, _) if !is_solved(row) => return false,
+        (_, Some(n)) => return is_about(n) || n != squares && is_solved(row),
+        _ if context.last.is_line && !first.after_gap && context.last_size.is_some_and(is_about) => return true,
+        _ if !is_about(squares.isqrt()) && !is_about(squares.isqrt() + 1) => return false,
+        _ => {}
     }
+    let Some(next) = entries.peek(0).and_then(|next| next.item.row()) else {
+        let is_alone = entries.peek_within(1, false).is_none_or(|next| next.item.row().is_none());
+        let is_surplus = context.last.below_grid == Some(first.line);
+        return is_solved(row) || grid::side_of(squares).is_some() && is_alone && !is_surplus;
+    };
+    let has_all_queens = is_solved(row) || is_about(next.count(QUEEN)) && row.count(QUEEN) > 1;
+    // Rows that make a square are a grid, though two of their cells may be labels.
+    is_solved(row) && is_solved(next)
+        || has_all_queens && !(squares - 2..=squares).contains(&(1 + run(entries, 0, u64::MAX, squares)))
+}
+
+/// Whether it has n x n marks, with one queen in every n of them.
+fn is_solved(row: &Row) -> bool {
+    let has_one_queen = |cells: &[Cell]| cells.iter().filter(|&&cell| cell == QUEEN).count() == 1;
+    grid::side_of(row.cells.len()).is_some_and(|n| row.cells.chunks(n).all(has_one_queen))
 }
 
 fn is_lone_mark(entry: &Entry) -> bool {
