@@ -129,7 +129,9 @@ fn the_short_cut_for_lists_changes_nothing() {
     for format in [Format::Grid, Format::Json, Format::JsonLines, Format::Columns, Format::ColumnsFromOne] {
         for n in [4, 5, 11] {
             let mut list = Vec::new();
-            List::new(Board::new(n).unwrap()).limit(4).write(format, &mut list, &Options::new()).unwrap();
+            for format in [Format::Columns, format] {
+                List::new(Board::new(n).unwrap()).limit(3).write(format, &mut list, &Options::new()).unwrap();
+            }
             for _ in 0..100 {
                 let (text, keep_going, base) =
                     (damaged(str::from_utf8(&list).unwrap(), &mut rng), rng.bool(), rng.u32(..4));
