@@ -6,7 +6,7 @@
 //!   '----------------------------------binary----------------------------------------------->
 //! ```
 //!
-//! Each module imports only from those above it.
+//! The groups below are layers: a module imports only from its own and those above it, and never in a ring.
 
 mod fault;
 mod marks;

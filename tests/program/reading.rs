@@ -93,6 +93,7 @@ fn check_says_whether_a_list_is_whole() {
     run("nqueens list 6 --limit 1 | nqueens check --complete -f jsonl").exits(1).says("3 solutions are missing");
     assert_eq!(run("nqueens check --complete --size 4").exits(1).out, "incomplete: 2 solutions are missing\n");
 
+    run("nqueens list 6 | nqueens check --complete --progress").exits(0).says("count: 100.0% done");
     run("nqueens check --complete").fails(1, "no boards");
     run("nqueens check --unique").fails(2, "--complete");
     run("nqueens check --complete --unique --size 8 --queen a1").fails(2, "only for the empty board");

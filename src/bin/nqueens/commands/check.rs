@@ -12,7 +12,7 @@ use crate::{
     output::{Output, input_name, is_standard, warn_of_extension},
     sizes::FIND_SIZE,
     status::{Status, despite_closed_pipe},
-    terminal::say,
+    terminal::{Reporting, say},
     watch::{Stake, Watch},
 };
 
@@ -89,7 +89,7 @@ struct Findings {
 }
 
 impl CheckArgs {
-    pub fn run(self) -> Result<Status> {
+    pub fn run(self, reporting: Reporting) -> Result<Status> {
         let extension = match self.format {
             Format::Text => "txt",
             Format::Jsonl => "jsonl",
@@ -98,13 +98,16 @@ impl CheckArgs {
         warn_of_extension(&self.output.output, extension);
         let output = Output::open(&self.output.output)?;
         let watch = Watch::start(Stake::Verdict, self.time_limit.time_limit);
-        watch.finish(self.check(output, &watch), "; the check has no verdict")
+        watch.finish(self.check(output, &watch, reporting), "; the check has no verdict")
     }
 
-    fn check(&self, mut output: Output, watch: &Watch) -> Result<Status> {
+    fn check(&self, mut output: Output, watch: &Watch, reporting: Reporting) -> Result<Status> {
         let Findings { boards, wrong, gallery, demand } = self.check_each(&mut output, &watch.cancel)?;
         let missing = match demand.and_then(|demand| demand.list) {
-            Some(list) => list.missing(&self.machine.options(watch))?,
+            Some(list) => {
+                let (options, _reporter) = reporting.attach(self.machine.options(watch), "count".into());
+                list.missing(&options)?
+            }
             None if boards == 0 => {
                 say(format_args!("{}: there are no boards to check", input_name(&self.file)));
                 return Ok(Status::No);

@@ -82,7 +82,7 @@ impl Cli {
             Command::Rank(args) => args.run(self.reporting),
             Command::Find(args) => args.run(self.reporting),
             Command::Sample(args) => args.run(self.reporting),
-            Command::Check(args) => args.run(),
+            Command::Check(args) => args.run(self.reporting),
             Command::Estimate(args) => args.run(self.reporting),
             Command::Status(args) => args.run(self.reporting),
             Command::Merge(args) => args.run(self.reporting),
