@@ -21,7 +21,7 @@ pub enum Ready {
     /// Each board is drawn by itself, on any thread.
     Singly(Drawer),
     /// The boards are fetched from a list of so many `solutions`, which is cheaper for many at once.
-    InRounds { index: Index, solutions: u128 },
+    InRounds { index: Box<Index>, solutions: u128 },
 }
 
 pub enum Drawer {
@@ -117,7 +117,7 @@ impl Request<'_> {
 
     fn by_counting(&self) -> Result<Ready, Error> {
         let solutions = Count::new(self.board.clone()).run(self.options)?.total.expect("only a shard has no total");
-        let mut index = Index::new(self.board, false)?;
+        let mut index = Box::new(Index::new(self.board, false)?);
         if solutions > self.count.min(self.most_held() as u64).into() {
             return Ok(Ready::InRounds { index, solutions });
         }

@@ -53,7 +53,7 @@ pub struct Source {
 
 enum Supply {
     Workers(Ordered<Boards>),
-    Rounds { index: Index, solutions: u128, fetched: std::vec::IntoIter<u8> },
+    Rounds { index: Box<Index>, solutions: u128, fetched: std::vec::IntoIter<u8> },
 }
 
 impl Source {
