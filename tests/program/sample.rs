@@ -89,6 +89,23 @@ fn a_stuck_walk_gives_no_boards() {
     assert!(two.lines().all(|solution| drawn.contains(solution)));
 }
 
+/// The first 50 rows are stuck between two solutions, and the rest move freely.
+#[test]
+fn a_stuck_part_does_not_hide_in_a_loose_puzzle() {
+    let shell = Shell::new();
+    let puzzle = "nqueens sample 120 --seed 1 --format grid | sed 1,50s/Q/./";
+    let two = shell.run(&format!("{puzzle} | nqueens sample --board - --count 2 --seed 1")).exits(0).out;
+    let two: Vec<usize> = two.split_whitespace().map(|column| column.parse().unwrap()).collect();
+    let (one, other) = two.split_at(120);
+    let is_free = |row: usize, column: usize| match row {
+        ..50 => column == one[row] || column == other[row],
+        _ => one[50..].contains(&column),
+    };
+    let line = |row| (0..120).map(move |column| if is_free(row, column) { '.' } else { 'x' }).chain(['\n']);
+    fs::write(shell.path("part.txt"), (0..120).flat_map(line).collect::<String>()).unwrap();
+    shell.run("nqueens sample --board part.txt").fails(2, "too tight for the walk").says("too many for the exact");
+}
+
 #[test]
 fn a_time_limit_ends_on_a_whole_board() {
     let shell = Shell::new();
