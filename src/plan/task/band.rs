@@ -142,8 +142,8 @@ impl<'a> Band<'a> {
         Band {
             right: self.right.part(right.clone()),
             live: self.live.iter().map(|live| live.seen_from(Left(0), Right(right.start))).collect(),
+            right_parts: self.goes_by_shape().then_some(0..right.len()).into_iter().collect(),
             right_weights: &self.right_weights[right],
-            right_parts: Vec::new(),
             ..self.clone()
         }
     }
