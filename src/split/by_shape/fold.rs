@@ -61,19 +61,36 @@ struct ColumnLink {
     light: u32,
 }
 
-/// Links that have all else in common.
+/// Heavy shapes that have all in common but their light shapes, so that no branch depends on one of them.
 struct Run {
     left: Left,
     right: Right,
+    fan: Fan,
+    /// Where each is listed, and then its light shapes.
+    shapes: Range<usize>,
+}
+
+/// The links of one heavy shape.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Fan {
+    links: usize,
     /// How many pairs of sets each link stands for.
-    times: u32,
-    links: Range<usize>,
+    times: usize,
+}
+
+impl Fan {
+    /// `links` are sorted. On an odd board a mirror gives most links twice, and then they are followed once.
+    fn of(links: &[ColumnLink]) -> Fan {
+        let is_paired = links.chunk_by(|a, b| a == b).all(|alike| alike.len() % 2 == 0);
+        let times = if is_paired { 2 } else { 1 };
+        Fan { links: links.len() / times, times }
+    }
 }
 
 /// The links of all left and right sets of a block.
 pub struct ColumnLinks {
     runs: Vec<Run>,
-    links: Vec<ColumnLink>,
+    shapes: Vec<u32>,
 }
 
 impl ColumnLinks {
@@ -82,7 +99,7 @@ impl ColumnLinks {
         let number = |shapes: Shapes<'_>, sliced: usize, streamed: usize| {
             u32::try_from(shapes.number(shapes.of(sliced, streamed))).expect("columns have at most C(16, 8)^2 shapes")
         };
-        let mut all = ColumnLinks { runs: Vec::new(), links: Vec::new() };
+        let mut all = ColumnLinks { runs: Vec::new(), shapes: Vec::new() };
         for right in 0..band.right.len() {
             for left in 0..band.left.len() {
                 let mut links = Vec::new();
@@ -98,15 +115,18 @@ impl ColumnLinks {
         all
     }
 
-    /// On an odd board a mirror gives most links twice. They are followed once.
+    /// A shape belongs to one pair of classes, so `links` are all that their heavy shapes have.
     fn add(&mut self, left: Left, right: Right, mut links: Vec<ColumnLink>) {
         links.sort_unstable_by_key(|link| u64::from(link.heavy) << 32 | u64::from(link.light));
-        let mut repeats: Vec<&[ColumnLink]> = links.chunk_by(|a, b| a == b).collect();
-        repeats.sort_by_key(|alike| alike.len());
-        for run in repeats.chunk_by(|a, b| a.len() == b.len()) {
-            let start = self.links.len();
-            self.links.extend(run.iter().map(|alike| alike[0]));
-            self.runs.push(Run { left, right, times: run[0].len() as u32, links: start..self.links.len() });
+        let mut fans: Vec<_> = links.chunk_by(|a, b| a.heavy == b.heavy).map(|links| (Fan::of(links), links)).collect();
+        fans.sort_by_key(|&(fan, _)| fan);
+        for run in fans.chunk_by(|a, b| a.0 == b.0) {
+            let start = self.shapes.len();
+            for (fan, links) in run {
+                self.shapes.push(links[0].heavy);
+                self.shapes.extend(links.iter().step_by(fan.times).map(|link| link.light));
+            }
+            self.runs.push(Run { left, right, fan: run[0].0, shapes: start..self.shapes.len() });
         }
     }
 
@@ -115,20 +135,32 @@ impl ColumnLinks {
         worth.fill(0);
         let mut all_bits: u64 = 0;
         for run in &self.runs {
-            // At most 8 * 32 * 32, so nothing below passes 64 bits.
-            let weight = u64::from(weight(run.left, run.right) * run.times);
-            if weight == 0 {
-                continue;
-            }
-            for link in &self.links[run.links.clone()] {
-                let worth = &mut worth[link.heavy as usize];
-                let sum = u64::from(*worth) + weight * u64::from(light[link.light as usize]);
-                all_bits |= sum;
-                *worth = sum as u32;
-            }
+            let weight = u64::from(weight(run.left, run.right)) * run.fan.times as u64;
+            let shapes = &self.shapes[run.shapes.clone()];
+            // Nearly all fans are this short, and a loop of a known length is unrolled.
+            all_bits |= match run.fan.links {
+                _ if weight == 0 => 0,
+                1 => follow(1, shapes, weight, light, worth),
+                2 => follow(2, shapes, weight, light, worth),
+                3 => follow(3, shapes, weight, light, worth),
+                4 => follow(4, shapes, weight, light, worth),
+                links => follow(links, shapes, weight, light, worth),
+            };
         }
         assert!(all_bits <= u32::MAX.into(), "the worth of a shape overflowed");
     }
+}
+
+/// Returns the OR of the sums. A shape has at most 32 * 32 `links`, and a weight is at most 16, so they fit in 64 bits.
+#[inline(always)]
+fn follow(links: usize, shapes: &[u32], weight: u64, light: &[u32], worth: &mut [u32]) -> u64 {
+    let mut all_bits = 0;
+    for shapes in shapes.chunks_exact(1 + links) {
+        let sum = weight * shapes[1..].iter().map(|&shape| u64::from(light[shape as usize])).sum::<u64>();
+        worth[shapes[0] as usize] = sum as u32;
+        all_bits |= sum;
+    }
+    all_bits
 }
 
 /// Copies the worth of the shapes on one image of sliced rows into the table of all `sliced_rows`.
@@ -156,8 +188,8 @@ mod tests {
     #[test]
     #[should_panic(expected = "overflowed")]
     fn a_worth_that_overflows_is_detected() {
-        let run = Run { left: Left(0), right: Right(0), times: 2, links: 0..1 };
-        let links = ColumnLinks { runs: vec![run], links: vec![ColumnLink { heavy: 0, light: 0 }] };
+        let run = Run { left: Left(0), right: Right(0), fan: Fan { links: 1, times: 2 }, shapes: 0..2 };
+        let links = ColumnLinks { runs: vec![run], shapes: vec![0, 0] };
         links.fold(|_, _| 8, &[1 << 28], &mut [0]);
     }
 }
