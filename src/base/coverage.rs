@@ -12,30 +12,65 @@ pub(crate) fn thread_seconds() -> f64 {
 pub(crate) enum Coverage {
     Whole,
     /// The counts that come of this mean nothing.
-    Sample {
-        rng: fastrand::Rng,
-        clock: Clock,
-        skipped_seconds: f64,
-    },
+    Sample(Sample),
+}
+
+pub(crate) struct Sample {
+    rng: fastrand::Rng,
+    clock: Clock,
+    /// For each axis, a position from 0 to 1 that picks a side: see [`Coverage::sum_on_a_side`].
+    sides: [f64; 2],
+    /// What the skipped parts would have taken, less what was done aside.
+    reckoned_seconds: f64,
+    set_up: SetUp,
+}
+
+/// Shared data that a sample has built.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct SetUp {
+    pub seconds: f64,
+    pub size: f64,
 }
 
 impl Coverage {
-    /// An unbiased estimate of the seconds that `work` would take in whole.
-    pub fn sample_seconds(
-        rng: fastrand::Rng,
-        clock: Clock,
-        work: impl FnOnce(&mut Coverage) -> Result<u128, Stopped>,
-    ) -> Result<f64, Stopped> {
-        let mut sample = Coverage::Sample { rng, clock, skipped_seconds: 0.0 };
-        let start = sample.seconds();
-        std::hint::black_box(work(&mut sample)?);
-        Ok(sample.seconds() - start)
+    /// Its estimates are unbiased if `sides` are uniformly random.
+    pub fn sample(rng: fastrand::Rng, clock: Clock, sides: [f64; 2]) -> Coverage {
+        Coverage::Sample(Sample { rng, clock, sides, reckoned_seconds: 0.0, set_up: SetUp::default() })
     }
 
-    fn seconds(&self) -> f64 {
+    /// A clock that runs as it would if nothing were skipped.
+    pub fn seconds(&self) -> f64 {
         match self {
             Coverage::Whole => 0.0,
-            Coverage::Sample { clock, skipped_seconds, .. } => clock() + skipped_seconds,
+            Coverage::Sample(sample) => (sample.clock)() + sample.reckoned_seconds,
+        }
+    }
+
+    pub fn set_up_so_far(&self) -> SetUp {
+        match self {
+            Coverage::Whole => SetUp::default(),
+            Coverage::Sample(sample) => sample.set_up,
+        }
+    }
+
+    /// Builds shared data of some `size`, which is timed apart.
+    pub fn set_up<T>(&mut self, size: f64, build: impl FnOnce() -> T) -> T {
+        let start = self.seconds();
+        let built = build();
+        let seconds = self.seconds() - start;
+        if let Coverage::Sample(sample) = self {
+            sample.reckoned_seconds -= seconds;
+            sample.set_up = SetUp { seconds: sample.set_up.seconds + seconds, size: sample.set_up.size + size };
+        }
+        built
+    }
+
+    /// In a sample only, and untimed, makes up the results of skipped parts. Later steps would be too quick on zeros.
+    pub fn make_up(&mut self, work: impl FnOnce()) {
+        if let Coverage::Sample(sample) = self {
+            let start = (sample.clock)();
+            work();
+            sample.reckoned_seconds -= (sample.clock)() - start;
         }
     }
 
@@ -64,24 +99,38 @@ impl Coverage {
         &mut self,
         parts: impl Iterator<Item = T>,
         size: impl Fn(&T) -> usize,
+        count: impl FnMut(T, &mut Coverage) -> Result<u128, Stopped>,
+    ) -> Result<u128, Stopped> {
+        self.sum_on_a_side(0, parts, |_| 0, size, count)
+    }
+
+    /// Like [`sum_unequal`](Coverage::sum_unequal), where each part lies on `side` 0 or 1 of an `axis`, and each side
+    /// has its own set-up. A sample then keeps to one side, as far as it can without a bias.
+    pub fn sum_on_a_side<T>(
+        &mut self,
+        axis: usize,
+        parts: impl Iterator<Item = T>,
+        side: impl Fn(&T) -> usize,
+        size: impl Fn(&T) -> usize,
         mut count: impl FnMut(T, &mut Coverage) -> Result<u128, Stopped>,
     ) -> Result<u128, Stopped> {
-        let Coverage::Sample { rng, .. } = self else { return parts.map(|part| count(part, self)).sum() };
-        let mut all = 0;
-        let mut drawn = None;
+        let Coverage::Sample(sample) = self else { return parts.map(|part| count(part, self)).sum() };
+        let (mut sizes, mut drawn) = ([0, 0], [None, None]);
         for part in parts {
-            let size = size(&part);
-            all += size;
-            if rng.usize(..all) < size {
-                drawn = Some((part, size));
+            let (side, size) = (side(&part), size(&part));
+            sizes[side] += size;
+            if sample.rng.usize(..sizes[side]) < size {
+                drawn[side] = Some((part, size));
             }
         }
-        let Some((part, size)) = drawn else { return Ok(0) };
+        let all = (sizes[0] + sizes[1]) as f64;
+        let side = usize::from(sample.sides[axis] * all >= sizes[0] as f64);
+        let Some((part, size)) = drawn[side].take() else { return Ok(0) };
         let start = self.seconds();
         let counted = count(part, self)?;
         let seconds = self.seconds() - start;
-        if let Coverage::Sample { skipped_seconds, .. } = self {
-            *skipped_seconds += seconds * (all - size) as f64 / size as f64;
+        if let Coverage::Sample(sample) = self {
+            sample.reckoned_seconds += seconds * (all / size as f64 - 1.0);
         }
         Ok(counted)
     }

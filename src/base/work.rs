@@ -8,6 +8,8 @@ pub(crate) enum Step {
     Placement,
     /// A placement was tested against a leaf.
     LeafTest,
+    /// A placement was held against a pattern, on its way down a tree.
+    Filtered,
     /// The sparse join found a pair.
     Survivor,
     /// Backtracking put a queen down.

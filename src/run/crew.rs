@@ -12,7 +12,7 @@ use std::{
 use crossbeam::channel::Sender;
 
 use super::{
-    engine::{Counter, Engine, Worker},
+    engine::{Begun, Demand, Engine, Worker},
     queue::{Queue, Step},
 };
 use crate::{
@@ -32,7 +32,7 @@ pub struct Finished {
 
 pub struct Crew<'a> {
     engine: &'a dyn Engine,
-    queue: Mutex<Queue<Counter<'a>>>,
+    queue: Mutex<Queue<Begun<'a>>>,
     changed: Condvar,
     pub cancel: Cancel,
     timeline: Option<Arc<Timeline>>,
@@ -47,7 +47,7 @@ impl Drop for CancelOnDrop<'_> {
 }
 
 impl<'a> Crew<'a> {
-    pub fn new(engine: &'a dyn Engine, queue: Queue<Counter<'a>>, options: &Options) -> Crew<'a> {
+    pub fn new(engine: &'a dyn Engine, queue: Queue<Begun<'a>>, options: &Options) -> Crew<'a> {
         let cancel = options.cancel.child();
         Crew { engine, queue: Mutex::new(queue), changed: Condvar::new(), cancel, timeline: options.timeline.clone() }
     }
@@ -67,12 +67,12 @@ impl<'a> Crew<'a> {
         member.busy
     }
 
-    fn queue(&self) -> MutexGuard<'_, Queue<Counter<'a>>> {
+    fn queue(&self) -> MutexGuard<'_, Queue<Begun<'a>>> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Gives [`Step::Wait`] only after it has waited, for a tick at most.
-    fn next_step(&self) -> Step<Counter<'a>> {
+    fn next_step(&self) -> Step<Begun<'a>> {
         if self.cancel.is_cancelled() {
             return Step::Done;
         }
@@ -102,13 +102,20 @@ impl Member<'_, '_> {
         let step = crew.next_step();
         let start = Instant::now();
         let activity = match step {
-            Step::Build { bundle } => {
-                let Ok(counter) = crew.engine.prepare(bundle, &crew.cancel) else { return ControlFlow::Break(()) };
-                crew.queue().built(bundle, counter);
+            Step::Begin { bundle, tasks } => {
+                let demand = Demand { tasks, threads: crew.queue().threads };
+                let Ok(begun) = crew.engine.begin(bundle, demand, &crew.cancel) else { return ControlFlow::Break(()) };
+                let pieces = begun.pieces.len();
+                crew.queue().begun(bundle, begun, pieces);
                 Activity::Build { first_task: bundle }
             }
-            Step::Run { bundle, task, shared: counter } => {
-                let Ok(count) = counter(task, &mut self.worker, &mut Coverage::Whole) else {
+            Step::Build { bundle, piece, shared } => {
+                let Ok(()) = (shared.build)(piece, &crew.cancel) else { return ControlFlow::Break(()) };
+                crew.queue().finished_piece(bundle);
+                Activity::Build { first_task: bundle }
+            }
+            Step::Run { bundle, task, shared } => {
+                let Ok(count) = (shared.counter)(task, &mut self.worker, &mut Coverage::Whole) else {
                     return ControlFlow::Break(());
                 };
                 crew.queue().finished_task(bundle);

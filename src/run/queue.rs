@@ -1,7 +1,7 @@
 //! Decides what a free worker does next. It knows nothing of threads, so a simulation can drive it too.
 //!
-//! Tasks come in bundles that share data. A bundle is built by one worker, ahead of need, while the others finish
-//! earlier bundles; there is no barrier. Its data is dropped with its last task.
+//! Tasks come in bundles that share data. A bundle is built ahead of need, while other workers finish earlier bundles;
+//! there is no barrier. One worker begins it, and any may then build its pieces. Its data is dropped with its last task.
 
 use std::{collections::VecDeque, sync::Arc};
 
@@ -13,13 +13,21 @@ pub struct Bundle {
     /// Its lowest task, by which it is known.
     pub first: usize,
     pub tasks: Vec<usize>,
-    /// What its shared data may take.
+    /// What its shared data may take, if its pieces are built one after another.
     pub bytes: u64,
+    /// What it may take besides, while they are built side by side.
+    pub bytes_to_share: u64,
 }
 
 pub enum Step<T> {
+    Begin {
+        bundle: usize,
+        tasks: usize,
+    },
     Build {
         bundle: usize,
+        piece: usize,
+        shared: Arc<T>,
     },
     Run {
         bundle: usize,
@@ -31,17 +39,56 @@ pub enum Step<T> {
     Done,
 }
 
+/// Steps of one kind, which are issued in order.
+#[derive(Default)]
+struct Steps {
+    all: usize,
+    issued: usize,
+    finished: usize,
+}
+
+impl Steps {
+    fn left(&self) -> usize {
+        self.all - self.issued
+    }
+
+    fn issue(&mut self) -> usize {
+        self.issued += 1;
+        self.issued - 1
+    }
+}
+
 struct Started<T> {
     bundle: Bundle,
     shared: Option<Arc<T>>,
-    issued: usize,
-    finished: usize,
+    /// Whether the budget has room for its pieces to be built side by side.
+    is_shared_out: bool,
+    pieces: Steps,
+    tasks: Steps,
+}
+
+impl<T> Started<T> {
+    fn is_built(&self) -> bool {
+        self.shared.is_some() && self.pieces.finished == self.pieces.all
+    }
+
+    fn has_a_piece(&self) -> bool {
+        self.pieces.left() > 0 && (self.is_shared_out || self.pieces.finished == self.pieces.issued)
+    }
+
+    fn bytes(&self) -> u64 {
+        self.bundle.bytes + if self.is_shared_out && !self.is_built() { self.bundle.bytes_to_share } else { 0 }
+    }
+
+    fn shared(&self) -> Arc<T> {
+        Arc::clone(self.shared.as_ref().expect("only a bundle that has been begun has steps"))
+    }
 }
 
 pub struct Queue<T> {
     waiting: VecDeque<Bundle>,
     started: Vec<Started<T>>,
-    threads: usize,
+    pub threads: usize,
     budget: u64,
 }
 
@@ -51,55 +98,95 @@ impl<T> Queue<T> {
     }
 
     pub fn next(&mut self) -> Step<T> {
-        let in_hand: usize = self.started.iter().map(|started| started.bundle.tasks.len() - started.issued).sum();
-        let bytes: u64 = self.started.iter().map(|started| started.bundle.bytes).sum();
-        let ready = self.started.iter().position(|s| s.shared.is_some() && s.issued < s.bundle.tasks.len());
+        if let Some(started) = self.started.iter_mut().find(|started| started.has_a_piece()) {
+            return Step::Build {
+                bundle: started.bundle.first,
+                piece: started.pieces.issue(),
+                shared: started.shared(),
+            };
+        }
+        let in_hand: usize = self.started.iter().map(|started| started.tasks.left()).sum();
+        let bytes: u64 = self.started.iter().map(Started::bytes).sum();
+        let ready = self.started.iter().position(|started| started.is_built() && started.tasks.left() > 0);
         let wanted = ready.is_none() || in_hand < TASKS_AHEAD * (self.threads - 1);
         let fits = |bundle: &mut Bundle| self.started.is_empty() || bytes + bundle.bytes <= self.budget;
         if let Some(bundle) = self.waiting.pop_front_if(|bundle| wanted && fits(bundle)) {
-            let step = Step::Build { bundle: bundle.first };
-            self.started.push(Started { bundle, shared: None, issued: 0, finished: 0 });
+            let step = Step::Begin { bundle: bundle.first, tasks: bundle.tasks.len() };
+            let is_shared_out = bytes + bundle.bytes + bundle.bytes_to_share <= self.budget;
+            let tasks = Steps { all: bundle.tasks.len(), ..Steps::default() };
+            self.started.push(Started { bundle, shared: None, is_shared_out, pieces: Steps::default(), tasks });
             return step;
         }
         match ready.map(|position| &mut self.started[position]) {
-            Some(Started { bundle, shared: Some(shared), issued, .. }) => {
-                *issued += 1;
-                Step::Run { bundle: bundle.first, task: bundle.tasks[*issued - 1], shared: Arc::clone(shared) }
+            Some(started) => {
+                let task = started.bundle.tasks[started.tasks.issue()];
+                Step::Run { bundle: started.bundle.first, task, shared: started.shared() }
             }
-            _ if in_hand == 0 && self.waiting.is_empty() => Step::Done,
-            _ => Step::Wait,
+            None if in_hand == 0 && self.waiting.is_empty() => Step::Done,
+            None => Step::Wait,
         }
     }
 
-    pub fn built(&mut self, bundle: usize, shared: T) {
-        let position = self.position(bundle);
-        self.started[position].shared = Some(Arc::new(shared));
+    pub fn begun(&mut self, bundle: usize, shared: T, pieces: usize) {
+        let started = self.find(bundle);
+        (started.shared, started.pieces.all) = (Some(Arc::new(shared)), pieces);
+    }
+
+    pub fn finished_piece(&mut self, bundle: usize) {
+        self.find(bundle).pieces.finished += 1;
     }
 
     pub fn finished_task(&mut self, bundle: usize) {
-        let position = self.position(bundle);
-        self.started[position].finished += 1;
-        if self.started[position].finished == self.started[position].bundle.tasks.len() {
-            self.started.remove(position);
-        }
+        self.find(bundle).tasks.finished += 1;
+        self.started.retain(|started| started.tasks.finished < started.tasks.all);
     }
 
-    fn position(&self, bundle: usize) -> usize {
-        self.started.iter().position(|started| started.bundle.first == bundle).expect("only started bundles have steps")
+    fn find(&mut self, bundle: usize) -> &mut Started<T> {
+        self.started.iter_mut().find(|started| started.bundle.first == bundle).expect("only started bundles have steps")
     }
 }
 
 #[cfg(test)]
-#[test]
-fn bundles_past_the_budget_wait_for_room() {
-    let bundles = (0..3).map(|first| Bundle { first, tasks: vec![first], bytes: 10 }).collect();
-    let mut queue = Queue::new(bundles, 8, 25);
-    assert!(matches!(
-        [queue.next(), queue.next(), queue.next()],
-        [Step::Build { bundle: 0 }, Step::Build { bundle: 1 }, Step::Wait]
-    ));
-    queue.built(1, ());
-    assert!(matches!([queue.next(), queue.next()], [Step::Run { task: 1, .. }, Step::Wait]));
-    queue.finished_task(1);
-    assert!(matches!(queue.next(), Step::Build { bundle: 2 }));
+mod tests {
+    use super::*;
+
+    fn queue(bytes_to_share: u64, budget: u64) -> Queue<()> {
+        let bundles = (0..3).map(|first| Bundle { first, tasks: vec![first], bytes: 10, bytes_to_share });
+        Queue::new(bundles.collect(), 8, budget)
+    }
+
+    #[test]
+    fn bundles_past_the_budget_wait_for_room() {
+        let mut queue = queue(0, 25);
+        assert!(matches!(
+            [queue.next(), queue.next(), queue.next()],
+            [Step::Begin { bundle: 0, .. }, Step::Begin { bundle: 1, .. }, Step::Wait]
+        ));
+        queue.begun(1, (), 0);
+        assert!(matches!([queue.next(), queue.next()], [Step::Run { task: 1, .. }, Step::Wait]));
+        queue.finished_task(1);
+        assert!(matches!(queue.next(), Step::Begin { bundle: 2, .. }));
+    }
+
+    #[test]
+    fn pieces_are_built_side_by_side_where_there_is_room() {
+        let mut queue = queue(8, 19);
+        assert!(matches!([queue.next(), queue.next()], [Step::Begin { bundle: 0, .. }, Step::Wait]));
+        queue.begun(0, (), 2);
+        assert!(matches!([queue.next(), queue.next()], [Step::Build { piece: 0, .. }, Step::Build { piece: 1, .. }]));
+        queue.finished_piece(0);
+        assert!(matches!(queue.next(), Step::Wait));
+        queue.finished_piece(0);
+        assert!(matches!(queue.next(), Step::Run { task: 0, .. }));
+    }
+
+    #[test]
+    fn pieces_are_built_in_turn_where_there_is_none() {
+        let mut queue = queue(8, 17);
+        assert!(matches!(queue.next(), Step::Begin { bundle: 0, .. }));
+        queue.begun(0, (), 2);
+        assert!(matches!([queue.next(), queue.next()], [Step::Build { piece: 0, .. }, Step::Wait]));
+        queue.finished_piece(0);
+        assert!(matches!([queue.next(), queue.next()], [Step::Build { piece: 1, .. }, Step::Wait]));
+    }
 }

@@ -7,5 +7,5 @@ mod vector;
 
 pub use kernel::Kernel;
 pub(crate) use kernel::{Isa, vectorized, with_simd, with_simd512};
-pub(crate) use simd512::{Simd512, Vector, Words, add_four, swap_bits, transpose_bits};
+pub(crate) use simd512::{Simd512, Vector, Words, add_four, transpose_bits};
 pub(crate) use vector::{Selection, lowest_positions};

@@ -8,15 +8,20 @@ use crate::{
     plan::{Choice, Costs, Method, Plan},
     run::{
         Options, Progress,
-        engine::{self, Engine, Worker},
+        engine::{self, Demand, Engine, Worker},
         fit_threads,
     },
     simd::Kernel,
 };
 
-/// Multiples of the golden ratio spread evenly over 0..1, wherever they are cut off.
-const GOLDEN: f64 = 0.618_033_988_749_895;
-const TASKS_A_DRAW: u32 = 6;
+/// Of the golden ratio and the roots of 2 and 3. Their multiples spread evenly over a cube, wherever they are cut off.
+const FRACTIONS: [f64; 3] = [0.618_033_988_749_895, 0.414_213_562_373_095, 0.732_050_807_568_877];
+const TASKS_A_DRAW: u32 = 4;
+const MOST_DRAWS: usize = 192;
+
+/// What no number of draws removes, as a share of the time. A sample finds other things in the cache than a whole run
+/// does, and makes up the counts that it skips.
+const SYSTEMATIC_ERROR: f64 = 0.06;
 
 /// A prediction of what a [`Count`](crate::Count) will cost on this machine. It samples on the calling thread.
 ///
@@ -44,7 +49,8 @@ pub struct Estimate {
 pub struct Estimated {
     /// The time of the whole count on one thread, set-up included.
     pub cpu_seconds: f64,
-    /// Two standard errors either side. It covers the sampling, not other load on the machine.
+    /// Two standard errors either side, with 6% for the ways in which a sample differs from a whole run. It does not
+    /// cover other load on the machine.
     pub cpu_seconds_range: (f64, f64),
     /// A projection to `threads` workers, each as fast as the one that was timed.
     pub wall_seconds: f64,
@@ -120,7 +126,7 @@ impl Estimate {
             Some(wanted) => sampler.draws(wanted, Duration::MAX, start, options)?,
             None => {
                 let patience = Duration::from_secs(if grid.size() <= 24 { 45 } else { 240 });
-                sampler.draws((3 * bundles.len()).min(96), patience, start, options)?
+                sampler.draws((6 * bundles.len()).min(MOST_DRAWS), patience, start, options)?
             }
         };
         let (mean, margin) = mean_and_margin(&draws);
@@ -142,12 +148,12 @@ impl Estimate {
     }
 }
 
-/// The margin is two standard errors.
+/// The margin joins two standard errors with the systematic error.
 fn mean_and_margin(draws: &[f64]) -> (f64, f64) {
     let samples = draws.len().max(1) as f64;
     let mean = draws.iter().sum::<f64>() / samples;
     let variance = draws.iter().map(|draw| (draw - mean).powi(2)).sum::<f64>() / (samples - 1.0).max(1.0);
-    (mean, 2.0 * (variance / samples).sqrt())
+    (mean, f64::hypot(2.0 * (variance / samples).sqrt(), SYSTEMATIC_ERROR * mean))
 }
 
 struct Sampler<'a> {
@@ -168,11 +174,12 @@ impl Sampler<'_> {
     ) -> Result<Vec<f64>, Error> {
         let impatient = options.cancel.child().after(patience.saturating_sub(start.elapsed()));
         let mut worker = Worker::new(&options.cancel);
-        let offset = self.rng.f64();
+        let mut point = FRACTIONS.map(|_| self.rng.f64());
         let mut draws = Vec::new();
         while draws.len() < wanted {
             worker.cancel = if draws.len() < 2 { &options.cancel } else { &impatient };
-            match self.draw((offset + GOLDEN * draws.len() as f64).fract(), &mut worker) {
+            point = std::array::from_fn(|axis| (point[axis] + FRACTIONS[axis]).fract());
+            match self.draw(point, &mut worker) {
                 Ok(seconds) => draws.push(seconds),
                 Err(Stopped) if draws.len() >= 2 => break,
                 Err(Stopped) => return Err(Error::Cancelled),
@@ -183,9 +190,9 @@ impl Sampler<'_> {
         Ok(draws)
     }
 
-    /// One unbiased estimate of the whole time, from the bundle that lies `position` of the way through the work. It is
-    /// set up once, as in a real run, and parts of a few of its tasks stand for the rest.
-    fn draw(&mut self, position: f64, worker: &mut Worker<'_>) -> Result<f64, Stopped> {
+    /// One unbiased estimate of the whole time, from the bundle that lies `position` of the way through the work. Parts
+    /// of a few of its tasks stand for the rest. They keep to the same `sides`, so only some of the set-up is needed.
+    fn draw(&mut self, [position, sides @ ..]: [f64; 3], worker: &mut Worker<'_>) -> Result<f64, Stopped> {
         let cancel: &Cancel = worker.cancel;
         cancel.check()?;
         let all = 0..self.costs.tasks();
@@ -193,14 +200,21 @@ impl Sampler<'_> {
         let bundle = siblings.start..siblings.end.min(all.end);
         let whole_cost = self.costs.of_all(all) as f64;
 
-        let before = (self.clock)();
-        let counter = self.engine.prepare(bundle.start, cancel)?;
-        let mut seconds = ((self.clock)() - before) * whole_cost / self.costs.of_all(bundle.clone()) as f64;
+        let mut sample = Coverage::sample(self.rng.fork(), self.clock, sides);
+        let before = sample.seconds();
+        let begun = self.engine.begin(bundle.start, Demand::ALL, cancel)?;
+        let mut seconds = (sample.seconds() - before) * whole_cost / self.costs.of_all(bundle.clone()) as f64;
         for stretch in 0..TASKS_A_DRAW {
             let position = (f64::from(stretch) + self.rng.f64()) / f64::from(TASKS_A_DRAW);
             let task = self.costs.task_at(bundle.clone(), position);
-            let sampled = Coverage::sample_seconds(self.rng.fork(), self.clock, |part| counter(task, worker, part))?;
-            seconds += sampled * whole_cost / self.costs.of(task) as f64 / f64::from(TASKS_A_DRAW);
+            let before = sample.seconds();
+            (begun.counter)(task, worker, &mut sample)?;
+            seconds += (sample.seconds() - before) * whole_cost / self.costs.of(task) as f64 / f64::from(TASKS_A_DRAW);
+        }
+        let built = sample.set_up_so_far();
+        if built.size > 0.0 {
+            let pieces = built.seconds / built.size * begun.pieces.iter().sum::<f64>();
+            seconds += pieces * whole_cost / self.costs.of_all(bundle) as f64;
         }
         Ok(seconds)
     }

@@ -9,20 +9,24 @@ use super::{
     sparse::{MOST_VALUES, SparseJoin},
     strips::Strips,
     tables::Tables,
-    tiled::{GROUPS, TiledJoin},
-    tree::{Partners, Tree, Walk},
+    tiled::{GROUPS, MOST_PARTNERS, Sheet, TiledJoin},
+    tree::{MOST_CELLS, MOST_GROUPS, Offsets, Partners, Tree, Walk},
     tuning::Join,
 };
 use crate::{
     base::{Coverage, Stopped},
-    plan::task::Colour,
+    plan::task::{ByColour, Colour},
 };
+
+/// The pair tables, and the pages of each size that the allocator holds for a thread.
+const HELD_FOR_A_THREAD: u64 = 15 << 20;
 
 #[derive(Default)]
 pub struct Joins {
     pub tables: Box<Tables>,
     pub dense: DenseJoin,
     partners: Partners,
+    offsets: Offsets,
     tiled: TiledJoin,
     sparse: SparseJoin,
 }
@@ -34,11 +38,19 @@ pub struct Streamed {
 }
 
 impl Joins {
-    /// An upper estimate, with the pages that the allocator holds for a thread. The tiled join has sheets for two
-    /// digits and for counts, each with 4 MiB to spare.
-    pub fn bytes(context: Context<'_>) -> u64 {
-        let is_tiled = [Colour::Heavy, Colour::Light].iter().any(|&colour| context.join(colour) == Join::Tiled);
-        if is_tiled { 32 << 20 } else { 20 << 20 }
+    /// An upper estimate for these `joins`, where a chunk of streamed groups has at most so many `cells`.
+    pub fn bytes(context: Context<'_>, joins: ByColour<Join>, cells: f64) -> u64 {
+        let cells = (cells as usize).min(context.tuning.walk_cells.max(GROUPS * MOST_CELLS));
+        let (narrow, wide) = (size_of::<u16>() * cells, size_of::<u32>() * cells);
+        let sheets = narrow + size_of::<Sheet>();
+        let of_worth = match joins.heavy {
+            Join::Dense => 0,
+            Join::Sparse => narrow,
+            // One set for each of two digits.
+            Join::Tiled => 2 * sheets,
+        };
+        let of_counts = if joins.light == Join::Tiled { sheets + wide } else { 0 };
+        HELD_FOR_A_THREAD + (of_worth + of_counts) as u64
     }
 
     /// The sum, over all pairs of the heavy colour with no diagonal in common, of the worth of their cell.
@@ -50,11 +62,12 @@ impl Joins {
         worth: Strips<'_>,
         coverage: &mut Coverage,
     ) -> Result<u128, Stopped> {
-        let Joins { tables, partners, tiled, sparse, .. } = self;
+        let Joins { tables, partners, offsets, tiled, sparse, .. } = self;
         let join = context.join(Colour::Heavy);
-        coverage.sum_unequal(walks(context, join, worth.groups, worth.cells), Range::len, |some, _| {
-            partners.load(some.clone().map(|group| streamed.groups.get(group)));
-            let walk = Walk { context, tree, quarter: &streamed.quarter, partners, tables };
+        assert_eq!(streamed.groups.len(), worth.groups, "each group has a strip");
+        coverage.sum_unequal(walks(context, join, &streamed.groups, worth.cells), Range::len, |some, _| {
+            partners.load(&streamed.quarter, some.clone().map(|group| streamed.groups.get(group)));
+            let walk = Walk { context, tree, quarter: &streamed.quarter, partners, tables, offsets };
             if join == Join::Sparse { sparse.sum(walk, worth.part(some)) } else { tiled.sum(walk, worth.part(some)) }
         })
     }
@@ -69,10 +82,10 @@ impl Joins {
         coverage: &mut Coverage,
         mut take: impl FnMut(usize, &[u32]),
     ) -> Result<(), Stopped> {
-        let Joins { tables, partners, tiled, .. } = self;
-        coverage.each_unequal(walks(context, Join::Tiled, streamed.groups.len(), cells), Range::len, |some, _| {
-            partners.load(some.clone().map(|group| streamed.groups.get(group)));
-            let walk = Walk { context, tree, quarter: &streamed.quarter, partners, tables };
+        let Joins { tables, partners, offsets, tiled, .. } = self;
+        coverage.each_unequal(walks(context, Join::Tiled, &streamed.groups, cells), Range::len, |some, _| {
+            partners.load(&streamed.quarter, some.clone().map(|group| streamed.groups.get(group)));
+            let walk = Walk { context, tree, quarter: &streamed.quarter, partners, tables, offsets };
             let counts = tiled.count(walk, some.len(), cells)?;
             some.enumerate().for_each(|(strip, group)| take(group, counts.strip(strip)));
             Ok(())
@@ -81,9 +94,12 @@ impl Joins {
 }
 
 /// The groups of each walk. More of them spread the cost of a leaf thinner, but their values must stay in the cache.
-fn walks(context: Context<'_>, join: Join, groups: usize, cells: usize) -> impl Iterator<Item = Range<usize>> {
-    match join {
-        Join::Sparse => parts_of_units(0..groups, MOST_VALUES.min(2 * context.tuning.chunk_cells) / cells, 1),
-        _ => parts_of_units(0..groups, context.tuning.tiled_cells / cells, GROUPS),
-    }
+fn walks(context: Context<'_>, join: Join, groups: &Groups, cells: usize) -> impl Iterator<Item = Range<usize>> {
+    let (most_cells, unit) = match join {
+        Join::Sparse => (MOST_VALUES.min(context.tuning.walk_cells), 1),
+        _ => (context.tuning.walk_cells, GROUPS),
+    };
+    let largest_group = groups.iter().map(<[_]>::len).fold(1, usize::max);
+    let most_groups = (MOST_PARTNERS / largest_group).clamp(1, MOST_GROUPS);
+    parts_of_units(0..groups.len(), most_groups.min(most_cells / cells), unit.min(most_groups))
 }

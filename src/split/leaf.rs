@@ -13,7 +13,10 @@
 //!
 //! The lanes that go with some other placement are the AND of the `free` planes of its diagonals.
 
-use crate::simd::{Simd512, Words, transpose_bits};
+use crate::{
+    base::bits::first,
+    simd::{Simd512, Words, transpose_bits},
+};
 
 pub const LANES: usize = 512;
 
@@ -26,6 +29,18 @@ pub struct Unsliced {
 impl Unsliced {
     pub fn new() -> Unsliced {
         Unsliced { halves: [[Words::ZERO; 32]; 2], occupied: Words::ZERO }
+    }
+
+    /// From the low and the high half of the diagonals of each lane.
+    pub fn of_halves(halves: [&[u32]; 2]) -> Unsliced {
+        let mut placements = Unsliced::new();
+        for (free, taken) in placements.halves.iter_mut().zip(halves) {
+            let free: &mut [u32] = bytemuck::cast_slice_mut(free);
+            free.iter_mut().zip(taken).for_each(|(free, taken)| *free = !taken);
+        }
+        let lanes = halves[0].len();
+        placements.occupied.0 = std::array::from_fn(|word| first((lanes + 15 - word) / 16) as u32);
+        placements
     }
 
     #[inline(always)]

@@ -35,7 +35,7 @@ pub(crate) use tuning::{Pick, Tuning};
 use self::joins::Joins;
 use crate::{
     base::{Coverage, Stopped},
-    plan::task::Block,
+    plan::task::{Band, Block},
 };
 
 /// Upper estimates of the memory that a band needs.
@@ -65,11 +65,31 @@ impl Shared {
         if context.band.goes_by_shape() { by_shape::bytes(context) } else { by_cell::bytes(context) }
     }
 
-    pub fn build(context: Context<'_>) -> Result<Shared, Stopped> {
+    /// What a band that takes `shared` bytes takes besides, while all its pieces are being built at once. A placement
+    /// then needs 8 bytes in a pool, beside its 10 in a leaf.
+    pub fn bytes_to_share(band: &Band<'_>, shared: u64) -> u64 {
+        if band.goes_by_shape() { shared / 6 * 5 } else { 0 }
+    }
+
+    /// What is left to do comes in [`pieces`](Shared::pieces), which any workers may build side by side.
+    pub fn begin(context: Context<'_>) -> Result<Shared, Stopped> {
         Ok(Shared(match context.band.goes_by_shape() {
-            true => Way::ByShape(by_shape::Shared::build(context)?),
+            true => Way::ByShape(by_shape::Shared::begin(context)?),
             false => Way::ByCell(by_cell::Shared::build(context)?),
         }))
+    }
+
+    /// The size of each.
+    pub fn pieces(&self) -> Vec<f64> {
+        match &self.0 {
+            Way::ByCell(_) => Vec::new(),
+            Way::ByShape(shared) => shared.pieces.iter().map(|piece| piece.placements).collect(),
+        }
+    }
+
+    pub fn build_piece(&self, context: Context<'_>, piece: usize) -> Result<(), Stopped> {
+        let Way::ByShape(shared) = &self.0 else { panic!("this band has no pieces") };
+        shared.build_piece(context, piece)
     }
 
     pub fn count(

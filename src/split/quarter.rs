@@ -104,6 +104,28 @@ impl Quarter {
         extend(&self.rows, &sets, &mut vec![ABSENT; 1 << self.n.div_ceil(2)], cancel)
     }
 
+    /// Whether its placements have columns beyond their first 32 bits.
+    pub fn has_backs(&self) -> bool {
+        self.rows.len() > 8
+    }
+
+    /// Random orders of `columns`: for each, its keys if it is a placement. All placements are equally likely.
+    pub fn shuffle(&self, columns: u32, rng: &mut fastrand::Rng) -> impl Iterator<Item = Option<u32>> {
+        let mut order = [0; 16];
+        order.iter_mut().zip(members(columns)).for_each(|(half, column)| *half = column / 2);
+        std::iter::repeat_with(move || {
+            let mut diagonals = 0;
+            for (last, row) in self.rows.iter().enumerate().rev() {
+                order.swap(last, rng.usize(..=last));
+                if row.allowed >> order[last] & 1 == 0 || diagonals & row.masks[order[last]] != 0 {
+                    return None;
+                }
+                diagonals |= row.masks[order[last]];
+            }
+            Some(diagonals as u32)
+        })
+    }
+
     /// For each key, the estimated chance that a placement leaves it free. It steers speed, never a result.
     pub fn chance_free(&self) -> [f32; KEYS] {
         let mut chance = [1.0; KEYS];

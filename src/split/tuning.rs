@@ -1,7 +1,7 @@
 //! Choices that change the speed and never the result.
 
 use super::{context::Context, dense};
-use crate::plan::task::Colour;
+use crate::plan::task::{ByColour, Colour};
 
 /// Tests vary these, to reach on a small board what only a large one needs.
 #[derive(Clone, Copy, Debug)]
@@ -9,25 +9,38 @@ pub struct Tuning {
     pub pick: Pick,
     /// Trees are joined with values of this many bits, at most 15. Larger ones take a slower way.
     pub digit_bits: u32,
-    /// Cells that the tiled join counts in one walk.
-    pub tiled_cells: usize,
+    /// Cells that are counted in one walk down a tree. Each has a value of two bytes, which should stay in the cache.
+    pub walk_cells: usize,
     /// Cells counted at a time; their values should stay in the second-level cache.
     pub chunk_cells: usize,
     /// The sparse join reads a table of so many values without asking ahead.
     pub cached_values: usize,
     /// Placements that a worker generates at a time.
     pub chunk_placements: f64,
+    /// The share of a band's tasks that its trees will serve.
+    pub served: f64,
+    /// To search for a leaf that will meet fewer partners than this in all takes longer than it saves.
+    pub tests_worth_a_search: f64,
 }
 
 impl Tuning {
     pub const BEST: Tuning = Tuning {
         pick: Pick::Fastest,
         digit_bits: 15,
-        tiled_cells: 2_000_000,
+        walk_cells: 2_000_000,
         chunk_cells: 1_000_000,
         cached_values: 1 << 18,
         chunk_placements: 4e5,
+        served: 1.0,
+        tests_worth_a_search: 3e4,
     };
+
+    /// For a worker that has so many `bytes` of the last level of cache, if that is known.
+    pub fn within_cache(self, bytes: Option<usize>) -> Tuning {
+        // A third is left to the leaves and the partners that pass through.
+        let cells = bytes.map_or(usize::MAX, |bytes| bytes / 3);
+        Tuning { walk_cells: self.walk_cells.min(cells), ..self }
+    }
 }
 
 /// Which join a colour gets.
@@ -65,6 +78,10 @@ impl Context<'_> {
             (Pick::Preferring(join), _) => first_that_serves(&[join]),
         };
         picked.unwrap_or(Join::Tiled)
+    }
+
+    pub(super) fn joins(&self) -> ByColour<Join> {
+        ByColour::new(|colour| self.join(colour))
     }
 
     fn serves(&self, join: Join, colour: Colour) -> bool {

@@ -29,6 +29,36 @@ const SHORT_BUNDLE: usize = 64;
 pub(crate) type Counter<'a> =
     Box<dyn Fn(usize, &mut Worker<'_>, &mut Coverage) -> Result<u128, Stopped> + Send + Sync + 'a>;
 
+/// What a set-up is for. It steers speed, never a result.
+#[derive(Clone, Copy)]
+pub(crate) struct Demand {
+    /// How many of the siblings will be counted.
+    pub tasks: usize,
+    /// The workers of the run.
+    pub threads: usize,
+}
+
+impl Demand {
+    pub const ALL: Demand = Demand { tasks: usize::MAX, threads: 1 };
+}
+
+/// Builds the piece of a set-up that has this number.
+type Builder<'a> = Box<dyn Fn(usize, &Cancel) -> Result<(), Stopped> + Send + Sync + 'a>;
+
+/// A set-up whose pieces are yet to be built, in any order and on any threads. A task builds those that it misses.
+pub(crate) struct Begun<'a> {
+    pub counter: Counter<'a>,
+    /// The size of each.
+    pub pieces: Vec<f64>,
+    pub build: Builder<'a>,
+}
+
+impl<'a> Begun<'a> {
+    fn whole(counter: Counter<'a>) -> Begun<'a> {
+        Begun { counter, pieces: Vec::new(), build: Box::new(|_, _| Ok(())) }
+    }
+}
+
 pub(crate) trait Engine: Sync {
     /// The tasks that share their set-up with this one. The last such range may run past the plan's end.
     fn siblings(&self, task: usize) -> Range<usize> {
@@ -43,6 +73,16 @@ pub(crate) trait Engine: Sync {
 
     /// Does the set-up for this task and its siblings.
     fn prepare(&self, task: usize, cancel: &Cancel) -> Result<Counter<'_>, Stopped>;
+
+    /// Does as much of it as cannot be shared among workers.
+    fn begin(&self, task: usize, _demand: Demand, cancel: &Cancel) -> Result<Begun<'_>, Stopped> {
+        self.prepare(task, cancel).map(Begun::whole)
+    }
+
+    /// What the set-up takes beyond its `needs`, while its pieces are built side by side.
+    fn bytes_to_share(&self, _task: usize, _needs: Needs) -> u64 {
+        0
+    }
 }
 
 /// The vector kernels.
@@ -67,9 +107,11 @@ pub(crate) fn bundles(engine: &dyn Engine, mut tasks: &[usize]) -> (Vec<Bundle>,
         let needs = engine.needs(first);
         let (bundled, later) = tasks.split_at(tasks.iter().take_while(|task| siblings.contains(task)).count());
         // A band's later tasks are its longer ones. Starting with them shortens the tail.
-        bundles.push(Bundle { first, tasks: bundled.iter().rev().copied().collect(), bytes: needs.largest_bundle });
+        let reversed = bundled.iter().rev().copied().collect();
+        let bytes_to_share = engine.bytes_to_share(first, needs);
+        bundles.push(Bundle { first, tasks: reversed, bytes: needs.largest_bundle, bytes_to_share });
         most.largest_bundle = most.largest_bundle.max(needs.largest_bundle);
-        most.all_bundles += needs.largest_bundle;
+        most.all_bundles += needs.largest_bundle + bytes_to_share;
         most.per_thread = most.per_thread.max(needs.per_thread);
         tasks = later;
     }

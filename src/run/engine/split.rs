@@ -1,16 +1,17 @@
 //! Counts blocks with the joins of the colour split.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
-use super::{Counter, Engine};
+use super::{Begun, Counter, Demand, Engine};
 use crate::{
     base::{Cancel, Stopped},
     plan::task::{Band, Blocks},
-    run::Needs,
+    run::{Needs, topology::cache_for_a_worker},
     simd::Isa,
     split::{Context, Shared, Tuning},
 };
 
+#[derive(Clone, Copy)]
 pub struct SplitEngine<'a> {
     pub blocks: &'a dyn Blocks,
     pub isa: Isa,
@@ -18,7 +19,13 @@ pub struct SplitEngine<'a> {
 }
 
 impl SplitEngine<'_> {
-    fn context<'a>(&self, band: &'a Band<'a>, cancel: &'a Cancel) -> Context<'a> {
+    pub(super) fn suited_to(&self, demand: Demand, band: &Band<'_>) -> Self {
+        let served = demand.tasks.min(band.tasks.len()) as f64 / band.tasks.len() as f64;
+        let tuning = Tuning { served, ..self.tuning }.within_cache(cache_for_a_worker(demand.threads));
+        SplitEngine { tuning, ..*self }
+    }
+
+    pub(super) fn context<'a>(&self, band: &'a Band<'a>, cancel: &'a Cancel) -> Context<'a> {
         Context { band, isa: self.isa, tuning: self.tuning, cancel }
     }
 }
@@ -34,11 +41,31 @@ impl Engine for SplitEngine<'_> {
     }
 
     fn prepare(&self, task: usize, cancel: &Cancel) -> Result<Counter<'_>, Stopped> {
+        let Begun { counter, pieces, build } = self.begin(task, Demand::ALL, cancel)?;
+        (0..pieces.len()).try_for_each(|piece| build(piece, cancel))?;
+        Ok(counter)
+    }
+
+    fn begin(&self, task: usize, demand: Demand, cancel: &Cancel) -> Result<Begun<'_>, Stopped> {
         let band = self.blocks.band(task);
-        let shared = Shared::build(self.context(&band, cancel))?;
-        Ok(Box::new(move |task, worker, coverage| {
+        let engine = self.suited_to(demand, &band);
+        let shared = Shared::begin(engine.context(&band, cancel))?;
+        let pieces = shared.pieces();
+        let for_tasks = Arc::new((band, shared));
+        let for_pieces = Arc::clone(&for_tasks);
+        let build = move |piece, cancel: &Cancel| {
+            let (band, shared) = &*for_pieces;
+            shared.build_piece(engine.context(band, cancel), piece)
+        };
+        let counter: Counter<'_> = Box::new(move |task, worker, coverage| {
+            let (band, shared) = &*for_tasks;
             assert!(band.tasks.contains(&task), "task {task} is of another band");
-            shared.count(self.context(&band, worker.cancel), &self.blocks.block(task), worker.scratch(), coverage)
-        }))
+            shared.count(engine.context(band, worker.cancel), &engine.blocks.block(task), worker.scratch(), coverage)
+        });
+        Ok(Begun { counter, pieces, build: Box::new(build) })
+    }
+
+    fn bytes_to_share(&self, task: usize, needs: Needs) -> u64 {
+        Shared::bytes_to_share(&self.blocks.band(task), needs.largest_bundle)
     }
 }

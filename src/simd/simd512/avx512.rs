@@ -3,7 +3,7 @@
 
 use std::{arch::x86_64::*, ops};
 
-use super::{Simd512, Vector, Words};
+use super::{Simd512, Vector, Words, low_halves};
 
 /// Proof that this processor has the features that [`run`](Avx512::run) enables.
 #[derive(Clone, Copy, Debug)]
@@ -140,6 +140,17 @@ impl Simd512 for Avx512 {
     fn lowest_positions(self, sets: Register) -> Register {
         let lowest = sets & (self.splat(0) - sets);
         self.splat(31) - Register(proven!(_mm512_lzcnt_epi32(lowest.0)))
+    }
+
+    /// Four instructions, where the portable way has five. Each result takes its low halves from one register.
+    #[inline(always)]
+    fn swap_bits(self, a: Register, b: Register, step: u32) -> [Register; 2] {
+        let (Register(is_low), Register(raised), Register(lowered)) =
+            (self.splat(low_halves(step)), b << step, a >> step);
+        [
+            Register(proven!(_mm512_ternarylogic_epi32::<0xe4>(a.0, raised, is_low))),
+            Register(proven!(_mm512_ternarylogic_epi32::<0xe4>(lowered, b.0, is_low))),
+        ]
     }
 
     /// Interleaving the two halves of a list turns each word's position left by a bit, so four times transposes it.

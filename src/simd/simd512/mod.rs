@@ -74,6 +74,9 @@ pub(crate) trait Simd512: Copy {
     /// The position of the lowest bit of each word. A word with none gives anything.
     fn lowest_positions(self, sets: Self::Vector) -> Self::Vector;
 
+    /// In every `2 * step` bits, the high half of `a` trades places with the low half of `b`.
+    fn swap_bits(self, a: Self::Vector, b: Self::Vector, step: u32) -> [Self::Vector; 2];
+
     /// Word `i` of `square[j]` trades places with word `j` of `square[i]`.
     fn transpose_words(self, square: &mut [Words; 16]);
 
@@ -117,14 +120,12 @@ pub(crate) fn transpose_bits<S: Simd512, const N: usize>(simd: S, rows: &mut [S:
 fn swap_corners<S: Simd512, const N: usize, const STEP: usize>(simd: S, rows: &mut [S::Vector; N]) {
     for pair in 0..if STEP < N { N / 2 } else { 0 } {
         let upper = pair / STEP * 2 * STEP + pair % STEP;
-        [rows[upper], rows[upper + STEP]] = swap_bits(simd, rows[upper], rows[upper + STEP], STEP as u32);
+        [rows[upper], rows[upper + STEP]] = simd.swap_bits(rows[upper], rows[upper + STEP], STEP as u32);
     }
 }
 
-/// In every `2 * step` bits, the high half of `a` trades places with the low half of `b`.
+/// The low half of every `2 * step` bits.
 #[inline(always)]
-pub(crate) fn swap_bits<S: Simd512>(simd: S, a: S::Vector, b: S::Vector, step: u32) -> [S::Vector; 2] {
-    let low_halves = simd.splat(u32::MAX / ((1 << step) + 1));
-    let differences = (a >> step ^ b) & low_halves;
-    [a ^ differences << step, b ^ differences]
+fn low_halves(step: u32) -> u32 {
+    u32::MAX / ((1 << step) + 1)
 }

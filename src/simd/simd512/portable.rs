@@ -2,7 +2,7 @@
 
 use fearless_simd::{prelude::*, u32x16};
 
-use super::{Simd512, Vector, Words};
+use super::{Simd512, Vector, Words, low_halves};
 use crate::simd::{Selection, lowest_positions};
 
 impl<S: Simd> Vector for u32x16<S> {
@@ -53,6 +53,12 @@ impl<S: Simd> Simd512 for S {
             lowest_positions(self, S::u32s::from_slice(self, part)).store_slice(part);
         }
         self.load(&words)
+    }
+
+    #[inline(always)]
+    fn swap_bits(self, a: u32x16<S>, b: u32x16<S>, step: u32) -> [u32x16<S>; 2] {
+        let differences = (a >> step ^ b) & low_halves(step);
+        [a ^ differences << step, b ^ differences]
     }
 
     #[inline(always)]

@@ -15,7 +15,7 @@ use super::{
     joins::Joins,
     leaf::LANES,
     quarter::{Groups, KEYS},
-    tree::{Pooled, Tree},
+    tree::{Outlook, Pool, Tree},
     tuning::Join,
 };
 use crate::{
@@ -53,10 +53,11 @@ pub fn bytes(context: Context<'_>) -> Bytes {
     let light_words = (context.group_size(band.outer, Colour::Light) / 64.0 + 1.0) * band.right.len() as f64;
     let streamed = context.group_size(band.inner, Colour::Heavy) * band.right.len() as f64;
     let deck = context.group_size(band.inner, Colour::Light) * LANES as f64;
+    let cells = 16 * strip_width(context) * band.outer.len() * band.right.len();
     Bytes {
         shared: (band.outer.len() as f64 * (40.0 * heavy + 1000.0 * light_words)) as u64,
         per_thread: (250.0 * streamed.min(context.tuning.chunk_placements) + 120.0 * deck) as u64
-            + Joins::bytes(context),
+            + Joins::bytes(context, context.joins(), cells as f64),
     }
 }
 
@@ -64,10 +65,10 @@ impl Shared {
     pub fn build(context: Context<'_>) -> Result<Shared, Stopped> {
         let Context { band, isa, cancel, .. } = context;
         assert!(band.left.len() <= LANES, "a strip must fit in a deck");
-        let chance_free = context.chance_free(band.inner, Side::Right, Colour::Heavy);
         let heavy = if context.join(Colour::Heavy) != Join::Dense {
-            Heavy::Tree(Tree::new(isa, context.n(), pool(context)?, &chance_free, cancel)?)
+            Heavy::Tree(Tree::grow(context, context.n(), pool(context)?, &Outlook::by_cell(context, Colour::Heavy))?)
         } else {
+            let chance_free = context.chance_free(band.inner, Side::Right, Colour::Heavy);
             let packs = band.outer.sets().chunks(pack_size(context));
             Heavy::Decks(packs.map(|pack| deck(context, pack, Colour::Heavy, &chance_free)).collect::<Result<_, _>>()?)
         };
@@ -94,18 +95,18 @@ fn deck(context: Context<'_>, pack: &[Lines], colour: Colour, chance_free: &[f32
 }
 
 /// The heavy placements on every outer and left set.
-fn pool(context: Context<'_>) -> Result<Vec<Pooled>, Stopped> {
+fn pool(context: Context<'_>) -> Result<Pool, Stopped> {
     let band = context.band;
     // Room for the most there can be, since growing would copy it. Pages that stay unused cost nothing.
     let largest_group = (2.0 * context.group_size(band.outer, Colour::Heavy)) as usize;
-    let mut pool = Vec::with_capacity(largest_group * band.outer.len() * band.left.len());
+    let mut pool = Pool::with_capacity(largest_group * band.outer.len() * band.left.len());
     for (outer, rows) in band.outer.sets().iter().enumerate() {
         let quarter = context.quarter(rows.heavy, Side::Left);
         let kept = 0..band.left.len().min(band.live[outer].left.0);
         for chunk in even_parts(kept, context.groups_per_chunk(band.outer, Colour::Heavy)) {
             let columns = band.left.sets()[chunk.clone()].iter().map(|set| set.heavy);
             for (left, group) in chunk.zip(quarter.placements(columns, context.cancel)?.iter()) {
-                pool.extend(Pooled::all(group, 16 * strip_width(context) * outer + left));
+                pool.add(group, 16 * strip_width(context) * outer + left);
             }
         }
     }

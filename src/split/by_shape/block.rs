@@ -18,6 +18,10 @@ use crate::{
     },
 };
 
+/// The axes along which a colour's shapes fall into panels.
+const ROWS: usize = 0;
+const COLUMNS: usize = 1;
+
 /// A worker's memory. `fold.rs` draws the tables.
 #[derive(Default)]
 pub struct Scratch {
@@ -69,6 +73,22 @@ impl Class<'_> {
         Chunk::all(self.context, &self.part.halves[colour], self.row_shapes(colour), rows)
     }
 
+    /// The shapes on one image of streamed `rows`.
+    fn size(&self, colour: Colour, rows: usize) -> usize {
+        self.chunks(colour, rows).map(|chunk| chunk.size()).sum()
+    }
+
+    /// The one that `chunk` meets. A count has built them all beforehand, but a sample builds only those that it needs.
+    fn panel(&self, colour: Colour, chunk: &Chunk<'_>, coverage: &mut Coverage) -> Result<&Panel, Stopped> {
+        let (panels, place) = (if colour == Colour::Heavy { self.heavy } else { &self.part.light }, chunk.place());
+        if let Some(panel) = panels.get(place) {
+            return Ok(panel);
+        }
+        let narrowed = &self.context.band.with_right(self.part.right.clone());
+        let context = if colour == Colour::Heavy { self.context } else { Context { band: narrowed, ..self.context } };
+        coverage.set_up(panels.placements(context, place), || panels.build(context, place))
+    }
+
     /// Fills `scratch.light`.
     fn count_light(&self, joins: &mut Joins, scratch: &mut Scratch, coverage: &mut Coverage) -> Result<(), Stopped> {
         let row_len = self.part.halves.light.column_shapes().len();
@@ -80,33 +100,57 @@ impl Class<'_> {
         }
         scratch.row_sum.resize(row_len, 0);
         scratch.all_bits = 0;
-        let chunks = (0..self.streamed_rows.light.len()).flat_map(|rows| self.chunks(Colour::Light, rows));
-        coverage.each_unequal(chunks, Chunk::size, |chunk, coverage| {
-            let streamed = chunk.placements(self.context)?;
-            let light = &mut scratch.light[chunk.first_row_shape() * row_len + chunk.first_column_shape()..];
-            let width = chunk.width();
-            match chunk.panel(&self.part.light) {
-                Panel::Decks(decks) => self.join_densely(decks, streamed, joins, |group, cells, counts| {
-                    let light = &mut light[group * width..];
-                    let mut all_bits = 0;
-                    for (cells, counts) in cells.chunks(16).zip(counts) {
-                        for (&cell, &count) in cells.iter().zip(&counts.0) {
-                            light[cell as usize] = count;
-                            all_bits |= count;
-                        }
-                    }
-                    scratch.all_bits |= all_bits;
-                }),
-                Panel::Tree(tree) => {
-                    joins.count(self.context, tree, &streamed, chunk.cells(), coverage, |group, counts| {
-                        for (light, counts) in light[group * width..].chunks_mut(row_len).zip(counts.chunks(width)) {
-                            light[..width].copy_from_slice(counts);
-                        }
-                        scratch.all_bits |= counts.iter().fold(0, |all, count| all | count);
-                    })
-                }
+        let mut last_counts = 0..0;
+        let size = |&rows: &usize| self.size(Colour::Light, rows);
+        let side = |&rows: &usize| self.row_shapes(Colour::Light).rectangle_of(rows).index;
+        coverage.sum_on_a_side(ROWS, 0..self.streamed_rows.light.len(), side, size, |rows, coverage| {
+            let chunks = self.chunks(Colour::Light, rows);
+            coverage.sum_on_a_side(COLUMNS, chunks, Chunk::side, Chunk::size, |chunk, coverage| {
+                last_counts = chunk.first_row(row_len);
+                self.count_light_chunk(&chunk, row_len, joins, scratch, coverage).map(|()| 0)
+            })
+        })?;
+        coverage.make_up(|| {
+            let counts = scratch.light[last_counts].to_vec();
+            for part in scratch.light[..len].chunks_mut(counts.len().max(1)) {
+                part.iter_mut().zip(&counts).for_each(|(made_up, count)| *made_up = *count);
             }
-        })
+        });
+        Ok(())
+    }
+
+    fn count_light_chunk(
+        &self,
+        chunk: &Chunk<'_>,
+        row_len: usize,
+        joins: &mut Joins,
+        scratch: &mut Scratch,
+        coverage: &mut Coverage,
+    ) -> Result<(), Stopped> {
+        let streamed = chunk.placements(self.context)?;
+        let light = &mut scratch.light[chunk.first_row(row_len).start..];
+        let width = chunk.width();
+        match self.panel(Colour::Light, chunk, coverage)? {
+            Panel::Decks(decks) => self.join_densely(decks, streamed, joins, |group, cells, counts| {
+                let light = &mut light[group * width..];
+                let mut all_bits = 0;
+                for (cells, counts) in cells.chunks(16).zip(counts) {
+                    for (&cell, &count) in cells.iter().zip(&counts.0) {
+                        light[cell as usize] = count;
+                        all_bits |= count;
+                    }
+                }
+                scratch.all_bits |= all_bits;
+            }),
+            Panel::Tree(tree) => {
+                joins.count(self.context, tree, &streamed, chunk.cells(), coverage, |group, counts| {
+                    for (light, counts) in light[group * width..].chunks_mut(row_len).zip(counts.chunks(width)) {
+                        light[..width].copy_from_slice(counts);
+                    }
+                    scratch.all_bits |= counts.iter().fold(0, |all, count| all | count);
+                })
+            }
+        }
     }
 
     fn count_heavy(
@@ -116,14 +160,17 @@ impl Class<'_> {
         scratch: &mut Scratch,
         coverage: &mut Coverage,
     ) -> Result<u128, Stopped> {
-        let chunks = |links: &[RowLink]| self.chunks(Colour::Heavy, links[0].heavy.streamed);
-        let size = |links: &&[RowLink]| chunks(links).map(|chunk| chunk.size()).sum();
-        coverage.sum_unequal(links.chunk_by(|a, b| a.heavy.streamed == b.heavy.streamed), size, |links, coverage| {
+        let rows = |links: &[RowLink]| links[0].heavy.streamed;
+        let size = |links: &&[RowLink]| self.size(Colour::Heavy, rows(links));
+        let side = |links: &&[RowLink]| self.row_shapes(Colour::Heavy).rectangle_of(rows(links)).index;
+        let by_rows = links.chunk_by(|a, b| a.heavy.streamed == b.heavy.streamed);
+        coverage.sum_on_a_side(ROWS, by_rows, side, size, |links, coverage| {
             self.fold(links, scratch)?;
-            coverage.sum_unequal(chunks(links), Chunk::size, |chunk, coverage| {
+            let chunks = self.chunks(Colour::Heavy, rows(links));
+            coverage.sum_on_a_side(COLUMNS, chunks, Chunk::side, Chunk::size, |chunk, coverage| {
                 let streamed = chunk.placements(self.context)?;
                 let worth = chunk.strips(&scratch.worth);
-                let decks = match chunk.panel(self.heavy) {
+                let decks = match self.panel(Colour::Heavy, &chunk, coverage)? {
                     Panel::Tree(tree) => return joins.sum(self.context, tree, &streamed, worth, coverage),
                     Panel::Decks(decks) => decks,
                 };

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     half::Half,
-    panel::{Panel, Panels},
+    panel::Place,
     shape::{Rectangle, Role, Shapes},
 };
 use crate::{
@@ -53,8 +53,9 @@ impl<'a> Chunk<'a> {
         self.half.column_shapes().rectangle_of(self.columns.start)
     }
 
-    pub fn panel<'p>(&self, panels: &'p Panels) -> &'p Panel {
-        &panels[self.row_rectangle().index][self.column_rectangle().index]
+    /// Of its panel.
+    pub fn place(&self) -> Place {
+        [self.row_rectangle().index, self.column_rectangle().index]
     }
 
     /// The sliced columns of its panel.
@@ -72,11 +73,18 @@ impl<'a> Chunk<'a> {
         self.cells() * self.columns.len()
     }
 
-    pub fn first_row_shape(&self) -> usize {
-        self.row_rectangle().start_of(self.rows)
+    /// Its rectangle of columns.
+    pub fn side(&self) -> usize {
+        self.column_rectangle().index
     }
 
-    pub fn first_column_shape(&self) -> usize {
+    /// Its shapes on the first sliced rows, in a table with `row_len` shapes of columns.
+    pub fn first_row(&self, row_len: usize) -> Range<usize> {
+        let start = self.row_rectangle().start_of(self.rows) * row_len + self.first_column_shape();
+        start..start + self.columns.len() * self.width()
+    }
+
+    fn first_column_shape(&self) -> usize {
         self.column_rectangle().start_of(self.columns.start)
     }
 

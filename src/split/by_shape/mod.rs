@@ -18,7 +18,7 @@ pub use block::Scratch;
 use self::{
     fold::ColumnLinks,
     half::{Half, Sizes},
-    panel::{Panels, panels},
+    panel::{PLACES, Panels, Place},
 };
 use super::{Bytes, context::Context, joins::Joins};
 use crate::{
@@ -29,6 +29,16 @@ use crate::{
 pub struct Shared {
     heavy: Panels,
     parts: Vec<Part>,
+    /// The largest comes first, since it takes the longest, and needs the most room while it is built.
+    pub pieces: Vec<Piece>,
+}
+
+/// A panel to be built.
+pub struct Piece {
+    /// Of a light panel.
+    part: Option<usize>,
+    place: Place,
+    pub placements: f64,
 }
 
 /// What depends on the right classes of a block.
@@ -40,28 +50,43 @@ struct Part {
 }
 
 impl Shared {
-    pub fn build(context: Context<'_>) -> Result<Shared, Stopped> {
+    /// All but the panels.
+    pub fn begin(context: Context<'_>) -> Result<Shared, Stopped> {
         let band = context.band;
         assert!(
             band.rows.iter().all(|row| row.count_ones() as usize == context.n()),
             "only the empty board has shapes"
         );
-        let half = Half::new(context, Colour::Heavy);
-        let heavy = panels(context, &half, None)?;
-        let parts = band.right_parts.iter().map(|right| Part::build(context, right.clone()));
-        Ok(Shared { heavy, parts: parts.collect::<Result<_, _>>()? })
+        let heavy = Panels::unbuilt(context, Colour::Heavy);
+        let parts = band.right_parts.iter().map(|right| Part::begin(context, right.clone()));
+        let parts: Vec<Part> = parts.collect::<Result<_, _>>()?;
+        let light = parts.iter().enumerate().map(|(index, part)| (Some(index), &part.light));
+        let mut pieces: Vec<Piece> = (light.chain([(None, &heavy)]))
+            .flat_map(|(part, panels)| {
+                PLACES.map(|place| Piece { part, place, placements: panels.placements(context, place) })
+            })
+            .collect();
+        pieces.sort_by(|a, b| b.placements.total_cmp(&a.placements));
+        Ok(Shared { heavy, parts, pieces })
+    }
+
+    pub fn build_piece(&self, context: Context<'_>, piece: usize) -> Result<(), Stopped> {
+        let Piece { part, place, .. } = self.pieces[piece];
+        let Some(Part { right, light, .. }) = part.map(|part| &self.parts[part]) else {
+            return self.heavy.build(context, place).map(drop);
+        };
+        light.build(Context { band: &context.band.with_right(right.clone()), ..context }, place).map(drop)
     }
 }
 
 impl Part {
-    fn build(context: Context<'_>, right: Range<usize>) -> Result<Part, Stopped> {
+    fn begin(context: Context<'_>, right: Range<usize>) -> Result<Part, Stopped> {
+        context.cancel.check()?;
         let band = &context.band.with_right(right.clone());
         let context = Context { band, ..context };
         let halves = ByColour::new(|colour| Half::new(context, colour));
-        let shapes = ByColour::new(|colour| halves[colour].column_shapes());
-        let light = panels(context, &halves.light, Some(shapes.light.len()))?;
-        let links = ColumnLinks::new(band, Right(right.start), shapes);
-        Ok(Part { right, halves, light, links })
+        let links = ColumnLinks::new(band, Right(right.start), ByColour::new(|colour| halves[colour].column_shapes()));
+        Ok(Part { right, halves, light: Panels::unbuilt(context, Colour::Light), links })
     }
 }
 
@@ -75,9 +100,10 @@ pub fn bytes(context: Context<'_>) -> Bytes {
     let ByColour { heavy, light } = ByColour::new(|colour| Sizes::new(Context { band: part, ..context }, colour));
     let tables = (light.row_shapes + 1.0) * light.column_shapes + (heavy.sliced_rows + 1.0) * heavy.column_shapes;
     let streamed = heavy.streamed_placements.min(context.tuning.chunk_placements);
+    let cells = (heavy.sliced_rows * heavy.column_shapes).max(light.sliced_rows * light.column_shapes);
     Bytes {
         shared: (13.0 * (whole.heavy.sliced_placements + whole.light.sliced_placements)) as u64 + 16 * links as u64,
-        per_thread: (4.0 * tables + 100.0 * streamed) as u64 + Joins::bytes(context),
+        per_thread: (4.0 * tables + 100.0 * streamed) as u64 + Joins::bytes(context, context.joins(), cells),
     }
 }
 

@@ -3,18 +3,20 @@
 //! The first holds all, and the others repeat those that touch. That takes about twice the memory of four disjoint parts,
 //! but most streamed groups then meet one large tree instead of four small ones.
 
+use std::sync::OnceLock;
+
 use super::{
     half::Half,
-    shape::{Rectangle, Role, Shapes},
+    shape::{Images, Rectangle, Role, Shapes},
 };
 use crate::{
     base::Stopped,
     plan::task::Colour,
     split::{
-        context::{Context, even_parts, mean_chance_free},
+        context::{Context, even_parts},
         dense::Deck,
-        quarter::{Groups, KEYS, Placement},
-        tree::{Pooled, Tree},
+        quarter::{Groups, Placement},
+        tree::{Outlook, Pool, Tree},
         tuning::Join,
     },
 };
@@ -23,33 +25,69 @@ use crate::{
 /// fill 27 of its 32 bits.
 const GOOD_SIXTEENS: [usize; 19] = [32, 31, 30, 29, 28, 27, 16, 15, 14, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1];
 
-/// By the rectangle of rows, and then by that of columns.
-pub type Panels = [[Panel; 2]; 2];
+/// A rectangle of rows, and one of columns.
+pub type Place = [usize; 2];
+
+pub const PLACES: [Place; 4] = [[0, 0], [0, 1], [1, 0], [1, 1]];
 
 pub enum Panel {
     Decks(Vec<PlacedDeck>),
     Tree(Tree),
 }
 
-/// The rows of cells of a deck are `deck_stride` apart, if that is given. Otherwise they lie end to end.
-pub fn panels(context: Context<'_>, half: &Half, deck_stride: Option<usize>) -> Result<Panels, Stopped> {
-    // A few classes are sample enough of the rows that will be streamed.
-    let inner = context.band.inner;
-    let partners = &half.streamed_rows(inner.part(inner.len().saturating_sub(8)..inner.len()));
-    let row_rectangles = Shapes { sliced: &half.sliced_rows, streamed: partners }.rectangles();
-    let panel = |rows: usize, columns: usize| {
-        let Rectangle { streamed, sliced: rows, .. } = row_rectangles[rows].clone();
-        let partners = if streamed.is_empty() { &partners.all } else { &partners.all[streamed] };
-        let chance_free = &mean_chance_free(partners, |rows| half.column_frame.quarter(rows.lines, Role::Streamed));
-        let columns = half.column_shapes().rectangles()[columns].sliced;
-        let outline = Outline { context, half, rows, columns, row_stride: columns, chance_free };
-        match context.join(half.colour) {
-            Join::Dense => Outline { row_stride: deck_stride.unwrap_or(columns), ..outline }.decks().map(Panel::Decks),
-            Join::Tiled | Join::Sparse => outline.tree().map(Panel::Tree),
-        }
-    };
-    // The largest comes first, since it needs the most room while it is built.
-    Ok([[panel(0, 0)?, panel(0, 1)?], [panel(1, 0)?, panel(1, 1)?]])
+/// One colour's panels. Each is built apart, so that several workers can share them out.
+pub struct Panels {
+    half: Half,
+    /// The rows of cells of a deck are so far apart. Otherwise they lie end to end.
+    deck_stride: Option<usize>,
+    /// The images of all rows that will be streamed.
+    partners: Images,
+    built: [[OnceLock<Panel>; 2]; 2],
+}
+
+impl Panels {
+    pub fn unbuilt(context: Context<'_>, colour: Colour) -> Panels {
+        let half = Half::new(context, colour);
+        let deck_stride = (colour == Colour::Light).then(|| half.column_shapes().len());
+        Panels { partners: half.streamed_rows(context.band.inner), half, deck_stride, built: Default::default() }
+    }
+
+    fn rectangles(&self, [rows, columns]: Place) -> [Rectangle; 2] {
+        let row_shapes = Shapes { sliced: &self.half.sliced_rows, streamed: &self.partners };
+        [row_shapes.rectangles()[rows].clone(), self.half.column_shapes().rectangles()[columns].clone()]
+    }
+
+    /// About how many a panel has.
+    pub fn placements(&self, context: Context<'_>, place: Place) -> f64 {
+        let [rows, columns] = self.rectangles(place);
+        (rows.sliced * columns.sliced) as f64 * context.group_size(context.band.outer, self.half.colour)
+    }
+
+    pub fn get(&self, [rows, columns]: Place) -> Option<&Panel> {
+        self.built[rows][columns].get()
+    }
+
+    pub fn build(&self, context: Context<'_>, place: Place) -> Result<&Panel, Stopped> {
+        let half = &self.half;
+        let [rows, columns] = self.rectangles(place);
+        let partners = if rows.streamed.is_empty() { &self.partners.all } else { &self.partners.all[rows.streamed] };
+        let outlook = &Outlook::new(
+            context,
+            half.colour,
+            partners,
+            |rows| half.column_frame.quarter(rows.lines, Role::Streamed),
+            half.streamed_columns.all[columns.streamed].iter().map(|columns| columns.lines).collect(),
+        );
+        let (rows, columns) = (rows.sliced, columns.sliced);
+        let outline = Outline { context, half, rows, columns, row_stride: columns, outlook };
+        let panel = match context.join(half.colour) {
+            Join::Dense => {
+                Panel::Decks(Outline { row_stride: self.deck_stride.unwrap_or(columns), ..outline }.decks()?)
+            }
+            Join::Tiled | Join::Sparse => Panel::Tree(outline.tree()?),
+        };
+        Ok(self.built[place[0]][place[1]].get_or_init(|| panel))
+    }
 }
 
 /// How many sliced images a panel has, from the first. Each group on them has a *cell*: `row * row_stride + column`.
@@ -59,7 +97,7 @@ struct Outline<'a> {
     rows: usize,
     columns: usize,
     row_stride: usize,
-    chance_free: &'a [f32; KEYS],
+    outlook: &'a Outlook,
 }
 
 /// A deck, and the cell of each of its groups.
@@ -86,7 +124,8 @@ impl Outline<'_> {
             let cell = |cell: usize| u32::try_from(cell).expect("a table has under 2^32 cells");
             let (cells, dealt): (Vec<u32>, Vec<&[Placement]>) =
                 dealt.iter().map(|&(at, group)| (cell(at), group)).unzip();
-            let deck = Deck::new(isa, self.half.column_frame.size, &dealt, self.chance_free, partner_group, cancel)?;
+            let deck =
+                Deck::new(isa, self.half.column_frame.size, &dealt, &self.outlook.chance_free, partner_group, cancel)?;
             decks.push(PlacedDeck { deck, cells });
             rest = later;
         }
@@ -94,16 +133,15 @@ impl Outline<'_> {
     }
 
     fn tree(&self) -> Result<Tree, Stopped> {
-        let Context { band, isa, cancel, .. } = self.context;
-        // Room for the most there can be, since growing would copy it. Pages that stay unused cost nothing.
+        let band = self.context.band;
         let largest_group = (2.0 * self.context.group_size(band.outer, self.half.colour)) as usize;
-        let mut pool = Vec::with_capacity(largest_group * self.rows * self.columns);
+        let mut pool = Pool::with_capacity(largest_group * self.rows * self.columns);
         self.generate(|first_cell, groups| {
             for (cell, group) in (first_cell..).zip(groups.iter()) {
-                pool.extend(Pooled::all(group, cell));
+                pool.add(group, cell);
             }
         })?;
-        Tree::new(isa, self.half.column_frame.size, pool, self.chance_free, cancel)
+        Tree::grow(self.context, self.half.column_frame.size, pool, self.outlook)
     }
 
     /// Hands over runs of groups with consecutive cells, each after its first cell. Groups that symmetry drops are

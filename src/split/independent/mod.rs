@@ -22,11 +22,10 @@ use super::{
     strips::Strips,
     tiled::GROUPS,
     tree::MOST_CELLS,
-    tuning::Join,
 };
 use crate::{
     base::{Stopped, bits::mirrored},
-    plan::task::{Axis, Band, Block, Colour, Inner, Left, Lines, Outer, Right},
+    plan::task::{Axis, Band, Block, ByColour, Colour, Inner, Left, Lines, Outer, Right},
 };
 
 /// One set of an axis.
@@ -109,10 +108,12 @@ impl Shared {
         let streamed = placements_in(context, band.inner, Colour::Heavy, widest)
             .max(placements_in(context, band.inner, Colour::Light, left))
             .min(context.tuning.chunk_placements as u64);
-        let tables = 2 * size_of::<u32>() * outer * left * widest;
+        let joins = ByColour::new(|colour| choice::other_join(context, colour));
+        let cells = outer * left * widest;
+        let tables = 2 * size_of::<u32>() * cells;
         Bytes {
             shared: (30 * heavy).max(15 * (heavy + light)),
-            per_thread: tables as u64 + 100 * streamed + Joins::bytes(choice::preferring(context, Join::Tiled)),
+            per_thread: tables as u64 + 100 * streamed + Joins::bytes(context, joins, cells as f64),
         }
     }
 

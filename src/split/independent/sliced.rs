@@ -20,7 +20,7 @@ use crate::{
         quarter::{Groups, KEYS, Placement},
         strips::Strips,
         tiled::GROUPS,
-        tree::{Pooled, Tree},
+        tree::{Outlook, Pool, Tree},
         tuning::Join,
     },
 };
@@ -179,14 +179,14 @@ impl Quarters<'_> {
     }
 
     fn tree(&self) -> Result<Tree, Stopped> {
-        let Context { band, isa, cancel, .. } = self.context;
+        let band = self.context.band;
         // Twice the mean is room enough. Pages that stay unused cost nothing.
         let room = 2 * placements_in(self.context, band.outer, self.colour, self.outer.len() * self.columns.len());
-        let mut pool = Vec::with_capacity(room as usize);
+        let mut pool = Pool::with_capacity(room as usize);
         self.generate(|first_cell, groups| {
-            pool.extend((first_cell..).zip(groups.iter()).flat_map(|(cell, group)| Pooled::all(group, cell)));
+            (first_cell..).zip(groups.iter()).for_each(|(cell, group)| pool.add(group, cell));
         })?;
-        Tree::new(isa, self.context.n(), pool, self.chance_free, cancel)
+        Tree::grow(self.context, self.context.n(), pool, &Outlook::by_cell(self.context, self.colour))
     }
 
     /// A deck takes as long as its largest group, so groups of like size go together.

@@ -25,17 +25,19 @@ pub struct SparseJoin {
 impl SparseJoin {
     /// The sum, over all pairs with no diagonal in common, of the worth of their cell.
     pub fn sum(&mut self, walk: Walk<'_>, worth: Strips<'_>) -> Result<u128, Stopped> {
-        let Walk { context: Context { isa, cancel, tuning, .. }, tree, quarter, partners, tables } = walk;
+        let Walk { context: Context { isa, cancel, tuning, .. }, tree, quarter, partners, tables, offsets } = walk;
         let SparseJoin { queue, tally, narrow } = self;
         let values = Values::new(isa, worth, tuning, narrow);
         tally.clear();
+        let pairs = with_pairs!(quarter, PAIRS => PAIRS);
         partners.walk(isa, tree, cancel, |visit| {
             tables.fill_for(isa, visit.leaf, quarter);
-            let batches = visit.fronts[..visit.len].chunks(BATCH).zip(visit.backs.chunks(BATCH));
+            let batches = (0..visit.len).step_by(BATCH).map(|start| start..visit.len.min(start + BATCH));
             let mut fetch_next_leaf = visit.next_leaf_fetcher(batches.len());
-            with_pairs!(quarter, PAIRS => with_simd512!(isa, simd => for (fronts, backs) in batches {
+            with_simd512!(isa, simd => offsets.load(simd, pairs, visit));
+            with_pairs!(quarter, PAIRS => with_simd512!(isa, simd => for batch in batches {
                 fetch_next_leaf();
-                let alive = queue.test::<_, PAIRS>(simd, tables, fronts, &backs[..fronts.len()]);
+                let alive = queue.test::<_, PAIRS>(simd, offsets.entries(tables), visit.tags, batch);
                 queue.drain(simd, alive, visit.cells, values, tally);
             }));
         })?;

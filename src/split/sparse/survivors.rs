@@ -1,13 +1,14 @@
 //! Tests partners against a leaf, finds the surviving lanes one by one, and adds up the values of their cells.
 
+use std::ops::Range;
+
 use super::values::{Tally, Values};
 use crate::{
     base::{bits::members, work},
     simd::{Simd512, Vector, Words},
     split::{
         leaf::LANES,
-        tables::Tables,
-        tree::{Cells, Partner},
+        tree::{Cells, Entries, TAG_KEYS},
     },
 };
 
@@ -34,18 +35,19 @@ impl Queue {
     pub fn test<S: Simd512, const PAIRS: usize>(
         &mut self,
         simd: S,
-        tables: &Tables,
-        fronts: &[u32],
-        backs: &[u32],
+        entries: Entries<'_, PAIRS>,
+        tags: &[u32],
+        batch: Range<usize>,
     ) -> usize {
         // Most results are empty. Finding the others first is cheaper than a store whose place depends on each.
         let mut alive: u64 = 0;
-        for (&front, &back) in fronts.iter().zip(backs).rev() {
-            alive = 2 * alive + u64::from(simd.any(Partner { front, back }.survivors::<S, PAIRS>(simd, tables)));
+        for at in batch.clone().rev() {
+            let [survivors] = entries.survivors(simd, at, 1);
+            alive = 2 * alive + u64::from(simd.any(survivors));
         }
-        for (at, partner) in members(alive).enumerate() {
-            let partner = Partner { front: fronts[partner], back: backs[partner] };
-            self.put(at, partner.survivors::<S, PAIRS>(simd, tables), partner.group());
+        for (place, at) in members(alive).map(|partner| batch.start + partner).enumerate() {
+            let [survivors] = entries.survivors(simd, at, 1);
+            self.put(place, survivors, tags[at] >> TAG_KEYS);
         }
         alive.count_ones() as usize
     }

@@ -2,24 +2,25 @@ mod shapes;
 
 use super::{Context, Pick, Tuning, dense, tables, tuning::Join};
 use crate::{
-    base::{Cancel, published},
+    base::{Cancel, Coverage, published, work},
     board::Grid,
     plan::{
         Method, Plan,
         task::{Band, Blocks, Colour, Tasks},
     },
     reference,
-    run::engine::{self, SplitEngine},
+    run::engine::{self, Demand, Engine, SplitEngine, Worker},
     simd::{Isa, Kernel},
 };
 
-/// Makes a small board need several digits, walks and chunks.
+/// Makes a small board need several digits, walks and chunks, and grow its trees best first.
 const CRAMPED: Tuning = Tuning {
     digit_bits: 2,
-    tiled_cells: 400,
+    walk_cells: 400,
     chunk_cells: 400,
     cached_values: 0,
     chunk_placements: 300.0,
+    tests_worth_a_search: 0.0,
     ..Tuning::BEST
 };
 
@@ -175,4 +176,30 @@ fn swapping_changes_every_join_but_that_of_the_light_colour_by_cell() {
     }
     assert!(swaps.iter().all(|(fastest, swapped)| fastest != swapped), "{swaps:?}");
     assert!([Join::Dense, Join::Tiled, Join::Sparse].iter().all(|&join| swaps.iter().any(|swap| swap.0 == join)));
+}
+
+#[test]
+fn a_tree_that_serves_more_tasks_leaves_fewer_tests_and_the_same_count() {
+    let plan = reference::plan(&Grid::empty(20), Method::Split, 2);
+    let tuning = Tuning { tests_worth_a_search: 1e4, ..Tuning::BEST };
+    let engine = SplitEngine { blocks: blocks(&plan), isa: Kernel::Auto.isa().unwrap(), tuning };
+    let (task, cancel) = (340, &Cancel::new());
+    let [(count, greedy), (same_count, best_first)] = [0, usize::MAX].map(|tasks| {
+        let begun = engine.begin(task, Demand { tasks, ..Demand::ALL }, cancel).unwrap();
+        let before = work::so_far()[work::Step::LeafTest as usize];
+        let count = (begun.counter)(task, &mut Worker::new(cancel), &mut Coverage::Whole).unwrap();
+        (count, work::so_far()[work::Step::LeafTest as usize] - before)
+    });
+    assert_eq!(count, same_count);
+    assert!(10 * best_first < 9 * greedy, "{best_first} tests against {greedy}");
+}
+
+#[test]
+fn a_part_of_a_band_takes_the_joins_of_the_whole() {
+    let plan = reference::plan(&Grid::empty(24), Method::Split, 2);
+    let (isa, cancel) = (Kernel::Auto.isa().unwrap(), &Cancel::new());
+    let joins = |band: &Band<'_>| Context { band, isa, tuning: Tuning::BEST, cancel }.joins();
+    let band = blocks(&plan).band(0);
+    assert_eq!(joins(&band).light, Join::Tiled);
+    assert_eq!(joins(&band.with_right(band.right_parts[0].clone())), joins(&band));
 }

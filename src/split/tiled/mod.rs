@@ -10,6 +10,7 @@ mod runs;
 mod tile;
 mod worth;
 
+pub use runs::MOST_PARTNERS;
 pub use tile::GROUPS;
 
 use self::{counts::Counts, runs::Runs, tile::Tile, worth::Worth};
@@ -34,7 +35,7 @@ pub struct TiledJoin {
 }
 
 /// It runs on past its last cell, into the next sheet or spare room. That spares a bounds check for each lane.
-type Sheet = [Words; MOST_CELLS];
+pub type Sheet = [Words; MOST_CELLS];
 
 /// What is done with each tile of a leaf. Tiles are numbered from the first group.
 trait Sheets {
@@ -64,26 +65,28 @@ impl TiledJoin {
 }
 
 fn count_tiles(walk: Walk<'_>, runs: &mut Runs, tile: &mut Tile, sheets: &mut dyn Sheets) -> Result<(), Stopped> {
-    let Walk { context: Context { isa, cancel, .. }, tree, quarter, partners, tables } = walk;
+    let Walk { context: Context { isa, cancel, .. }, tree, quarter, partners, tables, offsets } = walk;
     let pairs = with_pairs!(quarter, PAIRS => PAIRS);
     partners.walk(isa, tree, cancel, |visit| {
         tables.fill_for(isa, visit.leaf, quarter);
-        with_simd512!(isa, simd => runs.load(simd, pairs, visit));
+        let runs = &mut *runs;
+        let mut runs = with_simd512!(isa, simd => {
+            offsets.load(simd, pairs, visit);
+            { runs }.find(simd, visit)
+        });
         sheets.start_leaf(visit);
-        let (groups, _) = runs.all();
-        let mut fetch_next_leaf = visit.next_leaf_fetcher(groups.len().div_ceil(GROUPS));
+        let mut fetch_next_leaf = visit.next_leaf_fetcher(runs.len().div_ceil(GROUPS));
         let mut start = 0;
-        while let Some(&first) = groups.get(start) {
-            let number = first as usize / GROUPS;
-            let nearby = &groups[start..groups.len().min(start + GROUPS)];
-            let end = start + nearby.partition_point(|&group| group as usize / GROUPS == number);
+        while let Some(first) = runs.first() {
+            let number = first.group() / GROUPS;
             let needed = (sheets.sheet(number), visit.cells);
-            with_pairs!(quarter, PAIRS => with_simd512!(isa, simd => {
-                tile.count::<_, PAIRS>(simd, tables, runs, start..end, needed);
+            let counted = with_pairs!(quarter, PAIRS => with_simd512!(isa, simd => {
+                tile.count::<_, PAIRS>(simd, offsets.entries(tables), runs, start, needed)
             }));
             fetch_next_leaf();
             sheets.take(isa, number, tile, visit);
-            start = end;
+            start = runs[counted - 1].end();
+            runs = &runs[counted..];
         }
     })
 }

@@ -7,17 +7,14 @@
 //!   read      [lane]                      a row of 32 counts, in 16 bits each
 //! ```
 
-use std::ops::Range;
-
-use super::{Sheet, runs::Runs};
+use super::{Sheet, runs::Run};
 use crate::{
     base::bits::members,
-    simd::{Simd512, Vector, Words, add_four, swap_bits, transpose_bits},
+    simd::{Simd512, Vector, Words, add_four, transpose_bits},
     split::{
         leaf::LANES,
         prefetch::{Needed, prefetch},
-        tables::Tables,
-        tree::Cells,
+        tree::{Cells, Entries},
     },
 };
 
@@ -45,26 +42,26 @@ impl Default for Tile {
 }
 
 impl Tile {
-    /// Counts `some` runs, which are those of one tile. Meanwhile it fetches the rows of `sheet` that `cells` name.
+    /// Counts those of `runs` that are in the tile of the first, which starts `at` a partner. Returns how many they are.
+    /// Meanwhile it fetches the rows of `sheet` that `cells` name.
     #[inline(always)]
     pub fn count<S: Simd512, const PAIRS: usize>(
         &mut self,
         simd: S,
-        tables: &Tables,
-        runs: &Runs,
-        some: Range<usize>,
+        entries: Entries<'_, PAIRS>,
+        runs: &[Run],
+        mut at: usize,
         (sheet, cells): (&Sheet, &Cells),
-    ) {
-        let (groups, ends) = runs.all();
-        let mut at = some.start.checked_sub(1).map_or(0, |earlier| ends[earlier]);
+    ) -> usize {
+        let nearby = &runs[..runs.len().min(GROUPS)];
+        let runs = &runs[..nearby.partition_point(|run| run.group() / GROUPS == runs[0].group() / GROUPS)];
         // A call in the loop would push the counts out of the registers, so there is room for a wrap at every step.
-        let steps = (ends[some.end - 1] - at) as usize / 4;
+        let steps = (runs[runs.len() - 1].end() - at) / 4;
         self.wraps.resize(self.wraps.len().max(steps), (0, Words::ZERO));
         let (wraps, mut wrapped) = (&mut self.wraps[..], 0);
-        let entries = runs.entries::<PAIRS>(tables);
         let mut idle = u32::MAX;
-        for (&group, &end) in groups[some.clone()].iter().zip(&ends[some]) {
-            let slot = group as usize % GROUPS;
+        for run in runs {
+            let (slot, end) = (run.group() % GROUPS, run.end());
             idle ^= 1 << slot;
             fetch(sheet, cells, slot);
             let odd = (end - at) % 4;
@@ -76,7 +73,7 @@ impl Tile {
                 let carry = add_four(simd, &mut count, entries.survivors(simd, at, 4));
                 at += 4;
                 if simd.any(carry) {
-                    wraps[wrapped].0 = group;
+                    wraps[wrapped].0 = run.group() as u32;
                     wraps[wrapped].1.store(carry);
                     wrapped += 1;
                 }
@@ -88,6 +85,7 @@ impl Tile {
             fetch(sheet, cells, slot);
             set(&mut self.counts, slot, [simd.splat(0); 4]);
         }
+        runs.len()
     }
 
     /// Hands over the group and the cell of each wrap.
@@ -108,7 +106,8 @@ impl Tile {
             let mut halves = [[simd.splat(0); 4]; 2];
             for (plane, (even, odd)) in self.counts[..4].iter().zip(&self.counts[4..]).enumerate() {
                 let (even, odd) = (even[pair].load(simd), odd[pair].load(simd));
-                [halves[0][plane], halves[1][plane]] = swap_bits(simd, even, odd, 16);
+                halves[0][plane] = even & simd.splat(0xffff) | odd << 16;
+                halves[1][plane] = even >> 16 | odd & simd.splat(0xffff_0000);
             }
             for (half, squares) in halves.iter_mut().zip(self.counts.chunks_mut(4)) {
                 transpose_bits(simd, half);
@@ -135,6 +134,28 @@ impl Tile {
         }
     }
 
+    /// The sum of the products of all counts with their values in `sheet`, which are below 2^15, in 16 parts.
+    ///
+    /// Every other count is multiplied where it lies, four bits up. A word of that sum gains at most 2 * 240 * 2^15 for
+    /// each of 2^8 lanes, so it stays below 2^32.
+    #[inline(always)]
+    pub fn dot<S: Simd512>(&self, simd: S, cells: &Cells, sheet: &Sheet) -> S::Vector {
+        let mut sums = [simd.splat(0); 2];
+        for (word, cells) in cells.as_chunks::<32>().0.iter().enumerate() {
+            for (half, cells) in cells.as_chunks::<16>().0.iter().enumerate() {
+                for index in 0..4 {
+                    let packed = self.counts[4 * half + index][word].load(simd);
+                    for digit in 0..4 {
+                        let values = sheet[usize::from(cells[4 * digit + index])].load(simd);
+                        let counts = packed >> (digit as u32 / 2 * 8) & simd.splat(0x000f_000f << (digit % 2 * 4));
+                        sums[digit % 2] += simd.multiply_halves(counts, values);
+                    }
+                }
+            }
+        }
+        sums[0] + (sums[1] >> 4)
+    }
+
     /// The row of one lane, given by its position in [`Cells`].
     #[inline(always)]
     pub fn row<S: Simd512>(&self, simd: S, lane: usize) -> S::Vector {
@@ -153,7 +174,8 @@ fn fetch(sheet: &Sheet, cells: &Cells, slot: usize) {
 
 #[inline(always)]
 fn set(counts: &mut [[Words; 16]; 8], slot: usize, count: [impl Vector; 4]) {
-    for (plane, count) in count.into_iter().enumerate() {
-        counts[4 * (slot % 2) + plane][slot / 2].store(count);
+    // To iterate over `count` by value would copy it through memory, which takes longer than all the rest.
+    for plane in 0..4 {
+        counts[4 * (slot % 2) + plane][slot / 2 % 16].store(count[plane]);
     }
 }

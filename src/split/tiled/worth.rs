@@ -111,15 +111,7 @@ impl Sheets for Sum<'_> {
             tile.turn(simd);
             for (index, digit) in self.digits.iter_mut().enumerate() {
                 let sheet = digit.sheet(number);
-                let mut sums = simd.splat(0);
-                if index == 0 {
-                    tile.rows(
-                        simd,
-                        visit.cells,
-                        #[inline(always)]
-                        |cell, counts| sums += simd.multiply_halves(counts, sheet[cell].load(simd)),
-                    );
-                }
+                let mut sums = if index == 0 { tile.dot(simd, visit.cells, sheet) } else { simd.splat(0) };
                 for lane in digit.lanes.iter().map(|&lane| usize::from(lane)) {
                     let worth = sheet[usize::from(visit.cells[lane])].load(simd);
                     sums += simd.multiply_halves(tile.row(simd, lane), worth);

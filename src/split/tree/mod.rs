@@ -1,43 +1,79 @@
 //! A tree: many quarters pooled, and sorted into leaves by the diagonals that their placements take.
 //!
 //! The larger the pool, the more diagonals 512 placements can have in common, and the fewer partners a leaf meets.
-//! The sparse and the tiled join both walk one, and differ in what they do at a leaf.
+//! `grow` forms the leaves, `trie` puts nodes above them, and `partners` sends placements down those. The sparse and the
+//! tiled join both walk a tree, and differ in what they do at a leaf.
 
+mod entries;
 mod grow;
+mod outlook;
 mod partners;
+mod pool;
+mod trie;
 
-use std::ops::Range;
+pub use entries::{Entries, Offsets};
+pub use outlook::Outlook;
+pub use partners::{MOST_GROUPS, Partners, Visit};
+pub use pool::Pool;
 
-pub use grow::Pooled;
-pub use partners::{Partner, Partners, Visit};
-
+use self::trie::{Node, Planned};
 use super::{
     context::Context,
-    leaf::{LANES, Leaves},
+    leaf::{LANES, Leaves, Unsliced},
     quarter::Quarter,
     tables::Tables,
 };
+use crate::{base::Stopped, simd::with_simd512};
+
+/// The keys that fit in one word with the number of a group. The others are too seldom taken to be missed much.
+pub const TAG_KEYS: usize = 24;
 
 pub const MOST_CELLS: usize = 1 << u16::BITS;
 
 /// The cell of each lane of a leaf: that of bit `b` of word `w` is at `32 * w + b`. A lane with no placement has cell 0.
 pub type Cells = [u16; LANES];
 
-/// Every placement below a node takes its `key`.
-struct Node {
-    depth: usize,
-    /// One bit, or none at the root.
-    key: u32,
-    /// The first node that is not below this one.
-    next: usize,
-    leaves: Range<usize>,
-}
-
 pub struct Tree {
-    /// Parents come before their children.
     nodes: Vec<Node>,
     leaves: Leaves,
     cells: Vec<Cells>,
+}
+
+impl Tree {
+    /// The placements of `pool` stand on a board of size `n`.
+    pub fn grow(context: Context<'_>, n: usize, mut pool: Pool, outlook: &Outlook) -> Result<Tree, Stopped> {
+        grow::sort_into_leaves(context, &mut pool, outlook)?;
+        let [keys, others, cells] = pool.into_lists();
+        let plan = |(number, sets): (usize, &[u32])| Planned {
+            number,
+            pattern: sets.iter().fold(outlook.keys(), |common, set| common & set),
+        };
+        let mut planned: Vec<Planned> = keys.chunks(LANES).enumerate().map(plan).collect();
+        let nodes = trie::arrange(&mut planned, &outlook.chance_free);
+        let lanes = |leaf: &Planned| LANES * leaf.number..keys.len().min(LANES * (leaf.number + 1));
+
+        // The cells come first, so that their list is freed before the planes need room.
+        let in_leaves = planned.iter().map(|leaf| by_word(&cells[lanes(leaf)])).collect();
+        drop(cells);
+        let mut leaves = Leaves::with_capacity(n, planned.len());
+        for leaf in &planned {
+            context.cancel.check()?;
+            with_simd512!(context.isa, simd => {
+                leaves.push(simd, leaf.pattern, &Unsliced::of_halves([&keys[lanes(leaf)], &others[lanes(leaf)]]));
+            });
+        }
+        Ok(Tree { nodes, leaves, cells: in_leaves })
+    }
+}
+
+fn by_word(lanes: &[u32]) -> Cells {
+    let mut cells = [0; LANES];
+    for (bit, lanes) in lanes.chunks(16).enumerate() {
+        for (word, &cell) in lanes.iter().enumerate() {
+            cells[32 * word + bit] = cell as u16;
+        }
+    }
+    cells
 }
 
 /// A tree, and the partners that are loaded for it.
@@ -47,4 +83,5 @@ pub struct Walk<'a> {
     pub quarter: &'a Quarter,
     pub partners: &'a mut Partners,
     pub tables: &'a mut Tables,
+    pub offsets: &'a mut Offsets,
 }

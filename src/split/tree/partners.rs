@@ -1,48 +1,35 @@
-//! The placements that are streamed down a tree.
+//! The placements that are streamed down a tree. Each is two words, or three if it has more than eight queens:
+//!
+//! ```text
+//!           byte 3   byte 2   byte 1   byte 0
+//!   keys    group    -------- 24 keys -------     with a back, all 32 keys
+//!   front   pair 3   pair 2   pair 1   pair 0     the columns of two queens each
+//!   back    group    pair 5            pair 4
+//! ```
+//!
+//! The word that has the group is its *tag*.
 
 use std::ops::Range;
 
-use super::{Cells, Tree};
+use super::{Cells, TAG_KEYS, Tree};
 use crate::{
     base::{Cancel, Stopped, work},
     simd::{Isa, Simd512, Words, with_simd512},
     split::{
         leaf::Leaf,
         prefetch::{Needed, in_shares, prefetch_all},
-        quarter::{KEYS, Placement},
-        tables::{Tables, offset},
+        quarter::{KEYS, Placement, Quarter},
     },
 };
 
 /// Lists start on a multiple of this, and a vector store may run this far past the end of one.
 const WIDTH: usize = 16;
 
-/// A streamed placement.
-#[derive(Clone, Copy)]
-pub struct Partner {
-    /// The columns of the first eight queens.
-    pub front: u32,
-    /// The columns of the last four, and above them the number of its group.
-    pub back: u32,
-}
+/// What follows a list. It takes every key, and its group comes after all.
+const PADDING: u32 = u32::MAX;
 
-impl Partner {
-    #[inline(always)]
-    pub fn group(self) -> u32 {
-        self.back >> 16
-    }
-
-    /// The lanes that have no diagonal in common with it.
-    #[inline(always)]
-    pub fn survivors<S: Simd512, const PAIRS: usize>(self, simd: S, tables: &Tables) -> S::Vector {
-        let mut survivors = tables.entry(simd, offset(0, self.front as u8));
-        for pair in 1..PAIRS {
-            let columns = if pair < 4 { self.front } else { self.back } >> (pair % 4 * 8);
-            survivors = survivors & tables.entry(simd, offset(pair, columns as u8));
-        }
-        survivors
-    }
-}
+/// The groups of one walk.
+pub const MOST_GROUPS: usize = (PADDING >> TAG_KEYS) as usize;
 
 /// A leaf, and the partners that avoid its pattern, in the order of their groups.
 #[derive(Clone, Copy)]
@@ -51,6 +38,7 @@ pub struct Visit<'a> {
     pub cells: &'a Cells,
     pub len: usize,
     /// After `len` partners these have sixteen more, of a group that comes after all.
+    pub tags: &'a [u32],
     pub fronts: &'a [u32],
     pub backs: &'a [u32],
     next_planes: &'a [Words],
@@ -77,24 +65,28 @@ impl Visit<'_> {
 pub struct Partners {
     /// Of the list at the root.
     len: usize,
-    keys: Vec<u32>,
-    fronts: Vec<u32>,
-    backs: Vec<u32>,
+    has_backs: bool,
+    /// Keys, fronts and backs.
+    words: [Vec<Words>; 3],
 }
 
 impl Partners {
     /// Takes the groups to stream.
-    pub fn load<'a>(&mut self, groups: impl Iterator<Item = &'a [Placement]>) {
-        self.len = 0;
+    pub fn load<'a>(&mut self, quarter: &Quarter, groups: impl Iterator<Item = &'a [Placement]>) {
+        (self.len, self.has_backs) = (0, quarter.has_backs());
         for (number, group) in groups.enumerate() {
-            assert!(number < u16::MAX.into(), "an axis has at most twice C(16, 8) images");
-            self.reserve(self.len + group.len());
-            for (at, placement) in (self.len..).zip(group) {
-                self.keys[at] = placement.keys();
-                self.fronts[at] = placement.columns as u32;
-                self.backs[at] = (placement.columns >> 32) as u32 | (number as u32) << 16;
+            assert!(number < MOST_GROUPS, "the number of a group must fit in a tag");
+            let places = self.len..self.len + group.len();
+            self.reserve(places.end);
+            let (has_backs, group_byte) = (self.has_backs, (number as u32) << TAG_KEYS);
+            let [keys, fronts, backs] = self.lists().map(|list| &mut list[places.clone()]);
+            for (((placement, keys), front), back) in group.iter().zip(keys).zip(fronts).zip(backs) {
+                let pairs = placement.columns.to_le_bytes().map(u32::from);
+                *keys = if has_backs { placement.keys() } else { group_byte | placement.keys() % (1 << TAG_KEYS) };
+                *front = placement.columns as u32;
+                *back = group_byte | pairs[5] << 16 | pairs[4];
             }
-            self.len += group.len();
+            self.len = places.end;
         }
     }
 
@@ -106,23 +98,35 @@ impl Partners {
         cancel: &Cancel,
         mut visit: impl FnMut(Visit<'_>),
     ) -> Result<(), Stopped> {
+        self.reserve(self.len);
         let mut lists: [Range<usize>; KEYS + 1] = std::array::from_fn(|_| 0..self.len);
         let mut position = 0;
         while let Some(node) = tree.nodes.get(position) {
-            if node.depth <= 4 {
+            if position % 64 == 0 || node.depth <= 2 {
                 cancel.check()?;
             }
             if node.depth > 0 {
-                lists[node.depth] = self.push_avoiding(isa, lists[node.depth - 1].clone(), node.key);
+                assert!(self.has_backs || node.pattern >> TAG_KEYS == 0, "this tree was grown for other partners");
+                let above = lists[node.depth - 1].clone();
+                work::add(work::Step::Filtered, || above.len());
+                lists[node.depth] = match (self.has_backs, node.next == position + 1) {
+                    (false, _) => self.push_avoiding::<0, 2>(isa, above, node.pattern),
+                    (true, false) => self.push_avoiding::<0, 3>(isa, above, node.pattern),
+                    // No node below needs the keys.
+                    (true, true) => self.push_avoiding::<1, 2>(isa, above, node.pattern),
+                };
             }
             let list = lists[node.depth].clone();
             if list.is_empty() {
                 position = node.next;
                 continue;
             }
-            self.backs[list.end..list.end + WIDTH].fill(u32::MAX);
-            let (fronts, backs) =
-                (&self.fronts[list.start..list.end + WIDTH], &self.backs[list.start..list.end + WIDTH]);
+            let has_backs = self.has_backs;
+            let [keys, fronts, backs] = self.lists().map(|all| &mut all[list.start..list.end + WIDTH]);
+            keys[list.len()..][..WIDTH].fill(PADDING);
+            if has_backs {
+                backs[list.len()..][..WIDTH].fill(PADDING);
+            }
             for leaf in node.leaves.clone() {
                 work::add(work::Step::LeafTest, || list.len());
                 // Filling the tables would otherwise wait for each plane in turn.
@@ -131,6 +135,7 @@ impl Partners {
                     leaf: tree.leaves.get(leaf),
                     cells: &tree.cells[leaf],
                     len: list.len(),
+                    tags: if has_backs { backs } else { keys },
                     fronts,
                     backs,
                     next_planes: tree.leaves.planes(leaf + 1),
@@ -142,31 +147,45 @@ impl Partners {
         Ok(())
     }
 
+    fn lists(&mut self) -> [&mut [u32]; 3] {
+        self.words.each_mut().map(|list| bytemuck::cast_slice_mut(list))
+    }
+
     fn reserve(&mut self, len: usize) {
-        if self.keys.len() < len + WIDTH {
-            for list in [&mut self.keys, &mut self.fronts, &mut self.backs] {
-                list.resize(len + WIDTH, 0);
-            }
+        let vectors = len.div_ceil(WIDTH) + 1;
+        if self.words[0].len() < vectors {
+            self.words.iter_mut().for_each(|list| list.resize(vectors, Words::ZERO));
         }
     }
 
-    /// Pushes those of `list`, the top of the stack, that leave `key` free.
-    fn push_avoiding(&mut self, isa: Isa, list: Range<usize>, key: u32) -> Range<usize> {
-        let start = list.end.next_multiple_of(WIDTH);
-        self.reserve(start + list.len());
-        // The padding takes every key, so it is never kept.
-        self.keys[list.end..start].fill(u32::MAX);
-        let len = self.keys.len();
-        let [(keys, new_keys), (fronts, new_fronts), (backs, new_backs)] =
-            [&mut self.keys, &mut self.fronts, &mut self.backs].map(|all| all[..len].split_at_mut(start));
-        let [keys, fronts, backs] = [keys, fronts, backs].map(|all| all[list.start..].as_chunks::<WIDTH>().0);
-        let room = len - start;
+    /// Pushes `N` words, from the `FIRST` on, of those of `list` that avoid `pattern`. The list is the top of the stack,
+    /// and the pattern has a key, which turns the padding away.
+    fn push_avoiding<const FIRST: usize, const N: usize>(
+        &mut self,
+        isa: Isa,
+        list: Range<usize>,
+        pattern: u32,
+    ) -> Range<usize> {
+        let (first, vectors) = (list.start / WIDTH, list.len().div_ceil(WIDTH));
+        let start = list.start + WIDTH * vectors;
+        self.reserve(start + WIDTH * vectors);
+        let [(keys, a), (fronts, b), (backs, c)] = self.words.each_mut().map(|all| all[first..].split_at_mut(vectors));
+        let mut rooms = [a, b, c].into_iter().skip(FIRST).map(bytemuck::cast_slice_mut::<Words, u32>);
+        let mut new: [&mut [u32]; N] = std::array::from_fn(|_| rooms.next().expect("there are three"));
         with_simd512!(isa, simd => {
-            let mut lists = [&mut new_keys[..room], &mut new_fronts[..room], &mut new_backs[..room]];
+            // With equal lengths, one check of bounds serves all.
+            let old = [&keys[..vectors], &fronts[..vectors], &backs[..vectors]];
+            for room in &mut new {
+                *room = &mut std::mem::take(room)[..WIDTH * vectors];
+            }
+            let (mut new, pattern) = (new, simd.splat(pattern));
             let mut kept = 0;
-            for ((keys, fronts), backs) in keys.iter().zip(fronts).zip(backs) {
-                let partners = [simd.load(keys), simd.load(fronts), simd.load(backs)];
-                kept += simd.pack::<true, 3>(partners[0] & simd.splat(key), partners, &mut lists, kept);
+            for vector in 0..vectors {
+                let mut partners = [simd.splat(0); N];
+                for index in 0..N {
+                    partners[index] = old[FIRST + index][vector].load(simd);
+                }
+                kept += simd.pack::<true, N>(old[0][vector].load(simd) & pattern, partners, &mut new, kept);
             }
             start..start + kept
         })

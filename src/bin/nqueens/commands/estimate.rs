@@ -27,7 +27,7 @@ pub struct EstimateArgs {
     method: MethodFlag,
     #[command(flatten)]
     plan: PlanFlag,
-    /// Draws to time [default: up to 96, within 45 s up to n=24 and 4 min above]
+    /// Draws to time [default: up to 192, within 45 s up to n=24 and 4 min above]
     #[arg(long, value_name = "K")]
     sample: Option<usize>,
     /// Chooses the sample
