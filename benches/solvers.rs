@@ -2,7 +2,7 @@
 #![allow(missing_docs)]
 
 use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
-use nqueens::{Board, Count, Format, Kernel, List, Method, Options};
+use nqueens::{Board, BoardReader, Count, Format, Kernel, List, Method, Options, Sample};
 
 fn empty(n: usize) -> Board {
     Board::new(n).expect("the size is valid")
@@ -72,9 +72,31 @@ fn small_puzzle(criterion: &mut Criterion) {
     });
 }
 
+fn boards(criterion: &mut Criterion) {
+    let (mut group, options) = (criterion.benchmark_group("boards"), Options::new().threads(1));
+    group.bench_function("unordered 15", |bencher| {
+        let list = List::new(empty(15)).unordered(true);
+        bencher.iter(|| assert_eq!(list.write(Format::Bytes, std::io::sink(), &options).ok(), Some(2_279_184)));
+    });
+    group.bench_function("skip 16", |bencher| {
+        let list = List::new(empty(16)).skip(14_000_000).limit(1);
+        bencher.iter(|| assert_eq!(list.write(Format::Bytes, std::io::sink(), &options).ok(), Some(1)));
+    });
+    group.bench_function("sample 100", |bencher| {
+        let sample = Sample::new(empty(100)).count(100).seed(1);
+        bencher.iter(|| assert_eq!(sample.write(Format::Bytes, std::io::sink(), &options).ok(), Some(Some(100))));
+    });
+    for format in [Format::Grid, Format::Json, Format::Columns, Format::Bytes] {
+        let mut file = Vec::new();
+        List::new(empty(13)).write(format, &mut file, &options).expect("it lists");
+        let read = || BoardReader::new(file.as_slice()).expect("it is in memory").flatten().count();
+        group.bench_function(format!("read {format:?}"), |bencher| bencher.iter(|| assert_eq!(read(), 73_712)));
+    }
+}
+
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10);
-    targets = kernels, threads, puzzles, small_puzzle
+    targets = kernels, threads, puzzles, small_puzzle, boards
 }
 criterion_main!(benches);

@@ -136,3 +136,35 @@ fn names_parse_as_they_print_and_types_cross_threads() {
     fn is_send<T: Send + 'static>() {}
     is_send::<(Error, Options, Cancel, Count, List, Solutions, Ledgers, Sweep, Estimate, Board, Gallery)>();
 }
+
+#[test]
+fn any_part_of_a_list_can_be_had_ranked_and_found_whole() {
+    let options = Options::new().pin(false);
+    let first: Solution = Solution::try_from(vec![1, 3, 5, 0, 2, 4]).unwrap();
+    let rest = List::new(empty(6)).shard(Shard::new(1, 1).unwrap()).unordered(false).after(first.clone()).skip_u128(1);
+    let batches: PackedBoards = rest.packed(&options).unwrap();
+    assert_eq!(batches.flat_map(Result::unwrap).collect::<Vec<u8>>(), [3, 0, 4, 1, 5, 2, 4, 2, 0, 5, 3, 1]);
+    assert_eq!(rest.count(&options).unwrap(), 2_u128);
+
+    let mut file = std::io::Cursor::new(Vec::new());
+    let Written { boards, last, is_complete, .. } = rest.save(Format::Npy, &mut file, &options).unwrap();
+    let positions: Vec<Option<u128>> =
+        Rank::new(empty(6)).unique(false).run(&[first, last.unwrap()], &options).unwrap();
+    assert_eq!((boards, is_complete, positions), (2, true, vec![Some(0), Some(3)]));
+
+    let mut whole = Completeness::new(empty(6)).unwrap().unique(false).unwrap();
+    let reader = BoardReader::new(file.get_ref().as_slice()).unwrap().format(InputFormat::Npy).strict(true);
+    reader.for_each(|board| whole.add(&board.unwrap()).unwrap());
+    assert_eq!(whole.missing(&options).unwrap(), Some(2_u128));
+}
+
+#[test]
+fn samples_say_how_they_were_drawn() {
+    let sample = Sample::new(empty(8)).count(3).seed(7).method(SampleMethod::Auto);
+    let samples: Samples = sample.stream(&Options::new()).unwrap().unwrap();
+    assert_eq!((samples.seed(), samples.method(), samples.count()), (7, SampleMethod::Exact, 3));
+    assert_eq!(sample.write(Format::CsvFromOne, std::io::sink(), &Options::new()).unwrap(), Some(3));
+    assert_eq!(count_up_to(&empty(8), 2, &Options::new()).unwrap(), 2_u128);
+    assert_eq!(available_memory().is_some_and(|bytes: u64| bytes > 0), cfg!(target_os = "linux"));
+    assert!(matches!("_ 2 _ _".parse::<Board>(), Err(Error::Syntax { setting: Some(Setting::Base), .. })));
+}
