@@ -54,7 +54,7 @@ pub fn read(entries: &mut Entries<impl Read>, first: Entry, context: &mut Contex
     let Entry { item: Item::Row(row), text, line, .. } = first else { return Ok(Rows::Nothing) };
     let mut grid = Grid::new(row, text, line);
     gather(entries, &mut grid);
-    if grid.rows.len() < grid.width() && grid.rows.iter().all(Row::is_blank) {
+    if grid.rows.len() < grid.width() && grid.fault.is_none() && grid.rows.iter().all(Row::is_blank) {
         return Ok(Rows::Nothing);
     } else if entries.settings.keep_going && !follows_grid && grid.width() > 1 {
         take_surplus(entries, &mut grid);
@@ -204,15 +204,16 @@ fn is_border(entry: &Entry, grid: &Grid) -> bool {
 /// Whether the next entry, sound or not, belongs to a grid that is not yet square.
 fn is_next_row(entries: &mut Entries<impl Read>, grid: &Grid, distance: u64) -> bool {
     let (width, missing) = (grid.width(), grid.width() - grid.rows.len());
+    let is_blank = grid.rows.iter().all(Row::is_blank);
     let Some(next) = entries.peek(0) else { return false };
     let Item::Row(row) = &next.item else {
         // A lone row of 0 and 1 may be a column list, and then what follows it is another board.
         let may_be_list = matches!(grid.rows[..], [Row { as_columns: Some(_), .. }]);
-        let is_slip = !next.after_gap && could_be_row(next);
+        let is_slip = !next.after_gap && could_be_row(next) && !is_blank;
         return is_slip && (!may_be_list || missing > 1 && run(entries, 1, 1, missing) == missing - 1);
     };
     let fits = row.cells.len() == grid.cells();
-    if grid.rows.iter().all(Row::is_blank) && (!fits || row.cells.contains(&FREE)) {
+    if is_blank && (!fits || row.cells.contains(&FREE)) {
         return false;
     }
     // A short grid must not take its last rows from the grid below it.

@@ -129,7 +129,7 @@ fn places_a_queen(text: &str) -> bool {
         ["row" | "col" | "column" | "queen", row, column] if is_column(row) && is_column(column));
     let indexed = |bracket: char| text.split(bracket).skip(1).filter(|rest| rest.starts_with(char::is_numeric)).count();
     let is_element = indexed('[') > 0 && (text.contains("] =") || text.contains("]="));
-    let is_fact = text.contains(char::is_numeric) && !text.trim().contains(' ') && text.trim_end().ends_with(").");
+    let is_fact = text.contains(char::is_numeric) && !text.trim().contains(' ') && text.contains(").");
     is_numbered("row") && is_numbered("col") || is_two_numbers || is_element || is_fact || indexed('(') >= LEAST_BOARD
 }
 
