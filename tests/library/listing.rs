@@ -126,13 +126,13 @@ fn skip_after_count_and_rank_agree_with_a_naive_list() {
 /// These are large enough for the colour split, and for several jobs.
 #[test]
 fn counting_past_boards_agrees_with_listing_them() {
-    let options = Options::new().threads(2);
-    for (board, unique) in [(empty(15), false), (empty(15), true), (empty(17).with_queen("c7").unwrap(), false)] {
+    let (options, puzzle) = (Options::new().threads(2), empty(17).with_queen("c7").unwrap());
+    for (board, unique) in [(empty(14), false), (empty(15), false), (empty(15), true), (puzzle, false)] {
         let (n, list) = (board.size(), List::new(board.clone()).unique(unique));
         let all = written(&list, Format::Bytes);
         let count = all.len() / n;
         assert_eq!(list.count(&options).unwrap(), count as u128);
-        let positions = [count - 1, 70_000, count / 2, count / 5 * 4];
+        let positions = [count - 1, 40_000, count / 2 - 1, count / 2, count / 5 * 4];
         let skipped_to = positions.map(|at| solutions(&list.clone().skip(at as u64).limit(1), &options).remove(0));
         for (at, solution) in positions.iter().zip(&skipped_to) {
             assert!(solution.columns().iter().copied().eq(all[at * n..][..n].iter().map(|&column| u32::from(column))));
@@ -168,7 +168,8 @@ fn shards_join_into_the_whole_list() {
     for (case, (board, unique, _)) in cases().into_iter().enumerate() {
         let list = List::new(board).unique(unique);
         // There are more pieces than some of the lists have boards.
-        for (of, format) in [(2 + case as u32 % 7, JOINABLE[case % 5]), (13, Format::Grid)] {
+        let many = (list.count(&Options::new()).unwrap() < 13).then_some((13, Format::Grid));
+        for (of, format) in many.into_iter().chain([(2 + case as u32 % 7, JOINABLE[case % 5])]) {
             let pieces = (1..=of).map(|index| written(&list.clone().shard(Shard::new(index, of).unwrap()), format));
             assert!(pieces.flatten().eq(written(&list, format)), "{list:?} {of} {format:?}");
         }

@@ -5,11 +5,17 @@ use crate::shell::{Shell, run};
 #[test]
 fn the_boards_of_a_list_are_ranked_in_turn() {
     for (puzzle, boards) in [("", 352), ("--unique", 46), ("--queen a1", 28)] {
-        for format in ["grid", "columns", "jsonl"] {
+        for format in ["grid", "columns", "jsonl", "csv", "bytes", "npy"] {
             let positions: String = (0..boards).map(|position| format!("{position}\n")).collect();
             run(&format!("nqueens list 9 {puzzle} --format {format} | nqueens rank {puzzle}")).prints(&positions);
         }
     }
+}
+
+#[test]
+fn the_notation_of_the_solutions_is_not_that_of_the_puzzle() {
+    let list = "printf '....\\nQ...\\n....\\n....\\n' > puzzle; nqueens list --board puzzle --format bytes";
+    run(&format!("{list} | nqueens rank --board puzzle --input-format bytes")).prints("0\n");
 }
 
 #[test]

@@ -87,7 +87,7 @@ impl RankArgs {
                 lines.push(line);
             });
             if let (None, Some(first)) = (&list, solutions.first()) {
-                let board = self.puzzle.board(self.puzzle.board.is_none().then_some(first.columns().len()))?;
+                let board = self.puzzle.beside_answers(self.puzzle.board.is_none().then_some(first.columns().len()))?;
                 list = Some((board.clone(), Rank::new(board).unique(self.unique.unique)));
             }
             if let Some((board, rank)) = &mut list {
