@@ -56,7 +56,7 @@ impl Output {
     }
 
     /// For boards in this format, or without one, for their picture. If the work is stopped, what a file has by then can
-    /// be [kept](Output::keep_partial).
+    /// be [kept](Output::keep_stopped).
     pub fn for_boards(path: &Path, format: Option<Format>) -> Result<Output> {
         let output = Output::open_with(path, |file| PartialFile::create(file).map(Sink::Partial))?;
         output.check_format(path, format)
@@ -109,7 +109,7 @@ impl Output {
     }
 
     /// Keeps an unfinished file of boards under a name that says so, and returns that.
-    pub fn keep_partial(self) -> Option<PathBuf> {
+    fn keep_partial(self) -> Option<PathBuf> {
         let Sink::Partial(file) = self.sink else { return None };
         file.keep()
     }
