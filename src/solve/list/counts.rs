@@ -10,16 +10,20 @@ use crate::{
     backtrack::{Backtracker, Branch, Branches, Place},
     base::{Cancel, Coverage, Error, Stopped},
     board::{Board, Square},
-    plan::task::Subtree,
-    run::{Options, Progress},
+    plan::{Choice, Method, Plan, task::Subtree},
+    run::{Options, Progress, engine},
     simd::Isa,
     solve::count::Count,
 };
 
 /// From this [`Branch::effort`], a branch is worth a [`Count`] of its own, which may choose the colour split.
 pub(super) const LARGE_EFFORT: f64 = 1e8;
-/// That of the empty board of size 21. The split's memory grows with the branch, so a larger one is counted in parts.
+/// That of the empty board of size 21. A larger branch is counted in parts.
 const MOST_EFFORT: f64 = 1e14;
+/// So is one whose count would take more than this on two threads. With the counts that are kept, that stays under 512 MiB.
+const MOST_BYTES: u64 = 384 << 20;
+/// A smaller branch takes far less, and is not worth planning twice to make sure.
+const EFFORT_TO_WEIGH: f64 = 1e10;
 /// An empty board is counted about as soon as one of so many parts of it, with the symmetry broken by a queen in the top row.
 const SAVING_OF_SYMMETRY: f64 = 16.0;
 /// Less than this is done sooner than threads are started.
@@ -136,7 +140,7 @@ impl Counts {
     }
 
     fn count_large(&self, branch: &Branch, options: &Options, stage: Stage) -> Result<u128, Error> {
-        if branch.effort() > MOST_EFFORT {
+        if !is_counted_whole(branch, options)? {
             let children: Vec<Branch> = branch.children().collect();
             let mut parts = Counts { known: HashMap::new(), ..*self };
             return Ok(parts.of(&children, options, stage)?.iter().sum());
@@ -149,6 +153,16 @@ impl Counts {
         let options = options.clone().on_progress(move |progress| stage.report(progress.done, &outer));
         Ok(count.unique(branch.is_unique()).run(&options)?.total.expect("only a shard has no total"))
     }
+}
+
+fn is_counted_whole(branch: &Branch, options: &Options) -> Result<bool, Error> {
+    if !(EFFORT_TO_WEIGH..=MOST_EFFORT).contains(&branch.effort()) {
+        return Ok(branch.effort() < EFFORT_TO_WEIGH);
+    }
+    let plan = Plan::new(branch.rows(), Choice::new(Method::Auto, None)?);
+    let tasks: Vec<usize> = plan.tasks_of(None).collect();
+    let (_, needs) = engine::bundles(&*engine::fast(plan.tasks(), options.kernel.isa()?), &tasks);
+    Ok(needs.total(2) <= MOST_BYTES)
 }
 
 pub(super) fn effort<'a>(branches: impl IntoIterator<Item = &'a Branch>) -> f64 {
@@ -187,4 +201,25 @@ fn search(isa: Isa, branch: &Branch, scratch: &mut Scratch, cancel: &Cancel) -> 
     }
     let subtree = Subtree { rows: branch.rows(), queens: &[], weight: 1 };
     Backtracker { isa, search: &mut scratch.search, cancel }.count(subtree, &mut Coverage::Whole)
+}
+
+#[cfg(test)]
+#[test]
+fn a_branch_whose_count_would_take_gigabytes_is_counted_in_parts() {
+    let root = |n| Branch::root(crate::board::Grid::empty(n), false).unwrap();
+    let deep = [8, 8, 3].iter().fold(root(24), |branch, &child| branch.children().nth(child).unwrap());
+    assert!(deep.effort() < MOST_EFFORT && !is_counted_whole(&deep, &Options::new()).unwrap());
+    assert!(is_counted_whole(&root(18), &Options::new()).unwrap());
+}
+
+#[cfg(test)]
+#[test]
+fn siblings_have_the_same_count_together_and_in_parts() {
+    let (root, options) = (Branch::root(crate::board::Grid::empty(10), false).unwrap(), Options::new());
+    let siblings: Vec<Branch> = root.children().nth(3).unwrap().children().skip(1).take(4).collect();
+    let (union, mut counts) = (Branch::union(&siblings), Counts::new(Some(&root)));
+    let apart = counts.sum(&siblings, &options, Stage::whole()).unwrap();
+    assert_eq!(counts.count_large(&union, &options, Stage::whole()).unwrap(), apart);
+    let parts: Vec<Branch> = union.children().collect();
+    assert_eq!(Counts::new(None).of(&parts, &options, Stage::whole()).unwrap().iter().sum::<u128>(), apart);
 }
