@@ -94,6 +94,11 @@ impl Table {
 
     /// What a line below the header holds. It is `None` for a line that is no record of this table.
     pub fn record(&self, line: &str, after_gap: bool, settings: &Settings) -> Option<Item> {
+        let record = self.fields(line, after_gap, settings)?;
+        (!matches!(record, Item::Damaged(_)) || !is_solution(line, settings)).then_some(record)
+    }
+
+    fn fields(&self, line: &str, after_gap: bool, settings: &Settings) -> Option<Item> {
         let (mut fields, width) = (split(line, self.delimiter), self.names.len());
         while fields.len() > width && fields.pop_if(|field| field.is_empty()).is_some() {}
         if line == self.header {
@@ -135,6 +140,12 @@ impl Table {
         parts.splice(..0, size.into_iter().chain([(Some(Name::of_key("board")), board)]));
         Some(Item::apart(parts))
     }
+}
+
+/// A solution with a label, in brackets or of another size may stand below a table, and is no damaged record of it.
+fn is_solution(line: &str, settings: &Settings) -> bool {
+    let Item::Columns(columns) = statement::parse(line, settings).item else { return false };
+    columns.board(settings.base, false, false).is_ok_and(|board| board.flaw().is_none())
 }
 
 /// In a column list, a blank field is an empty row.

@@ -144,7 +144,7 @@ impl<R: Read> Boards<R> {
 
     /// The board that starts with `first`. It is `None` if that turns out to be a heading or a rule.
     fn board(&mut self, first: Entry) -> Result<Option<Board>, Error> {
-        if part(&first).is_some() { self.parts(first) } else { self.in_one_notation(first) }
+        if part(&first, self.context.size).is_some() { self.parts(first) } else { self.in_one_notation(first) }
     }
 
     fn in_one_notation(&mut self, mut first: Entry) -> Result<Option<Board>, Error> {
@@ -180,7 +180,7 @@ impl<R: Read> Boards<R> {
         let (mut next, mut has_pairs) = (Some(first), false);
         while let Some(entry) = next {
             parts.is_essence |= entry.name.is_some_and(|name| name.language == Language::Essence);
-            if let Some((role, is_pairs)) = part(&entry) {
+            if let Some((role, is_pairs)) = part(&entry, self.context.size) {
                 seen.push(role);
                 has_pairs |= is_pairs;
                 fault = fault.or(self.add_part(entry, role, is_pairs, &mut parts).err());
@@ -191,7 +191,7 @@ impl<R: Read> Boards<R> {
             let size = self.context.size;
             // A whole board is a puzzle by itself, so an empty line parts it from the others.
             let spans_gap = has_pairs && parts.boards.is_empty();
-            next = self.entries.next_if(spans_gap, |next| match (&next.item, part(next)) {
+            next = self.entries.next_if(spans_gap, |next| match (&next.item, part(next, size)) {
                 (Item::Open | Item::Close, None) => has_pairs || !next.is_nested(),
                 (Item::Size { .. }, _) => lacks_size,
                 (_, Some((role, true))) => !seen.contains(&role),
@@ -218,6 +218,7 @@ impl<R: Read> Boards<R> {
             (entry.line, !entry.is_nested() && !matches!(entry.item, Item::Pairs(_) | Item::Damaged(_)));
         match (role, &entry.item) {
             (Role::DiagonalCount, &Item::Number(count)) => parts.diagonal_count = Some(count),
+            (Role::Blocks, Item::Squares(names)) if is_pairs => parts.blocks_by_name.clone_from(names),
             (Role::Queens, _) if is_pairs => parts.queens = lists::gather_pairs(&mut self.entries, entry, None)?,
             (Role::Blocks, _) if is_pairs => parts.blocks = lists::gather_pairs(&mut self.entries, entry, None)?,
             (Role::Diagonals, _) if is_pairs && !is_flat => {
@@ -239,11 +240,12 @@ impl<R: Read> Boards<R> {
     }
 }
 
-/// The part of a puzzle that starts here, and whether it is given as pairs. A board under any other name is the queens.
-fn part(entry: &Entry) -> Option<(Role, bool)> {
+/// The part of a puzzle that starts here, and whether it is given square by square. A board under any other name is the queens.
+fn part(entry: &Entry, size: Option<usize>) -> Option<(Role, bool)> {
     let name = entry.name?;
     // Two small numbers may be a row, or the columns, of a board of size 2.
-    let is_small = !entry.is_nested()
+    let is_small = size.is_none_or(|n| n == 2)
+        && !entry.is_nested()
         && entry.item.columns().is_some_and(|two| two.values.iter().all(|&number| number <= Some(2)));
     let is_pairs = match (&entry.item, name.role) {
         (Item::Text | Item::Open | Item::Close | Item::Boundary | Item::Size { .. }, _) => return None,
@@ -251,10 +253,12 @@ fn part(entry: &Entry) -> Option<(Role, bool)> {
         (Item::Number(_), role) => role == Role::DiagonalCount || entry.is_nested(),
         (Item::Damaged(_), role) => name.is_assigned && (role != Role::Queens || name.language == Language::Essence),
         (Item::Pairs(_), _) => true,
+        // Below a title, nothing shows where the names end.
+        (Item::Squares(_), Role::Blocks) => name.is_assigned && name.line == entry.line,
         (item, role) => item.pair().is_some() && !(role == Role::Queens && is_small),
     };
     // Above a grid, `Blocked queens:` is only a title.
-    let is_its_name =
-        name.is_assigned || name.names_blocks() && (name.line == entry.line || matches!(entry.item, Item::Squares(_)));
+    let names_squares = name.role != Role::Unknown && matches!(entry.item, Item::Squares(_));
+    let is_its_name = name.is_assigned || names_squares || name.names_blocks() && name.line == entry.line;
     (is_pairs || is_its_name).then_some((if name.role == Role::Unknown { Role::Queens } else { name.role }, is_pairs))
 }

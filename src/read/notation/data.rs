@@ -6,9 +6,12 @@
 //! | `blocks` | Blocked squares, from 1 |
 //! | `diags` | `[d, 1]` excludes row + column = d, and `[d, 0]` excludes row - column = d - (n - 1), from 0 |
 
-use super::pairs::{self, Pair};
+use super::{
+    pairs::{self, Pair},
+    squares,
+};
 use crate::{
-    board::{Board, MAX_BOARD, Square},
+    board::{Board, ChessName, MAX_BOARD, Square},
     read::{fault::Fault, syntax::label::Role},
 };
 
@@ -16,6 +19,7 @@ use crate::{
 pub struct Parts {
     pub queens: Vec<Pair>,
     pub blocks: Vec<Pair>,
+    pub blocks_by_name: Vec<ChessName>,
     pub diagonals: Vec<Pair>,
     pub diagonal_count: Option<usize>,
     /// Parts that are whole boards in other notations.
@@ -27,7 +31,7 @@ pub struct Parts {
 /// What a part with this role has to be.
 pub fn malformed(role: Role) -> Fault {
     Fault::from(match role {
-        Role::Blocks => "blocked squares must be a list of (row, column) pairs",
+        Role::Blocks => "blocked squares must be square names, or a list of (row, column) pairs",
         Role::Diagonals | Role::DiagonalCount => {
             "excluded diagonals must be a list of [number, kind] pairs, called diags"
         }
@@ -59,6 +63,7 @@ impl Parts {
         let mut blocked = pairs::squares(&self.blocks, n, base(1)?)?;
         queens.extend(self.boards.iter().flat_map(Board::queens));
         blocked.extend(self.boards.iter().flat_map(Board::blocked));
+        blocked.extend(squares::board(&self.blocks_by_name, Some(n))?.queens());
         for &diagonal in &self.diagonals {
             blocked.extend(squares_of(diagonal, n as u32)?);
             if blocked.len() > MAX_BOARD {
