@@ -4,6 +4,7 @@ import _thread
 import io
 import logging
 import multiprocessing
+import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -15,13 +16,13 @@ import nqueens
 
 
 def find_in_a_hard_puzzle(**arguments):
-    # It allows just one queen on a white square. That number is always even, which the search does not know.
-    n = 102
-    blocked = [(row, column) for row in range(n) for column in range(n) if (row + column) % 2 != (row == 0)]
+    # With seven free squares a row, it is on the edge of having a solution.
+    n, rng = 150, random.Random(0)
+    blocked = [(row, column) for row in range(n) for column in range(n) if rng.random() > 7 / n]
     return nqueens.find(n, blocked=blocked, **arguments)
 
 
-# None of these would end in hours.
+# None of these ends for a long time.
 ENDLESS = {
     "count": lambda **arguments: nqueens.count(26, **arguments),
     "solutions": lambda **arguments: nqueens.solutions(28, skip=10**16, limit=1, **arguments),
@@ -35,9 +36,13 @@ ENDLESS = {
 @pytest.mark.parametrize("name", ENDLESS)
 def test_ctrl_c_interrupts(name):
     # The timer runs only if the call has released the GIL.
-    threading.Timer(0.3, _thread.interrupt_main).start()
-    with pytest.raises(KeyboardInterrupt):
-        ENDLESS[name](time_limit=60)
+    timer = threading.Timer(0.3, _thread.interrupt_main)
+    timer.start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            ENDLESS[name](time_limit=60)
+    finally:
+        timer.cancel()
 
 
 @pytest.mark.parametrize("name", ENDLESS)
