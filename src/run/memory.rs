@@ -8,8 +8,9 @@ use crate::base::Error;
 /// What the shared data of all bundles in use may take, unless a single bundle needs more.
 const MOST_SHARED: u64 = 1792 << 20;
 /// Each thread adds this much, since more threads must have more bundles in hand.
-const SHARED_FOR_A_THREAD: u64 = 32 << 20;
-const PROGRAM: u64 = 16 << 20;
+const SHARED_FOR_A_THREAD: u64 = 48 << 20;
+/// With the huge pages that the allocator has begun to fill.
+const PROGRAM: u64 = 24 << 20;
 /// The allocator returns a bundle's memory to the system only after a delay, in which the next is begun.
 const MOST_FREED: u64 = 64 << 20;
 
@@ -46,7 +47,7 @@ impl Needs {
     }
 
     pub fn total(self, threads: usize) -> u64 {
-        let freed = (self.largest_bundle / 4).min(MOST_FREED);
+        let freed = (self.largest_bundle / 2).min(MOST_FREED);
         let working = threads.min(self.tasks) as u64;
         PROGRAM + freed + self.shared(threads) + self.per_thread * working + IDLE_THREAD * (threads as u64 - working)
     }
@@ -190,13 +191,13 @@ mod tests {
         let fit = |mebibytes: u64, options| {
             fit_into(&[Room { bytes: mebibytes << 20, within: "here", reserved: 0 }], &options, needs)
         };
-        assert_eq!(fit(195, Options::new()).unwrap(), 1);
-        let refusal = fit(195, Options::new().threads(2)).unwrap_err().to_string();
+        assert_eq!(fit(228, Options::new()).unwrap(), 1);
+        let refusal = fit(228, Options::new().threads(2)).unwrap_err().to_string();
         assert!(
-            refusal.contains("needs 441 MiB") && refusal.contains("here; use fewer threads, at most 1"),
+            refusal.contains("needs 474 MiB") && refusal.contains("here; use fewer threads, at most 1"),
             "{refusal}"
         );
-        assert!(fit(190, Options::new()).unwrap_err().to_string().contains("needs 191 MiB"));
+        assert!(fit(223, Options::new()).unwrap_err().to_string().contains("needs 224 MiB"));
     }
 
     #[test]
