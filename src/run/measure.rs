@@ -173,7 +173,7 @@ fn replay_on_many_workers() {
     [2, 64, 256].into_iter().for_each(|workers| simulate("all", &tasks, workers));
     let shard = |index, of| Vec::from_iter(plan.tasks_of(Some(Shard { index, of })));
     if let hours @ 2.. = (work / 192.0 / 3600.0).round() as u32 {
-        for index in [1, hours.div_ceil(2), hours] {
+        for index in [1, 2, hours.div_ceil(2), hours] {
             simulate(&format!("shard {index}/{hours}"), &shard(index, hours), 192);
         }
     }

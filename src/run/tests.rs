@@ -7,7 +7,7 @@ use rayon::ThreadPoolBuilder;
 
 use super::{
     Ordered, Schedule,
-    engine::{Counter, Engine},
+    engine::{Begun, Demand, Engine},
 };
 use crate::{
     base::{Cancel, Stopped},
@@ -35,8 +35,8 @@ impl Meeting {
 }
 
 impl Engine for Meeting {
-    fn prepare(&self, _: usize, _: &Cancel) -> Result<Counter<'_>, Stopped> {
-        Ok(Box::new(|_, _, _| Ok(self.attend().into())))
+    fn begin(&self, _: usize, _: Demand, _: &Cancel) -> Result<Begun<'_>, Stopped> {
+        Ok(Begun::whole(|_, _, _| Ok(self.attend().into())))
     }
 }
 

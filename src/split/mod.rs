@@ -32,10 +32,10 @@ pub(crate) use context::Context;
 pub(crate) use plain::recount;
 pub(crate) use tuning::{Pick, Tuning};
 
-use self::joins::Joins;
+use self::{joins::Joins, tuning::Join};
 use crate::{
     base::{Coverage, Stopped},
-    plan::task::{Band, Block},
+    plan::task::{Band, Block, ByColour},
 };
 
 /// Upper estimates of the memory that a band needs.
@@ -48,13 +48,15 @@ pub(crate) struct Bytes {
 pub(crate) struct Shared(Way);
 
 enum Way {
-    ByCell(by_cell::Shared),
-    ByShape(by_shape::Shared),
+    ByCell(Box<by_cell::Shared>),
+    ByShape(Box<by_shape::Shared>),
 }
 
 /// A worker's memory, kept from task to task.
 #[derive(Default)]
 pub(crate) struct Scratch {
+    /// Whether the last task went by shape, and its joins.
+    made_for: Option<(bool, ByColour<Join>)>,
     joins: Joins,
     by_cell: by_cell::Scratch,
     by_shape: by_shape::Scratch,
@@ -74,8 +76,8 @@ impl Shared {
     /// What is left to do comes in [`pieces`](Shared::pieces), which any workers may build side by side.
     pub fn begin(context: Context<'_>) -> Result<Shared, Stopped> {
         Ok(Shared(match context.band.goes_by_shape() {
-            true => Way::ByShape(by_shape::Shared::begin(context)?),
-            false => Way::ByCell(by_cell::Shared::build(context)?),
+            true => Way::ByShape(Box::new(by_shape::Shared::begin(context)?)),
+            false => Way::ByCell(Box::new(by_cell::Shared::build(context)?)),
         }))
     }
 
@@ -99,7 +101,13 @@ impl Shared {
         scratch: &mut Scratch,
         coverage: &mut Coverage,
     ) -> Result<u128, Stopped> {
-        let Scratch { joins, by_cell, by_shape } = scratch;
+        // What another way needed is given up, so that the needs of levels do not add up.
+        let made_for = Some((context.band.goes_by_shape(), context.joins()));
+        if scratch.made_for.is_some() && scratch.made_for != made_for {
+            *scratch = Scratch::default();
+        }
+        scratch.made_for = made_for;
+        let Scratch { joins, by_cell, by_shape, .. } = scratch;
         match &self.0 {
             Way::ByCell(shared) => shared.count(context, block, joins, by_cell, coverage),
             Way::ByShape(shared) => shared.count(context, block, joins, by_shape, coverage),

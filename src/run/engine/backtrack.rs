@@ -1,6 +1,6 @@
 //! Counts subtrees with the vector search.
 
-use super::{Counter, Engine};
+use super::{Begun, Demand, Engine};
 use crate::{
     backtrack::Backtracker,
     base::{Cancel, Stopped},
@@ -14,8 +14,8 @@ pub struct BacktrackEngine<'a> {
 }
 
 impl Engine for BacktrackEngine<'_> {
-    fn prepare(&self, _: usize, _: &Cancel) -> Result<Counter<'_>, Stopped> {
-        Ok(Box::new(|task, worker, coverage| {
+    fn begin(&self, _: usize, _: Demand, _: &Cancel) -> Result<Begun<'_>, Stopped> {
+        Ok(Begun::whole(|task, worker, coverage| {
             let mut backtracker = Backtracker { isa: self.isa, cancel: worker.cancel, search: worker.scratch() };
             backtracker.count(self.subtrees.subtree(task), coverage)
         }))

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Begun, Counter, Demand, Engine, SplitEngine};
+use super::{Begun, Demand, Engine, SplitEngine};
 use crate::{
     base::{Cancel, Stopped},
     plan::task::Tasks,
@@ -32,16 +32,12 @@ impl Engine for IndependentOf<'_> {
         Needs { largest_bundle: bytes.shared, ..Needs::per_thread(bytes.per_thread) }
     }
 
-    fn prepare(&self, task: usize, cancel: &Cancel) -> Result<Counter<'_>, Stopped> {
-        Ok(self.begin(task, Demand::ALL, cancel)?.counter)
-    }
-
     fn begin(&self, task: usize, demand: Demand, cancel: &Cancel) -> Result<Begun<'_>, Stopped> {
         let band = self.0.blocks.band(task);
         let engine = self.0.suited_to(demand, &band);
         let shared = Shared::build(engine.context(&band, cancel))?;
-        Ok(Begun::whole(Box::new(move |task, worker, _| {
+        Ok(Begun::whole(move |task, worker, _| {
             shared.count(engine.context(&band, worker.cancel), &engine.blocks.block(task), worker.scratch())
-        })))
+        }))
     }
 }

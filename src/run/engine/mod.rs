@@ -54,8 +54,11 @@ pub(crate) struct Begun<'a> {
 }
 
 impl<'a> Begun<'a> {
-    fn whole(counter: Counter<'a>) -> Begun<'a> {
-        Begun { counter, pieces: Vec::new(), build: Box::new(|_, _| Ok(())) }
+    /// One that has no pieces.
+    pub fn whole(
+        counter: impl Fn(usize, &mut Worker<'_>, &mut Coverage) -> Result<u128, Stopped> + Send + Sync + 'a,
+    ) -> Begun<'a> {
+        Begun { counter: Box::new(counter), pieces: Vec::new(), build: Box::new(|_, _| Ok(())) }
     }
 }
 
@@ -71,17 +74,22 @@ pub(crate) trait Engine: Sync {
         Needs::SMALL
     }
 
-    /// Does the set-up for this task and its siblings.
-    fn prepare(&self, task: usize, cancel: &Cancel) -> Result<Counter<'_>, Stopped>;
-
-    /// Does as much of it as cannot be shared among workers.
-    fn begin(&self, task: usize, _demand: Demand, cancel: &Cancel) -> Result<Begun<'_>, Stopped> {
-        self.prepare(task, cancel).map(Begun::whole)
-    }
+    /// Does as much of the set-up for this task and its siblings as cannot be shared among workers.
+    fn begin(&self, task: usize, demand: Demand, cancel: &Cancel) -> Result<Begun<'_>, Stopped>;
 
     /// What the set-up takes beyond its `needs`, while its pieces are built side by side.
     fn bytes_to_share(&self, _task: usize, _needs: Needs) -> u64 {
         0
+    }
+}
+
+#[cfg(test)]
+impl dyn Engine + '_ {
+    /// Does all the set-up for this task and its siblings, as for a whole count on one thread.
+    pub fn prepare(&self, task: usize, cancel: &Cancel) -> Result<Counter<'_>, Stopped> {
+        let Begun { counter, pieces, build } = self.begin(task, Demand::ALL, cancel)?;
+        (0..pieces.len()).try_for_each(|piece| build(piece, cancel))?;
+        Ok(counter)
     }
 }
 

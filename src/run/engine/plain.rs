@@ -1,6 +1,6 @@
 //! Counts the tasks of either method with a plain scalar search.
 
-use super::{Counter, Engine};
+use super::{Begun, Demand, Engine};
 use crate::{
     backtrack,
     base::{Cancel, Stopped},
@@ -22,8 +22,8 @@ impl Engine for PlainEngine<'_> {
         Needs { per_thread: Needs::SMALL.per_thread + (counts * size_of::<u64>()) as u64, ..Needs::SMALL }
     }
 
-    fn prepare(&self, _: usize, _: &Cancel) -> Result<Counter<'_>, Stopped> {
-        Ok(Box::new(|task, worker, _| match self.tasks {
+    fn begin(&self, _: usize, _: Demand, _: &Cancel) -> Result<Begun<'_>, Stopped> {
+        Ok(Begun::whole(|task, worker, _| match self.tasks {
             Tasks::Subtrees(subtrees) => backtrack::recount(subtrees.subtree(task), worker.cancel),
             Tasks::Blocks(blocks) => split::recount(&blocks.band(task), &blocks.block(task), worker.cancel),
         }))

@@ -40,12 +40,6 @@ impl Engine for SplitEngine<'_> {
         Needs { largest_bundle: bytes.shared, ..Needs::per_thread(bytes.per_thread) }
     }
 
-    fn prepare(&self, task: usize, cancel: &Cancel) -> Result<Counter<'_>, Stopped> {
-        let Begun { counter, pieces, build } = self.begin(task, Demand::ALL, cancel)?;
-        (0..pieces.len()).try_for_each(|piece| build(piece, cancel))?;
-        Ok(counter)
-    }
-
     fn begin(&self, task: usize, demand: Demand, cancel: &Cancel) -> Result<Begun<'_>, Stopped> {
         let band = self.blocks.band(task);
         let engine = self.suited_to(demand, &band);

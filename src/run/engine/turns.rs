@@ -1,6 +1,6 @@
 //! Counts the solutions that a turn of the board leaves unchanged. No ledger holds these tasks, so they need no plan.
 
-use super::{Counter, Engine};
+use super::{Begun, Demand, Engine};
 use crate::{
     backtrack::Turn,
     base::{Cancel, Stopped},
@@ -12,7 +12,7 @@ pub struct TurnEngine {
 }
 
 impl Engine for TurnEngine {
-    fn prepare(&self, _: usize, _: &Cancel) -> Result<Counter<'_>, Stopped> {
-        Ok(Box::new(|task, worker, _| self.turn.count(self.n, task, worker.cancel)))
+    fn begin(&self, _: usize, _: Demand, _: &Cancel) -> Result<Begun<'_>, Stopped> {
+        Ok(Begun::whole(|task, worker, _| self.turn.count(self.n, task, worker.cancel)))
     }
 }

@@ -28,8 +28,7 @@ impl Offsets {
         if self.0[0].len() <= vectors {
             self.0.iter_mut().for_each(|offsets| offsets.resize(vectors + 1, Words::ZERO));
         }
-        for word in 0..pairs.div_ceil(2) {
-            let [low, high] = HALVES[word];
+        for (word, &[low, high]) in HALVES[..pairs.div_ceil(2)].iter().enumerate() {
             let first_entries = simd.splat(u32::from(offset(low, 0)) | u32::from(offset(high, 0)) << 16);
             let columns = if low < 4 { visit.fronts } else { visit.backs };
             for (offsets, columns) in self.0[word][..vectors].iter_mut().zip(columns.as_chunks::<16>().0) {
@@ -54,7 +53,7 @@ impl<const PAIRS: usize> Entries<'_, PAIRS> {
     #[inline(always)]
     pub fn survivors<S: Simd512, const N: usize>(self, simd: S, at: usize, wanted: usize) -> [S::Vector; N] {
         let mut all = [simd.splat(0); N];
-        for word in 0..PAIRS.div_ceil(2) {
+        for (word, &[_, high]) in HALVES[..PAIRS.div_ceil(2)].iter().enumerate() {
             for (index, &offsets) in self.offsets[word][at..at + N].iter().enumerate() {
                 all[index] = match word {
                     0 => {
@@ -63,7 +62,7 @@ impl<const PAIRS: usize> Entries<'_, PAIRS> {
                     }
                     _ => all[index] & self.tables.entry(simd, offsets as u16),
                 };
-                if HALVES[word][1] < PAIRS {
+                if high < PAIRS {
                     all[index] = all[index] & self.tables.entry(simd, (offsets >> 16) as u16);
                 }
             }

@@ -82,7 +82,7 @@ impl Partners {
             let [keys, fronts, backs] = self.lists().map(|list| &mut list[places.clone()]);
             for (((placement, keys), front), back) in group.iter().zip(keys).zip(fronts).zip(backs) {
                 let pairs = placement.columns.to_le_bytes().map(u32::from);
-                *keys = if has_backs { placement.keys() } else { group_byte | placement.keys() % (1 << TAG_KEYS) };
+                *keys = if has_backs { placement.keys() } else { group_byte | (placement.keys() % (1 << TAG_KEYS)) };
                 *front = placement.columns as u32;
                 *back = group_byte | pairs[5] << 16 | pairs[4];
             }
@@ -180,12 +180,12 @@ impl Partners {
             }
             let (mut new, pattern) = (new, simd.splat(pattern));
             let mut kept = 0;
-            for vector in 0..vectors {
+            for (vector, keys) in old[0].iter().enumerate() {
                 let mut partners = [simd.splat(0); N];
                 for index in 0..N {
                     partners[index] = old[FIRST + index][vector].load(simd);
                 }
-                kept += simd.pack::<true, N>(old[0][vector].load(simd) & pattern, partners, &mut new, kept);
+                kept += simd.pack::<true, N>(keys.load(simd) & pattern, partners, &mut new, kept);
             }
             start..start + kept
         })
