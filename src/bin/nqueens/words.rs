@@ -56,7 +56,9 @@ pub fn with_tip(mut error: clap::Error, program: &Command, words: &[OsString]) -
             format!("for one: nqueens find {n}"),
         ],
         (ErrorKind::UnknownArgument, Some(command)) => {
+            // Both would point to a flag that is spelled alike.
             error.remove(ContextKind::SuggestedArg);
+            error.remove(ContextKind::Usage);
             let name = command.get_name();
             let takes_size = command.get_positionals().any(|first| ["n", "sizes"].contains(&first.get_id().as_str()));
             vec![format!("{name} is a command; type: nqueens {name} {}", if takes_size { n } else { "--help" })]
