@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     base::Stopped,
+    plan::task::Colour,
     split::{
         context::{Context, parts_of_units},
         joins::Streamed,
@@ -17,6 +18,18 @@ use crate::{
         tuning::Join,
     },
 };
+
+/// The sparse join fills a leaf's tables once for each chunk, and few partners reach them. So it wants many groups.
+const SPARSE_GROUPS: f64 = 200.0;
+
+/// Of a chunk of `colour`, unless a single group or tile has more.
+pub fn most_placements(context: Context<'_>, colour: Colour) -> f64 {
+    let usual = context.tuning.chunk_placements;
+    match context.join(colour) {
+        Join::Sparse => (SPARSE_GROUPS * context.group_size(context.band.inner, colour)).clamp(usual, 3.0 * usual),
+        Join::Dense | Join::Tiled => usual,
+    }
+}
 
 /// One image of streamed rows, with some of the streamed columns.
 pub struct Chunk<'a> {
@@ -34,7 +47,8 @@ impl<'a> Chunk<'a> {
         row_shapes: Shapes<'a>,
         rows: usize,
     ) -> impl Iterator<Item = Chunk<'a>> + use<'a> {
-        let generated = context.groups_per_chunk(context.band.inner, half.colour);
+        let group_size = context.group_size(context.band.inner, half.colour);
+        let generated = (most_placements(context, half.colour) / group_size) as usize;
         let (most, unit) = match context.join(half.colour) {
             Join::Dense => (context.groups_per_dense_chunk(half.colour), 1),
             Join::Tiled => (generated, GROUPS),

@@ -99,7 +99,7 @@ pub fn bytes(context: Context<'_>) -> Bytes {
     let part = &band.with_right(band.right_parts.last().expect("this band has parts").clone());
     let ByColour { heavy, light } = ByColour::new(|colour| Sizes::new(Context { band: part, ..context }, colour));
     let tables = (light.row_shapes + 1.0) * light.column_shapes + (heavy.sliced_rows + 1.0) * heavy.column_shapes;
-    let streamed = heavy.streamed_placements.min(context.tuning.chunk_placements);
+    let streamed = heavy.streamed_placements.min(chunk::most_placements(context, Colour::Heavy));
     let cells = (heavy.sliced_rows * heavy.column_shapes).max(light.sliced_rows * light.column_shapes);
     Bytes {
         shared: (13.0 * (whole.heavy.sliced_placements + whole.light.sliced_placements)) as u64 + 16 * links as u64,
