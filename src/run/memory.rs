@@ -8,7 +8,7 @@ use crate::base::Error;
 /// What the shared data of all bundles in use may take, unless a single bundle needs more.
 const MOST_SHARED: u64 = 1792 << 20;
 /// Each thread adds this much, since more threads must have more bundles in hand.
-const SHARED_FOR_A_THREAD: u64 = 48 << 20;
+const SHARED_FOR_A_THREAD: u64 = 32 << 20;
 /// With the huge pages that the allocator has begun to fill.
 const PROGRAM: u64 = 24 << 20;
 /// The allocator returns a bundle's memory to the system only after a delay, in which the next is begun.

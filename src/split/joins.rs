@@ -10,7 +10,7 @@ use super::{
     strips::Strips,
     tables::Tables,
     tiled::{GROUPS, MOST_PARTNERS, Sheet, TiledJoin},
-    tree::{MOST_CELLS, MOST_GROUPS, Offsets, Partners, Tree, Walk},
+    tree::{MOST_GROUPS, Offsets, Partners, Tree, Walk},
     tuning::Join,
 };
 use crate::{
@@ -38,9 +38,9 @@ pub struct Streamed {
 }
 
 impl Joins {
-    /// An upper estimate for these `joins`, where a chunk of streamed groups has at most so many `cells`.
-    pub fn bytes(context: Context<'_>, joins: ByColour<Join>, cells: f64) -> u64 {
-        let cells = (cells as usize).min(context.tuning.walk_cells.max(GROUPS * MOST_CELLS));
+    /// An upper estimate for these `joins`, and at most so many streamed `groups` with strips of so many `cells`.
+    pub fn bytes(context: Context<'_>, joins: ByColour<Join>, groups: usize, cells: usize) -> u64 {
+        let cells = (groups * cells).min(context.tuning.walk_cells.max(GROUPS * cells));
         let (narrow, wide) = (size_of::<u16>() * cells, size_of::<u32>() * cells);
         let sheets = narrow + size_of::<Sheet>();
         let of_worth = match joins.heavy {

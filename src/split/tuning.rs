@@ -27,7 +27,7 @@ impl Tuning {
     pub const BEST: Tuning = Tuning {
         pick: Pick::Fastest,
         digit_bits: 15,
-        walk_cells: 2_000_000,
+        walk_cells: 1_400_000,
         chunk_cells: 1_000_000,
         cached_values: 1 << 18,
         chunk_placements: 4e5,

@@ -53,11 +53,11 @@ pub fn bytes(context: Context<'_>) -> Bytes {
     let light_words = (context.group_size(band.outer, Colour::Light) / 64.0 + 1.0) * band.right.len() as f64;
     let streamed = context.group_size(band.inner, Colour::Heavy) * band.right.len() as f64;
     let deck = context.group_size(band.inner, Colour::Light) * LANES as f64;
-    let cells = 16 * strip_width(context) * band.outer.len() * band.right.len();
+    let cells = 16 * strip_width(context) * band.outer.len();
     Bytes {
         shared: (band.outer.len() as f64 * (40.0 * heavy + 1000.0 * light_words)) as u64,
         per_thread: (250.0 * streamed.min(context.tuning.chunk_placements) + 120.0 * deck) as u64
-            + Joins::bytes(context, context.joins(), cells as f64),
+            + Joins::bytes(context, context.joins(), band.right.len(), cells),
     }
 }
 

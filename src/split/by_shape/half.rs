@@ -64,6 +64,8 @@ pub struct Sizes {
     /// In all four panels.
     pub sliced_placements: f64,
     pub sliced_rows: f64,
+    /// Of the largest panel.
+    pub cells: f64,
     /// Beside one inner class.
     pub row_shapes: f64,
     pub column_shapes: f64,
@@ -93,6 +95,7 @@ impl Sizes {
         Sizes {
             sliced_placements: sliced_groups * context.group_size(band.outer, colour),
             sliced_rows: sliced_rows[0],
+            cells: sliced_rows[0] * sliced_columns[0],
             row_shapes: shapes(sliced_rows, streamed_rows),
             column_shapes: shapes(sliced_columns, streamed_columns),
             streamed_placements: streamed_columns[0] * context.group_size(band.inner, colour),

@@ -20,7 +20,7 @@ use self::{
     half::{Half, Sizes},
     panel::{PLACES, Panels, Place},
 };
-use super::{Bytes, context::Context, joins::Joins};
+use super::{Bytes, context::Context, joins::Joins, tree::MOST_GROUPS};
 use crate::{
     base::Stopped,
     plan::task::{ByColour, Colour, Right},
@@ -90,7 +90,8 @@ impl Part {
     }
 }
 
-/// A sliced placement takes about 10 bytes, and some lines allow a third more placements than the mean.
+/// A sliced placement takes about 10 bytes, and some lines allow a third more placements than the mean. A streamed
+/// one takes up to 32 in its list, and 40 on its way down a tree.
 pub fn bytes(context: Context<'_>) -> Bytes {
     let band = context.band;
     let whole = ByColour::new(|colour| Sizes::new(context, colour));
@@ -100,10 +101,11 @@ pub fn bytes(context: Context<'_>) -> Bytes {
     let ByColour { heavy, light } = ByColour::new(|colour| Sizes::new(Context { band: part, ..context }, colour));
     let tables = (light.row_shapes + 1.0) * light.column_shapes + (heavy.sliced_rows + 1.0) * heavy.column_shapes;
     let streamed = heavy.streamed_placements.min(chunk::most_placements(context, Colour::Heavy));
-    let cells = (heavy.sliced_rows * heavy.column_shapes).max(light.sliced_rows * light.column_shapes);
+    let cells = heavy.cells.max(light.cells) as usize;
     Bytes {
         shared: (13.0 * (whole.heavy.sliced_placements + whole.light.sliced_placements)) as u64 + 16 * links as u64,
-        per_thread: (4.0 * tables + 100.0 * streamed) as u64 + Joins::bytes(context, context.joins(), cells),
+        per_thread: (4.0 * tables + 72.0 * streamed) as u64
+            + Joins::bytes(context, context.joins(), MOST_GROUPS, cells),
     }
 }
 

@@ -109,11 +109,12 @@ impl Shared {
             .max(placements_in(context, band.inner, Colour::Light, left))
             .min(context.tuning.chunk_placements as u64);
         let joins = ByColour::new(|colour| choice::other_join(context, colour));
-        let cells = outer * left * widest;
-        let tables = 2 * size_of::<u32>() * cells;
+        let tables = 2 * size_of::<u32>() * outer * left * widest;
         Bytes {
             shared: (30 * heavy).max(15 * (heavy + light)),
-            per_thread: tables as u64 + 100 * streamed + Joins::bytes(context, joins, cells as f64),
+            per_thread: tables as u64
+                + 100 * streamed
+                + Joins::bytes(context, joins, widest.max(left), outer * widest.max(left)),
         }
     }
 
