@@ -258,7 +258,9 @@ fn part(entry: &Entry, size: Option<usize>) -> Option<(Role, bool)> {
         (item, role) => item.pair().is_some() && !(role == Role::Queens && is_small),
     };
     // Above a grid, `Blocked queens:` is only a title.
-    let names_squares = name.role != Role::Unknown && matches!(entry.item, Item::Squares(_));
+    // A name for every row is a whole board, which must not wait for further parts.
+    let names_squares = matches!(&entry.item, Item::Squares(names)
+        if name.names_blocks() || name.role == Role::Queens && size.is_some_and(|n| names.len() < n));
     let is_its_name = name.is_assigned || names_squares || name.names_blocks() && name.line == entry.line;
     (is_pairs || is_its_name).then_some((if name.role == Role::Unknown { Role::Queens } else { name.role }, is_pairs))
 }
