@@ -26,10 +26,6 @@ impl FromStr for Solution {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Solution, Error> {
-        let board: Board = text.parse()?;
-        match board.flaw() {
-            Some(flaw) => Err(Error::Invalid(format!("the board is no solution: {flaw}"))),
-            None => Ok(Solution::new(board.queens().iter().map(|queen| queen.column).collect())),
-        }
+        Solution::try_from(&text.parse::<Board>()?)
     }
 }

@@ -144,8 +144,7 @@ impl Table {
 
 /// A solution with a label, in brackets or of another size may stand below a table, and is no damaged record of it.
 fn is_solution(line: &str, settings: &Settings) -> bool {
-    let Item::Columns(columns) = statement::parse(line, settings).item else { return false };
-    columns.board(settings.base, false, false).is_ok_and(|board| board.flaw().is_none())
+    matches!(statement::parse(line, settings).item, Item::Columns(columns) if columns.is_solution(settings.base))
 }
 
 /// In a column list, a blank field is an empty row.

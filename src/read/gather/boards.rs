@@ -240,7 +240,8 @@ impl<R: Read> Boards<R> {
     }
 }
 
-/// The part of a puzzle that starts here, and whether it is given square by square. A board under any other name is the queens.
+/// The part of a puzzle that starts here, and whether it is given square by square. A board under any other name is
+/// the queens.
 fn part(entry: &Entry, size: Option<usize>) -> Option<(Role, bool)> {
     let name = entry.name?;
     // Two small numbers may be a row, or the columns, of a board of size 2.
@@ -257,10 +258,10 @@ fn part(entry: &Entry, size: Option<usize>) -> Option<(Role, bool)> {
         (Item::Squares(_), Role::Blocks) => name.is_assigned && name.line == entry.line,
         (item, role) => item.pair().is_some() && !(role == Role::Queens && is_small),
     };
-    // Above a grid, `Blocked queens:` is only a title.
     // A name for every row is a whole board, which must not wait for further parts.
     let names_squares = matches!(&entry.item, Item::Squares(names)
         if name.names_blocks() || name.role == Role::Queens && size.is_some_and(|n| names.len() < n));
+    // Above a grid, `Blocked queens:` is only a title.
     let is_its_name = name.is_assigned || names_squares || name.names_blocks() && name.line == entry.line;
     (is_pairs || is_its_name).then_some((if name.role == Role::Unknown { Role::Queens } else { name.role }, is_pairs))
 }

@@ -59,9 +59,7 @@ pub fn columns(
         && settings.format != InputFormat::Columns
     {
         let is_next = context.last.ordinal.is_some_and(|previous| previous.checked_add(1) == Some(number));
-        let is_solution = |rest: &[Option<u32>]| {
-            Columns::new(rest.into()).board(settings.base, false, false).is_ok_and(|rest| rest.flaw().is_none())
-        };
+        let is_solution = |rest: &[Option<u32>]| Columns::new(rest.into()).is_solution(settings.base);
         let is_whole = || is_permutation(&columns.values);
         let is_its_number = (context.boards..=context.boards + 1).contains(&number.into());
         if columns.is_first_apart && (is_next || !is_whole() && (number <= 1 || is_permutation(rest))) {

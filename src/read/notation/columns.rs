@@ -79,6 +79,10 @@ impl Columns {
         self.values.len()
     }
 
+    pub fn is_solution(&self, base: Option<u32>) -> bool {
+        self.board(base, false, false).is_ok_and(|board| board.flaw().is_none())
+    }
+
     /// Unless the base is given, the list shows it by holding 0 or its size.
     pub fn board(&self, base: Option<u32>, is_minizinc: bool, is_puzzle: bool) -> Result<Board, Fault> {
         let n = self.len() as u32;
