@@ -52,17 +52,16 @@ mod scaling;
 #[cfg(test)]
 mod reference;
 
-pub use base::{Cancel, Error, Setting, Slice};
-pub use board::{Board, Flaw, Format, Gallery, Solution, Square, Written};
-pub use campaign::{Audit, Audited, Campaign, CpuTime, Ledgers, Merged, ShardState, ShardStatus};
-pub use plan::{Method, Shard};
-pub use read::{BoardReader, InputFormat, Mark, Mark as Star};
-pub use run::{Options, Progress, available_memory};
-pub use scaling::{Scaling, Sweep, Timing, Workload};
-pub use simd::Kernel;
-pub use solve::{
-    Answers, Batch, Completeness, Count, Counted, Estimate, Estimated, List, PackedBoards, Rank, Sample, SampleMethod,
-    Samples, Solutions, Turns, count, count_up_to, find, solve_n_queens,
+pub use self::{
+    base::*,
+    board::*,
+    campaign::*,
+    plan::{Method, Shard},
+    read::*,
+    run::*,
+    scaling::*,
+    simd::Kernel,
+    solve::*,
 };
 
 #[cfg(doctest)]

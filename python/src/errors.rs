@@ -11,7 +11,7 @@ pub fn exception(error: Error) -> PyErr {
     match error {
         Error::Syntax { setting: Some(setting), .. } => PyValueError::new_err(cause + &advice(setting)),
         Error::Invalid(_) | Error::Syntax { .. } | Error::Ledger { .. } => PyValueError::new_err(cause),
-        Error::Unsupported(_) if cause.contains("memory") => PyMemoryError::new_err(cause),
+        Error::OutOfMemory(_) => PyMemoryError::new_err(cause),
         Error::Io(error) => error.into(),
         _ => PyRuntimeError::new_err(cause),
     }

@@ -6,6 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use super::Setting;
+
 /// Every failure of the library. The message names the cause, and the fix where there is one.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -24,9 +26,12 @@ pub enum Error {
         /// What the reader could be told, so that the text is no longer ambiguous.
         setting: Option<Setting>,
     },
-    /// This machine lacks the kernel, the threads or the memory.
+    /// This machine lacks the kernel or the threads.
     #[error("{0}")]
     Unsupported(String),
+    /// The work would not fit in this machine's memory.
+    #[error("{0}")]
+    OutOfMemory(String),
     /// A file is no ledger, belongs to other work, or is held by another process. It was left untouched.
     #[error("{}: {cause}", path.display())]
     #[non_exhaustive]
@@ -45,20 +50,6 @@ pub enum Error {
     /// Reading or writing failed. Where a file is at fault, the message names it.
     #[error(transparent)]
     Io(#[from] io::Error),
-}
-
-/// A setting of [`BoardReader`](crate::BoardReader) that would settle an [`Error::Syntax`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Setting {
-    /// Whether numbers count from 0 or from 1.
-    Base,
-    /// What this character stands for.
-    Mark(char),
-    /// The [`InputFormat`](crate::InputFormat) with this name.
-    Format(&'static str),
-    /// The size of the boards.
-    Size,
 }
 
 /// For `map_err`: puts the file's name in front of an I/O error.

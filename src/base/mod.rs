@@ -5,13 +5,15 @@ mod cancel;
 mod coverage;
 mod error;
 pub(crate) mod published;
+mod setting;
 mod timeline;
 pub(crate) mod work;
 
 pub use cancel::Cancel;
 pub(crate) use cancel::Stopped;
 pub(crate) use coverage::{Clock, Coverage, thread_seconds};
-pub use error::{Error, Setting};
+pub use error::Error;
 pub(crate) use error::{at, parse_name};
+pub use setting::Setting;
 pub use timeline::Slice;
 pub(crate) use timeline::{Activity, Timeline, Track};

@@ -31,4 +31,8 @@ mod gather;
 mod from_str;
 mod reader;
 
-pub use self::{marks::Mark, reader::BoardReader, settings::InputFormat};
+pub use self::{
+    marks::{Mark, Mark as Star},
+    reader::BoardReader,
+    settings::InputFormat,
+};

@@ -98,7 +98,7 @@ fn fit_into(rooms: &[Room], options: &Options, needs: Needs) -> Result<usize, Er
             let fewest = if is_chosen { wanted } else { 1 };
             let advice = if threads == 0 { String::new() } else { format!("; use fewer threads, at most {threads}") };
             let needed = mebibytes(needs.total(fewest));
-            Err(Error::Unsupported(format!(
+            Err(Error::OutOfMemory(format!(
                 "this needs {needed} of memory on {fewest} thread(s), and only {available}{advice}"
             )))
         }

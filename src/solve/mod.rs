@@ -10,12 +10,12 @@ mod list;
 mod sample;
 pub(crate) mod total;
 
-pub use batch::{Answers, Batch};
-pub use completeness::Completeness;
-pub use count::{Count, Counted, count};
+pub use batch::*;
+pub use completeness::*;
+pub use count::*;
 pub use count_up_to::count_up_to;
 pub use estimate::{Estimate, Estimated};
 pub use find::find;
-pub use list::{List, PackedBoards, Rank, Solutions, solve_n_queens};
-pub use sample::{Sample, SampleMethod, Samples};
+pub use list::*;
+pub use sample::*;
 pub use total::Turns;

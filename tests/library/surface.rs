@@ -17,7 +17,7 @@ fn small_boards_follow_the_classic_solvers() {
     assert_eq!([0, 1, 2, 3].map(|n| solve_n_queens(n).unwrap()), [vec![], vec![vec!["Q"]], vec![], vec![]]);
     assert!(matches!(count(33), Err(Error::Invalid(_))));
     assert!(matches!(solve_n_queens(33), Err(Error::Invalid(_))));
-    assert!(matches!(solve_n_queens(32), Err(Error::Unsupported(cause)) if cause.contains("memory")));
+    assert!(matches!(solve_n_queens(32), Err(Error::OutOfMemory(_))));
 }
 
 #[test]

@@ -25,7 +25,7 @@ pub fn solve_n_queens(n: usize) -> Result<Vec<Vec<String>>, Error> {
     let needed = u64::try_from(boards * bytes_a_board as u128).unwrap_or(u64::MAX);
     let available = available_memory().unwrap_or(8 << 30);
     if needed > available {
-        return Err(Error::Unsupported(format!(
+        return Err(Error::OutOfMemory(format!(
             "the boards of n={n} need at least {} of memory, and only {} is available; stream them with List",
             mebibytes(needed),
             mebibytes(available)
