@@ -25,7 +25,7 @@
 //! Rows and columns count from 0 at the top left. The library never prints and never exits. The default `cli` feature
 //! is needed only by the program.
 
-// Each module imports only from those above it. `tests/library/layout.rs` holds them to that.
+// Each module imports only from those above it.
 mod base;
 
 mod simd;

@@ -4,14 +4,12 @@ mod batch;
 mod campaign;
 mod confirmation;
 mod guest;
-mod layout;
 mod ledgers;
 mod listing;
 mod notations;
 mod reader;
 mod sample_fairness;
 mod sampling;
-mod surface;
 mod sweeps;
 mod text;
 
