@@ -44,6 +44,10 @@ pub enum Error {
     /// Two results that must agree do not, so no total can be trusted.
     #[error("{0}")]
     Mismatch(String),
+    /// No method is known to sample this puzzle fairly. [`SampleMethod::Walk`](crate::SampleMethod::Walk) would draw
+    /// from it, at the risk of favouring some solutions.
+    #[error("{0}")]
+    Unfair(String),
     /// The work was stopped through [`Cancel`](crate::Cancel).
     #[error("cancelled")]
     Cancelled,

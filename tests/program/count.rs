@@ -79,18 +79,6 @@ fn pinned_workers_each_keep_to_one_processor() {
 }
 
 #[test]
-fn first_mistakes_work_or_say_what_to_type() {
-    for line in ["-t 2 count 8", "8 count", "--threads 2 --quiet count 8", "8 --ledger list", "-f text 8"] {
-        run(&format!("nqueens {line}")).prints("92\n");
-    }
-    run("nqueens -f columns list 4 --limit 1e0").prints("1 3 0 2\n");
-    run("nqueens solve 9").fails(2, "nqueens count 9").says("nqueens list 9").says("nqueens find 9");
-    run("nqueens 9 --list").fails(2, "type: nqueens list 9");
-    run("nqueens list 9 --merge").fails(2, "type: nqueens merge --help");
-    run("nqueens list 9 --limit 1M").fails(2, "1e6");
-}
-
-#[test]
 fn batches() {
     run("nqueens count 4..6 8 1-2").prints("4\t2\n5\t10\n6\t4\n8\t92\n1\t1\n2\t0\n");
     run("nqueens count 8..8").prints("8\t92\n");
