@@ -46,6 +46,8 @@ fn openings(board: &[u8], transposed: &[u8]) -> Option<(u32, u32)> {
 }
 
 /// Each image of each of the `boards` of size `n`, once. A board comes before its other images.
+///
+/// This is the order of an unordered list. It must never change, because partial files go on in it.
 pub(crate) fn whole_classes(n: usize, boards: &[u8]) -> Vec<u8> {
     let transposed = transposed(n, boards);
     // Read backwards, each board is upside down, and the last one comes first.

@@ -1,6 +1,7 @@
 //! The operations on a puzzle.
 
 mod batch;
+mod boards;
 mod completeness;
 mod count;
 mod count_up_to;
@@ -11,6 +12,7 @@ mod sample;
 pub(crate) mod total;
 
 pub use batch::*;
+pub use boards::{Resumable, Solutions};
 pub use completeness::*;
 pub use count::*;
 pub use count_up_to::count_up_to;

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use nqueens::{Board, Cancel, Format, List, Options, Progress, Rank, Shard, Solution, Square};
+use nqueens::{Board, Cancel, Error, Format, List, Options, Progress, Rank, Shard, Solution, Square};
 
 const JOINABLE: [Format; 5] = [Format::Grid, Format::Columns, Format::ColumnsFromOne, Format::JsonLines, Format::Bytes];
 
@@ -78,7 +78,7 @@ fn skip_and_limit_cut_a_slice_of_the_whole_list() {
     let list = List::new(Board::new(9).unwrap());
     let options = Options::new().threads(2);
     let all = solutions(&list, &options);
-    for skip in [0, 1, 27, 28, 200, 351, 352, u64::MAX] {
+    for skip in [0, 1, 27, 28, 200, 351, 352, u128::MAX] {
         for limit in [0, 1, 100, u64::MAX] {
             let slice = list.clone().skip(skip).limit(limit);
             let expected: Vec<_> = all.iter().skip(skip as usize).take(limit as usize).cloned().collect();
@@ -109,7 +109,7 @@ fn skip_after_count_and_rank_agree_with_a_naive_list() {
         assert_eq!(list.count(&options).unwrap(), all.len() as u128);
         let mut rank = Rank::new(board.clone()).unique(unique);
         for at in [0, rng.usize(..=all.len()), all.len().saturating_sub(1)].into_iter().filter(|&at| at < all.len()) {
-            assert_eq!(solutions(&list.clone().skip(at as u64), &options), all[at..], "{board:?} {unique} {at}");
+            assert_eq!(solutions(&list.clone().skip(at as u128), &options), all[at..], "{board:?} {unique} {at}");
             let after = list.clone().after(all[at].clone());
             assert_eq!(solutions(&after, &options), all[at + 1..]);
             assert_eq!(
@@ -133,7 +133,7 @@ fn counting_past_boards_agrees_with_listing_them() {
         let count = all.len() / n;
         assert_eq!(list.count(&options).unwrap(), count as u128);
         let positions = [count - 1, 40_000, count / 2 - 1, count / 2, count / 5 * 4];
-        let skipped_to = positions.map(|at| solutions(&list.clone().skip(at as u64).limit(1), &options).remove(0));
+        let skipped_to = positions.map(|at| solutions(&list.clone().skip(at as u128).limit(1), &options).remove(0));
         for (at, solution) in positions.iter().zip(&skipped_to) {
             assert!(solution.columns().iter().copied().eq(all[at * n..][..n].iter().map(|&column| u32::from(column))));
         }
@@ -152,6 +152,25 @@ fn a_large_board_is_not_counted_for_a_small_skip() {
 }
 
 #[test]
+fn only_a_list_that_does_not_fit_is_refused_room() {
+    let (options, memory) = (Options::new(), nqueens::available_memory().unwrap_or(64 << 30) as usize);
+    let is_refused = |list: &List, bytes| matches!(list.capacity(bytes, &options), Err(Error::OutOfMemory(_)));
+    let (whole, puzzle) = (List::new(empty(14)), List::new(empty(15).with_queen("c7").unwrap()));
+    let shard = whole.clone().shard(Shard::new(2, 50).unwrap());
+    for list in [whole.clone().unique(true), whole.clone().skip(365_000), shard, puzzle, whole] {
+        let boards = list.count(&options).unwrap() as usize;
+        // The free memory changes meanwhile, so there is some leeway.
+        assert_eq!(list.capacity(memory / boards / 2, &options).unwrap(), boards, "{list:?}");
+        assert!(is_refused(&list, memory / boards * 2), "{list:?}");
+    }
+    // No count of these would ever end.
+    assert!(is_refused(&List::new(empty(32)), 32) && is_refused(&List::new(empty(28)).unique(true), 28));
+    assert_eq!(List::new(empty(32)).limit(5).capacity(32, &options).unwrap(), 5);
+    assert!(matches!(nqueens::solve_n_queens(25), Err(Error::OutOfMemory(_))));
+    assert!(nqueens::solutions(9).unwrap().eq(solutions(&List::new(empty(9)), &options)));
+}
+
+#[test]
 fn a_board_that_is_not_in_the_list_has_no_place_in_it() {
     let [first, second] = ["1 3 0 2", "2 0 3 1"].map(|text| text.parse::<Solution>().unwrap());
     let (both, options) = ([first.clone(), second], Options::new());
@@ -167,11 +186,11 @@ fn a_board_that_is_not_in_the_list_has_no_place_in_it() {
 fn shards_join_into_the_whole_list() {
     for (case, (board, unique, _)) in cases().into_iter().enumerate() {
         let list = List::new(board).unique(unique);
-        // There are more pieces than some of the lists have boards.
+        // There are more shards than some of the lists have boards.
         let many = (list.count(&Options::new()).unwrap() < 13).then_some((13, Format::Grid));
         for (of, format) in many.into_iter().chain([(2 + case as u32 % 7, JOINABLE[case % 5])]) {
-            let pieces = (1..=of).map(|index| written(&list.clone().shard(Shard::new(index, of).unwrap()), format));
-            assert!(pieces.flatten().eq(written(&list, format)), "{list:?} {of} {format:?}");
+            let shards = (1..=of).map(|index| written(&list.clone().shard(Shard::new(index, of).unwrap()), format));
+            assert!(shards.flatten().eq(written(&list, format)), "{list:?} {of} {format:?}");
         }
     }
 }

@@ -1,5 +1,7 @@
+mod files;
 mod parts;
 mod rank;
+mod resume;
 mod stops;
 
 use sha2::{Digest, Sha256};
@@ -73,44 +75,4 @@ fn an_unordered_list_has_each_board_once() {
         run(&format!("cmp <({list} --unordered | sort) <({list} | sort)")).exits(0);
     }
     run("nqueens list 8 --unordered --skip 1").fails(2, "cannot be used with");
-}
-
-#[test]
-fn an_extension_that_names_another_format_gets_a_warning() {
-    let shell = Shell::new();
-    shell.run("nqueens find 4 -o board.svg").prints("").says("warning: board.svg gets text, though its name says SVG");
-    assert_eq!(shell.read("board.svg"), ".Q..\n...Q\nQ...\n..Q.\n");
-    shell.run("nqueens list 4 -f svg -o board.PNG").exits(0).says("gets SVG, though its name says PNG");
-    shell.run("nqueens find --boards board.svg -f jsonl -o rows.csv").exits(0).says("gets JSONL");
-    shell.run("nqueens list 4 -o x.npy").exits(0).says("x.npy gets text, though its name says NPY");
-    shell.run("nqueens list 4 -f bytes -o x.txt").exits(0).says("gets bytes, though its name says text");
-    shell.run("nqueens list 4 -f npy -o x.npy.zst").exits(0).says("pipe it through zstd");
-    shell.run("nqueens list 4 -f csv -o x.GZ").exits(0).says("pipe it through gzip");
-    for fitting in ["-f npy -o a.npy", "-f bytes -o a.bin", "-f csv -o a.csv", "-f jsonl -o a.ndjson"] {
-        assert_eq!(shell.run(&format!("nqueens list 4 {fitting}")).exits(0).err, "");
-    }
-    for fitting in ["-o a.txt", "-o a", "-o a.boards", "-f svg -o a.SVG", "-f json -o a.json", "-f jsonl -o a.jsonl"] {
-        assert_eq!(shell.run(&format!("nqueens list 4 {fitting}")).exits(0).err, "");
-    }
-}
-
-#[test]
-fn a_file_appears_whole_or_not_at_all() {
-    let shell = Shell::new();
-    shell.run("nqueens list 4 --format columns --output kept && ln -s kept link").prints("");
-    shell.run("ulimit -f 8; nqueens list 12 --output link").fails(2, "cannot write link").says("kept.partial, which");
-    shell.run("nqueens list 12 > all; head -c 8192 all | cmp - kept.partial && rm all kept.partial").exits(0);
-    shell.signal("list 30 --output kept --progress 2>log", "INT", || !shell.read("log").is_empty()).exits(130);
-    shell.run("rm -f kept.partial; cat kept; ls -A").prints("1 3 0 2\n2 0 3 1\nkept\nlink\nlog\n");
-    shell.run("nqueens list 1 --output link && test -L link && cat kept").prints("Q\n");
-    shell.run("mkfifo pipe; cat pipe & nqueens list 1 --output pipe; wait; test -p pipe").prints("Q\n");
-    shell.run("nqueens list 4 --output nowhere/file").fails(2, "cannot write nowhere/file");
-}
-
-#[test]
-#[cfg_attr(not(target_os = "linux"), ignore = "there is no /dev/full")]
-fn a_full_disk_is_an_error() {
-    for line in ["list 8 >", "list 8 --output", "count 8 >", "find 8 >"] {
-        run(&format!("nqueens {line} /dev/full")).fails(2, "No space left");
-    }
 }

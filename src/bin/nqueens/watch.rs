@@ -1,6 +1,7 @@
 //! Turns signals, a time limit and a closed pipe into cancellation.
 
 use std::{
+    fs::File,
     sync::{
         Arc, OnceLock,
         atomic::{AtomicBool, Ordering},
@@ -11,13 +12,7 @@ use std::{
 
 use nqueens::Cancel;
 
-use crate::{
-    outbox,
-    output::{Output, Pipe},
-    signals,
-    status::Status,
-    terminal::say,
-};
+use crate::{outbox, output::Pipe, signals, status::Status, terminal::say};
 
 const TICK: Duration = Duration::from_millis(20);
 
@@ -30,6 +25,8 @@ pub enum Stake {
     Verdict,
     /// There is something to save or to report first.
     Saving,
+    /// A large file must reach the disk first.
+    Syncing,
 }
 
 #[derive(Clone)]
@@ -53,8 +50,14 @@ impl Watch {
     }
 
     /// Sees to it that boards on their way to a slow reader do not hold up a stop.
-    pub fn look_after(&self, output: &Output) {
-        self.pipe.get_or_init(|| output.widen());
+    pub fn look_after(&self, output: &File) {
+        self.pipe.get_or_init(|| Pipe::widen(output));
+    }
+
+    /// Returns when more boards can be written without holding up a stop, or when the work is cancelled.
+    pub fn wait_for_reader(&self) {
+        let Some(Some(pipe)) = self.pipe.get() else { return };
+        while pipe.is_full_socket() && !self.cancel.is_cancelled() {}
     }
 
     fn make_room_if_cancelled(&self) {
@@ -72,7 +75,11 @@ impl Watch {
         self.cancel.cancel();
         self.make_room_if_cancelled();
         // The main thread may be stuck in a read or a write.
-        thread::sleep(Duration::from_millis(if stake == Stake::Saving { 1800 } else { 400 }));
+        thread::sleep(Duration::from_millis(match stake {
+            Stake::Output | Stake::Verdict => 400,
+            Stake::Saving => 1800,
+            Stake::Syncing => 20_000,
+        }));
         signals::die_if_interrupted_at_terminal();
         std::process::exit(self.status().code().into());
     }
@@ -111,7 +118,8 @@ fn is_output_closed() -> bool {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
     let stdout = std::io::stdout();
     let mut polled = [PollFd::new(&stdout, PollFlags::empty())];
-    poll(&mut polled, Some(&Timespec::default())).is_ok() && polled[0].revents().contains(PollFlags::ERR)
+    poll(&mut polled, Some(&Timespec::default())).is_ok()
+        && polled[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
 }
 
 #[cfg(not(unix))]

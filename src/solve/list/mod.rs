@@ -1,19 +1,18 @@
 //! Listing solutions, and going between boards and their positions in the list.
 
-mod classic;
+mod capacity;
 mod counts;
 mod index;
 mod jobs;
+mod listing;
+mod output;
 mod rank;
 mod request;
+mod simple;
 mod skip;
-mod source;
-mod stream;
 mod workers;
-mod write;
 
-pub use classic::solve_n_queens;
 pub(crate) use index::Index;
 pub use rank::Rank;
 pub use request::List;
-pub use stream::{PackedBoards, Solutions};
+pub use simple::{solutions, solve_n_queens};

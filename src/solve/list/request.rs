@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::{
     backtrack::{Branch, Place},
     base::Error,
-    board::{Board, Solution, symmetry::first_of_class},
+    board::{Board, Solution, Written, symmetry::first_of_class},
     plan::{Shard, pieces::start_of_piece},
     solve::total,
 };
@@ -32,7 +32,7 @@ pub struct List {
     unique: bool,
     unordered: bool,
     shard: Option<Shard>,
-    after: Option<Solution>,
+    pub(super) after: Option<Solution>,
     skip: u128,
     limit: Option<u64>,
 }
@@ -65,7 +65,7 @@ impl List {
     }
 
     /// Allows any order. The whole list of an empty board is then several times as fast, because only one board of
-    /// each symmetry class is searched for. The order is the same in every run of one release, so
+    /// each symmetry class is searched for. The order is the same in every run and release, so
     /// [`after`](List::after) can go on with it. It has no positions, so it cannot be combined with a skip.
     ///
     /// ```
@@ -78,8 +78,8 @@ impl List {
         List { unordered, ..self }
     }
 
-    /// Lists only one of several contiguous pieces, which take about equally long. The cut depends on the puzzle,
-    /// [`unique`](List::unique) and the number of pieces alone, and is the same in every release.
+    /// Lists only one of several contiguous parts, which take about equally long. The cut depends on the puzzle,
+    /// [`unique`](List::unique) and the number of parts alone, and is the same in every release.
     ///
     /// ```
     /// use nqueens::{Board, Format, List, Options, Shard};
@@ -111,19 +111,7 @@ impl List {
 
     /// Leaves out the first so many, which the limit does not count. They are counted, which is much faster than
     /// listing them.
-    pub fn skip(self, skip: u64) -> List {
-        self.skip_u128(skip.into())
-    }
-
-    /// The same as [`skip`](List::skip), for any position. From n = 29 there are more boards than a `u64` can number.
-    ///
-    /// ```
-    /// use nqueens::{Board, List, Options};
-    ///
-    /// assert_eq!(List::new(Board::new(8)?).skip_u128(1 << 100).count(&Options::new())?, 0);
-    /// # Ok::<(), nqueens::Error>(())
-    /// ```
-    pub fn skip_u128(self, skip: u128) -> List {
+    pub fn skip(self, skip: u128) -> List {
         List { skip, ..self }
     }
 
@@ -162,8 +150,11 @@ impl List {
         })
     }
 
-    pub(super) fn goes_on_after_a_board(&self) -> bool {
-        self.after.is_some()
+    /// What is left once its first boards are `written`.
+    pub(super) fn rest(&self, written: &Written) -> List {
+        let Some(last) = written.last.clone() else { return self.clone() };
+        let limit = self.limit.map(|limit| limit.saturating_sub(written.boards));
+        List { after: Some(last), skip: 0, limit, ..self.clone() }
     }
 }
 

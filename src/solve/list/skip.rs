@@ -69,8 +69,8 @@ fn pass(root: Option<&Branch>, span: &mut Range<Place>, boards: u128, options: &
         for (siblings, stage) in stage.by_siblings(&step) {
             let count = counts.sum(siblings, options, stage)?;
             if count > boards - passed {
-                let run = Run { siblings: siblings.to_vec(), count };
-                span.start = run.place_of(boards - passed, &mut counts, options, whole.part(SHARE_OF_STEPS, 1.0))?;
+                let goal = Goal { siblings: siblings.to_vec(), count };
+                span.start = goal.place_of(boards - passed, &mut counts, options, whole.part(SHARE_OF_STEPS, 1.0))?;
                 return Ok(boards);
             }
             (passed, passed_effort) = (passed + count, passed_effort + effort(siblings));
@@ -80,13 +80,13 @@ fn pass(root: Option<&Branch>, span: &mut Range<Place>, boards: u128, options: &
     Ok(passed)
 }
 
-/// Siblings that follow each other, and how many boards they have.
-struct Run {
+/// Siblings that follow each other and hold the goal, and how many boards they have.
+struct Goal {
     siblings: Vec<Branch>,
     count: u128,
 }
 
-impl Run {
+impl Goal {
     /// Where the board at this `position` among them begins. It must be one of theirs.
     fn place_of(
         mut self,

@@ -22,7 +22,7 @@ use crate::{
         symmetry::{mirrored_backwards, whole_classes},
     },
     run::{Options, Ordered, available_memory, fit_threads},
-    simd::Isa,
+    solve::boards::Boards,
 };
 
 /// At these sizes the first half of a whole list is kept, to be mirrored. It takes 113 MiB at 16, and 777 at 17.
@@ -35,35 +35,6 @@ const EMPTY_JOBS_A_STEP: u32 = 8;
 /// It bounds the memory of the jobs that meet the end of such a stretch.
 const MOST_STEPS: u32 = 7;
 
-/// Some boards that follow each other.
-pub(super) struct Boards {
-    /// A byte a queen.
-    pub packed: Vec<u8>,
-    /// The same in the format that was asked for, unless that is the packed one.
-    text: Option<Vec<u8>>,
-    /// The list has come at least this far.
-    pub place: Place,
-}
-
-impl Boards {
-    fn new(isa: Isa, n: usize, packed: Vec<u8>, format: Format, place: Place) -> Boards {
-        let mut text = (!matches!(format, Format::Bytes | Format::Npy)).then(Vec::new);
-        text.iter_mut().for_each(|text| format.append_packed(isa, n, &packed, text));
-        Boards { packed, text, place }
-    }
-
-    pub fn text(&self) -> &[u8] {
-        self.text.as_ref().unwrap_or(&self.packed)
-    }
-
-    pub fn truncate(&mut self, n: usize, count: usize) {
-        if let Some(text) = &mut self.text {
-            text.truncate(text.len() / (self.packed.len() / n) * count);
-        }
-        self.packed.truncate(n * count);
-    }
-}
-
 enum Job {
     /// The mirror images of the boards go to the sender, if there is one.
     Search(Vec<Branch>, Option<Sender<Vec<u8>>>),
@@ -71,7 +42,12 @@ enum Job {
     Mirror(Receiver<Vec<u8>>),
 }
 
-pub(super) fn start(stretch: &Stretch, format: Format, options: &Options) -> Result<Ordered<Boards>, Error> {
+/// Each result may be empty. It comes with a place that the list has reached.
+pub(super) fn start(
+    stretch: &Stretch,
+    format: Format,
+    options: &Options,
+) -> Result<Ordered<(Boards<u8>, Place)>, Error> {
     let isa = options.kernel.isa()?;
     let threads = fit_threads(options, NEEDS)?;
     let mirrors = is_worth_mirroring(stretch, threads);
@@ -119,7 +95,10 @@ pub(super) fn start(stretch: &Stretch, format: Format, options: &Options) -> Res
                 (if stretch.is_by_classes { all_images(&stretch, &packed) } else { packed }, branches[0].span().start)
             }
         };
-        Ok(Boards::new(isa, n, packed, format, place))
+        // In the other formats, the columns are their own text.
+        let mut text = (!matches!(format, Format::Bytes | Format::Npy)).then(Vec::new);
+        text.iter_mut().for_each(|text| format.append_packed(isa, n, &packed, text));
+        Ok((Boards { columns: packed, text }, place))
     })
 }
 

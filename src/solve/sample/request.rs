@@ -1,7 +1,6 @@
 //! What to draw, and the forms in which it is handed over.
 
 use std::{
-    fmt,
     hash::{BuildHasher, RandomState},
     io::{Seek, Write},
 };
@@ -9,12 +8,13 @@ use std::{
 use super::{
     drawer,
     method::SampleMethod,
-    source::{Boards, Draws, Source, text_of},
+    source::{Drawing, Draws, text_of},
 };
 use crate::{
     base::Error,
     board::{Board, BoardWriter, Format, Solution, Unseekable, Written},
     run::Options,
+    solve::boards::{self, Boards, Resumable, Solutions, Supply},
 };
 
 /// Independent random solutions, each equally likely, of an empty board up to size 10,000 or a puzzle up to 1,000.
@@ -38,6 +38,7 @@ use crate::{
 pub struct Sample {
     board: Board,
     count: u64,
+    skip: u64,
     seed: Option<u64>,
     method: SampleMethod,
 }
@@ -45,7 +46,7 @@ pub struct Sample {
 impl Sample {
     /// Draws one solution of `board`.
     pub fn new(board: Board) -> Sample {
-        Sample { board, count: 1, seed: None, method: SampleMethod::Auto }
+        Sample { board, count: 1, skip: 0, seed: None, method: SampleMethod::Auto }
     }
 
     /// Draws this many.
@@ -53,10 +54,21 @@ impl Sample {
         Sample { count, ..self }
     }
 
+    /// Leaves out the first so many of the [`count`](Sample::count), without drawing them.
+    pub fn skip(self, skip: u64) -> Sample {
+        Sample { skip, ..self }
+    }
+
     /// Makes the boards repeatable. Without a seed, each run picks a new one, and tells it in a
     /// [note](Options::on_note) and by [`Samples::seed`].
     pub fn seed(self, seed: u64) -> Sample {
         Sample { seed: Some(seed), ..self }
+    }
+
+    /// A new seed, short enough for a spreadsheet or JavaScript to keep whole.
+    pub fn pick_seed() -> u64 {
+        // The standard library keys its hashes from the system's randomness.
+        RandomState::new().hash_one(()) >> 16
     }
 
     /// Forces a method. The walk leaves a [note](Options::on_note) that it is uniform only in the limit. It is tried
@@ -70,9 +82,9 @@ impl Sample {
     /// It returns once the solutions are counted, or the walk is tried out.
     pub fn stream(&self, options: &Options) -> Result<Option<Samples>, Error> {
         let draws = self.checked_draws(options)?;
-        let source = Source::start(&self.board, draws, None, options)?;
-        let (n, seed, columns) = (self.board.size(), draws.seed, Vec::new().into_iter());
-        Ok(source.map(|source| Samples { n, seed, method: source.method, source: Some(source), columns }))
+        let Some(drawing) = Drawing::start(&self.board, draws, None, options)? else { return Ok(None) };
+        let method = drawing.method;
+        Ok(Some(Samples { seed: draws.seed, method, solutions: drawing.into_solutions(self.board.size()) }))
     }
 
     /// Writes the boards and returns how many they were. If there is no solution, it writes nothing and gives `None`.
@@ -86,71 +98,65 @@ impl Sample {
     /// # Ok::<(), nqueens::Error>(())
     /// ```
     pub fn write(&self, format: Format, output: impl Write, options: &Options) -> Result<Option<u64>, Error> {
-        match self.save(format, Unseekable(output), options)? {
-            Some(Written { is_complete: false, .. }) => Err(Error::Cancelled),
-            written => Ok(written.map(|written| written.boards)),
-        }
+        self.save(format, Unseekable(output), options)?.map(Written::all_boards).transpose()
     }
 
     /// Like [`write`](Sample::write), but a cancellation is no error. The output then ends on a whole board, and is
     /// closed as by [`List::save`](crate::List::save).
     pub fn save(&self, format: Format, output: impl Write + Seek, options: &Options) -> Result<Option<Written>, Error> {
-        let mut writer = BoardWriter::new(format, self.board.size(), output)?;
-        let mut last = None;
-        let is_complete = match self.write_boards(format, &mut writer, &mut last, options) {
-            Ok(None) => return Ok(None),
-            Err(Error::Cancelled) => false,
-            result => result.map(|_| true)?,
-        };
-        writer.close()?;
-        Ok(Some(Written { boards: writer.boards(), last, is_complete }))
+        self.write_to(BoardWriter::new(format, self.board.size(), output)?, options)
     }
 
-    /// Keeps the `last` board that is written. `None` if there is no solution.
-    fn write_boards(
+    /// Writes what is missing from an output that this same sample, with its seed, was begun in, as
+    /// [`List::resume`](crate::List::resume) does.
+    pub fn resume(&self, format: Format, output: &mut impl Resumable, options: &Options) -> Result<Option<u64>, Error> {
+        let writer = boards::resume(format, self.board.size(), output)?;
+        let rest = self.clone().skip(self.skip.saturating_add(writer.written().boards));
+        rest.write_to(writer, options)?.map(Written::all_boards).transpose()
+    }
+
+    /// Refuses, without any work, a size that is past the limit of the method or of the format.
+    pub fn check(&self, format: Option<Format>) -> Result<(), Error> {
+        drawer::check(&self.board, self.method)?;
+        format.map_or(Ok(()), |format| format.check_size(self.board.size()))
+    }
+
+    fn write_to(
         &self,
-        format: Format,
-        writer: &mut BoardWriter<impl Write + Seek>,
-        last: &mut Option<Solution>,
+        mut writer: BoardWriter<impl Write + Seek>,
         options: &Options,
-    ) -> Result<Option<()>, Error> {
-        let (n, draws) = (self.board.size(), self.checked_draws(options)?);
-        let Some(mut source) = Source::start(&self.board, draws, Some(format), options)? else { return Ok(None) };
-        writer.open(self.count.into())?;
-        while let Some(Boards { columns, text }) = source.next()? {
-            let (before, text) = (writer.boards(), text.unwrap_or_else(|| text_of(&columns, n, format)));
-            let result = writer.write(&text, columns.len() / n, &options.cancel);
-            let written = &columns[..(writer.boards() - before) as usize * n];
-            *last = written.rchunks_exact(n).next().map(|board| solution(board.iter().copied())).or(last.take());
-            result?;
-        }
-        Ok(Some(()))
+    ) -> Result<Option<Written>, Error> {
+        let (draws, format) = (self.checked_draws(options)?, writer.format);
+        let Some(started) = Drawing::start(&self.board, draws, Some(format), options).transpose() else {
+            return Ok(None);
+        };
+        let result = started.and_then(|mut drawing| {
+            writer.open((draws.count - draws.first).into())?;
+            while let Some(Boards { columns, text }) = drawing.next()? {
+                let text = text.unwrap_or_else(|| text_of(&columns, self.board.size(), format));
+                writer.write(&columns, &text, &options.cancel)?;
+            }
+            Ok(())
+        });
+        writer.close(result).map(Some)
     }
 
     fn checked_draws(&self, options: &Options) -> Result<Draws, Error> {
-        drawer::check(&self.board, self.method)?;
-        let seed = self.seed.unwrap_or_else(|| {
-            // The standard library keys its hashes from the system's randomness. With 48 bits, a seed is short enough
-            // for a spreadsheet or JavaScript to keep whole.
-            let seed = RandomState::new().hash_one(()) >> 16;
+        self.check(None)?;
+        let seed = self.seed.unwrap_or_else(Sample::pick_seed);
+        if self.seed.is_none() {
             options.note(&format!("the seed is {seed}"));
-            seed
-        });
-        Ok(Draws { count: self.count, seed, method: self.method })
+        }
+        Ok(Draws { first: self.skip.min(self.count), count: self.count, seed, method: self.method })
     }
 }
 
-fn solution(columns: impl Iterator<Item = u16>) -> Solution {
-    Solution::new(columns.map(u32::from).collect())
-}
-
-/// The iterator of [`Sample::stream`]. After a cancellation it yields [`Error::Cancelled`] and ends.
+/// The iterator of [`Sample::stream`]. It ends as [`Solutions`] does.
+#[derive(Debug)]
 pub struct Samples {
-    n: usize,
     seed: u64,
     method: SampleMethod,
-    source: Option<Source>,
-    columns: std::vec::IntoIter<u16>,
+    solutions: Solutions,
 }
 
 impl Samples {
@@ -169,20 +175,6 @@ impl Iterator for Samples {
     type Item = Result<Solution, Error>;
 
     fn next(&mut self) -> Option<Result<Solution, Error>> {
-        if self.columns.len() == 0 {
-            let mut source = self.source.take()?;
-            match source.next().transpose()? {
-                Ok(boards) => (self.columns, self.source) = (boards.columns.into_iter(), Some(source)),
-                Err(error) => return Some(Err(error)),
-            }
-        }
-        Some(Ok(solution(self.columns.by_ref().take(self.n))))
-    }
-}
-
-impl fmt::Debug for Samples {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = f.debug_struct("Samples");
-        fields.field("n", &self.n).field("seed", &self.seed).field("method", &self.method).finish_non_exhaustive()
+        self.solutions.next()
     }
 }

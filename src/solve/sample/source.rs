@@ -11,12 +11,15 @@ use crate::{
     board::{Board, Format},
     run::{Needs, Options, Ordered, Progress, fit_threads},
     search::frozen,
-    solve::list::Index,
+    solve::{
+        boards::{Boards, Supply},
+        list::Index,
+    },
 };
 
-/// Boards are handed over in pieces of about this many squares, or else one at a time.
-const SQUARES_FOR_A_PIECE: usize = 1 << 20;
-/// Three pieces as text for each worker.
+/// Boards are handed over in parts of about this many squares, or else one at a time.
+const SQUARES_AT_ONCE: usize = 1 << 20;
+/// Three parts as text for each worker.
 const NEEDS: Needs = Needs::per_thread(8 << 20);
 /// So many boards are fetched from a list at once. They take about 100 MB.
 const ROUND: u64 = 1 << 20;
@@ -26,95 +29,94 @@ const SHARE_OF_COUNTING: f64 = 0.2;
 /// With the puzzle, this decides the boards.
 #[derive(Clone, Copy)]
 pub struct Draws {
+    /// The number of the first board that is wanted, from 0.
+    pub first: u64,
     pub count: u64,
     pub seed: u64,
     pub method: SampleMethod,
 }
 
-/// Some boards that follow each other.
-pub struct Boards {
-    pub columns: Vec<u16>,
-    /// The same in the format that was asked for, if a worker has done that.
-    pub text: Option<Vec<u8>>,
-}
-
-pub struct Source {
+pub struct Drawing {
     pub method: SampleMethod,
     n: usize,
-    seed: u64,
-    count: u64,
-    delivered: u64,
-    supply: Supply,
+    draws: Draws,
+    /// The number of the next board.
+    next: u64,
+    origin: Origin,
     options: Options,
     began: Instant,
     /// When the solutions were counted, or the walk was tried out.
     was_ready: Instant,
 }
 
-enum Supply {
-    Workers(Ordered<Boards>),
+enum Origin {
+    Workers(Ordered<Boards<u16>>),
     Rounds { index: Box<Index>, solutions: u128, fetched: std::vec::IntoIter<u8> },
 }
 
-impl Source {
+impl Drawing {
     /// `None` if there is no solution.
     pub fn start(
         board: &Board,
-        Draws { count, seed, method }: Draws,
+        draws: Draws,
         format: Option<Format>,
         options: &Options,
-    ) -> Result<Option<Source>, Error> {
+    ) -> Result<Option<Drawing>, Error> {
         options.kernel.isa()?;
         options.wanted_threads()?;
         let (n, began) = (board.size(), Instant::now());
         let counting = with_progress(options, began, |done| SHARE_OF_COUNTING * done);
-        let Some(ready) = Ready::new(board, count, method, &counting)? else { return Ok(None) };
+        let Some(ready) = Ready::new(board, draws.count, draws.method, &counting)? else { return Ok(None) };
         let (method, was_ready) = (ready.method(), Instant::now());
-        let supply = match ready {
-            Ready::Singly(drawer) => Supply::Workers(start_workers(drawer, n, count, seed, format, options)?),
+        let origin = match ready {
+            Ready::Singly(drawer) => Origin::Workers(start_workers(drawer, n, draws, format, options)?),
             Ready::InRounds { index, solutions } => {
-                Supply::Rounds { index, solutions, fetched: Vec::new().into_iter() }
+                Origin::Rounds { index, solutions, fetched: Vec::new().into_iter() }
             }
         };
-        Ok(Some(Source { method, n, seed, count, delivered: 0, supply, options: options.clone(), began, was_ready }))
+        Ok(Some(Drawing { method, n, draws, next: draws.first, origin, options: options.clone(), began, was_ready }))
     }
+}
 
-    /// The next boards, at least one.
-    pub fn next(&mut self) -> Result<Option<Boards>, Error> {
-        let (n, count, first) = (self.n, self.count, self.delivered);
+impl Supply for Drawing {
+    type Column = u16;
+
+    fn next(&mut self) -> Result<Option<Boards<u16>>, Error> {
+        let (n, count, first) = (self.n, self.draws.count, self.next);
         if first == count {
             return Ok(None);
         }
         let share_before = if self.method == SampleMethod::Exact { SHARE_OF_COUNTING } else { 0.0 };
         let share = move |boards: f64| 1.0 - (1.0 - share_before) * (1.0 - boards / count as f64);
-        let boards = match &mut self.supply {
-            Supply::Workers(workers) => {
+        let boards = match &mut self.origin {
+            Origin::Workers(workers) => {
                 let boards = workers.next()?.expect("there is a job for every board");
                 let drawn = first + (boards.columns.len() / n) as u64;
-                let progress = Progress::new(share(drawn as f64), share_before, self.was_ready.elapsed());
+                let progress =
+                    Progress::new(share(drawn as f64), share(self.draws.first as f64), self.was_ready.elapsed());
                 self.options.report(&Progress { elapsed: self.began.elapsed(), ..progress });
                 boards
             }
-            Supply::Rounds { index, solutions, fetched } => {
+            Origin::Rounds { index, solutions, fetched } => {
                 self.options.cancel.check()?;
                 if fetched.len() == 0 {
                     let round = ROUND.min(count - first);
-                    let position = |number| frozen::position(self.seed, number, *solutions);
+                    let position = |number| frozen::position(self.draws.seed, number, *solutions);
                     let positions: Vec<u128> = (first..first + round).map(position).collect();
                     let in_round = move |done| share(first as f64 + done * round as f64);
                     let options = with_progress(&self.options, self.began, in_round);
                     *fetched = index.boards_at(&positions, &options)?.into_iter();
                 }
-                Boards { columns: fetched.take(n * boards_for_a_piece(n)).map(u16::from).collect(), text: None }
+                Boards { columns: fetched.take(n * boards_at_once(n)).map(u16::from).collect(), text: None }
             }
         };
-        self.delivered += (boards.columns.len() / n) as u64;
+        self.next += (boards.columns.len() / n) as u64;
         Ok(Some(boards))
     }
 }
 
-fn boards_for_a_piece(n: usize) -> usize {
-    (SQUARES_FOR_A_PIECE / (n * n).max(64)).max(1)
+fn boards_at_once(n: usize) -> usize {
+    (SQUARES_AT_ONCE / (n * n).max(64)).max(1)
 }
 
 /// For one step of the work. `share` turns its own progress into that of the whole.
@@ -126,15 +128,15 @@ fn with_progress(options: &Options, began: Instant, share: impl Fn(f64) -> f64 +
 fn start_workers(
     drawer: Drawer,
     n: usize,
-    count: u64,
-    seed: u64,
+    Draws { first, count, seed, .. }: Draws,
     format: Option<Format>,
     options: &Options,
-) -> Result<Ordered<Boards>, Error> {
-    let length = drawer.boards_for_a_job().clamp(1, boards_for_a_piece(n) as u64);
-    let mut jobs = (0..count).step_by(length as usize).map(move |first| first..count.min(first.saturating_add(length)));
+) -> Result<Ordered<Boards<u16>>, Error> {
+    let length = drawer.boards_for_a_job().clamp(1, boards_at_once(n) as u64);
+    let mut jobs =
+        (first..count).step_by(length as usize).map(move |first| first..count.min(first.saturating_add(length)));
     // A grid may take 100 MB, so the large ones are made only when it is their turn.
-    let format = format.filter(|_| n * n <= SQUARES_FOR_A_PIECE);
+    let format = format.filter(|_| n * n <= SQUARES_AT_ONCE);
     let work = move |numbers, (): &mut (), cancel: &Cancel| {
         let columns = drawer.draw(seed, numbers, cancel)?;
         Ok(Boards { text: format.map(|format| text_of(&columns, n, format)), columns })

@@ -1,5 +1,7 @@
 //! Any part of a list: `--shard`, `--after` and `--skip`.
 
+use std::{fs, io::Write};
+
 use super::numpy_array;
 use crate::shell::{Shell, run};
 
@@ -13,8 +15,24 @@ fn shards_join_into_the_whole_list() {
             run(&format!("for i in 1 2 3; do {list} --shard $i/3; done | cmp - <({list})")).exits(0);
         }
     }
-    // Most of these pieces are empty, the first among them.
+    // Most of these shards are empty, the first among them.
     run("for i in {1..9}; do nqueens list 6 --shard $i/9; done | cmp - <(nqueens list 6)").exits(0);
+}
+
+/// The recipe is taken from the manual. It runs on this machine, on a small board, and then with a job that fails.
+#[test]
+fn the_recipe_for_gnu_parallel_leaves_no_hole() {
+    if !run("parallel --version").out.contains("GNU parallel") {
+        assert!(std::env::var_os("CI").is_none(), "CI must have GNU parallel");
+        return writeln!(std::io::stderr(), "skipped, for want of GNU parallel").unwrap();
+    }
+    let manual = fs::read_to_string("docs/listing.md").unwrap();
+    let recipe = manual.split("```sh\n").find(|block| block.starts_with("parallel ")).unwrap().split("```").next();
+    let recipe = recipe.unwrap().replace("node1,node2", ":").replace("list 17", "list 10").replace("32", "6");
+    let (shell, recipe) = (Shell::new(), format!("export PARALLEL_HOME=$PWD; {recipe}"));
+    shell.run(&format!("{recipe} nqueens list 10 --format bytes | tee whole | cmp - q17.bin && rm q17.bin")).exits(0);
+    assert_ne!(shell.run(&recipe.replace("nqueens", "test {} != 3 '&&' nqueens")).status, 0);
+    shell.run("! test -e q17.bin && cat q17.* > part && head -c $(wc -c < part) whole | cmp - part").exits(0);
 }
 
 #[test]
@@ -25,8 +43,8 @@ fn a_shard_in_a_format_with_a_wrapper_is_a_valid_file() {
     for shard in (1..=6).map(|index| format!("--shard {index}/6")) {
         boards.extend(list("json", &shard).json().as_array().unwrap().clone());
         lines += list("csv", &shard).out.strip_prefix("row0,row1,row2,row3,row4,row5\n").unwrap();
-        list("npy", &format!("{shard} | cat > piece"));
-        bytes.extend(numpy_array(&shell, "piece").1);
+        list("npy", &format!("{shard} | cat > shard"));
+        bytes.extend(numpy_array(&shell, "shard").1);
     }
     assert_eq!(&boards, list("json", "").json().as_array().unwrap());
     assert_eq!(lines, list("columns", "").out.replace(' ', ","));

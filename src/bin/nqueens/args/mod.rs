@@ -13,7 +13,7 @@ use clap::{
 };
 use nqueens::{Kernel, Method, Options};
 
-pub use self::format::BoardFormat;
+pub use self::format::{BoardFormat, BoardOutput};
 pub use self::ledgers::LedgerPaths;
 pub use self::puzzle::{Notation, Puzzle};
 use crate::{sizes::THREADS, watch::Watch};

@@ -15,7 +15,7 @@ use nqueens::{Board, Cancel, Error, Options, Rank, Solution};
 
 use crate::{
     args::{Machine, Notation, OutputFlag, Puzzle, TimeLimitFlag, UniqueFlag},
-    output::{Output, input_name, is_standard, warn_of_extension},
+    output::{Output, check_extension, input_name, is_standard},
     status::Status,
     terminal::Reporting,
     watch::{Stake, Watch},
@@ -56,8 +56,8 @@ impl RankArgs {
             bail!("the puzzle and the solutions cannot both come from standard input");
         }
         let path = &self.output.output;
+        check_extension(path, "txt")?;
         let mut output = Output::open(path)?;
-        warn_of_extension(path, "txt");
         let stake = if is_standard(path) { Stake::Output } else { Stake::Saving };
         let watch = Watch::start(stake, self.time_limit.time_limit);
         let (options, reporter) = reporting.attach(self.machine.options(&watch), "rank".into());

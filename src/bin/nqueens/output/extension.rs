@@ -1,8 +1,9 @@
-//! What a file's name says of its format. It never chooses the format.
+//! What a file's name says of its format.
 
 use std::path::Path;
 
-use nqueens::Format;
+use anyhow::{Result, bail};
+use clap::ValueEnum;
 
 use crate::terminal::say;
 
@@ -10,53 +11,39 @@ use crate::terminal::say;
 const FORMATS: &[&str] = &[
     "txt", "csv", "tsv", "json", "jsonl", "ndjson", "bin", "bytes", "npy", "npz", "parquet", "arrow", "feather", "h5",
     "hdf5", "mat", "pkl", "svg", "png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "pdf", "eps", "ps", "html",
-    "xlsx", "tar", "zip", "7z",
+    "xlsx", "tar",
 ];
+const COMPRESSED: &[&str] = &["gz", "tgz", "zst", "zstd", "xz", "lzma", "bz2", "lz4", "lz", "br", "zip", "7z"];
 
-/// The extensions of compressed files, and the programs that make them.
-const COMPRESSORS: &[(&str, &str)] = &[
-    ("gz", "gzip"),
-    ("tgz", "gzip"),
-    ("zst", "zstd"),
-    ("zstd", "zstd"),
-    ("xz", "xz"),
-    ("lzma", "lzma"),
-    ("bz2", "bzip2"),
-    ("lz4", "lz4"),
-    ("lz", "lzip"),
-    ("br", "brotli"),
-];
-
-/// Warns if a file's name promises another format than it gets. `written` is that format's usual extension.
-pub fn warn_of_extension(path: &Path, written: &str) {
-    let named = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let advice = match COMPRESSORS.iter().find(|(extension, _)| *extension == named) {
-        Some((_, program)) => format!("; to compress it, pipe it through {program} instead"),
-        None if FORMATS.contains(&named.as_str()) && format_name(&named) != format_name(written) => String::new(),
-        None => return,
-    };
-    let (path, written, named) = (path.display(), format_name(written), format_name(&named));
-    say(format_args!("warning: {path} gets {written}, though its name says {named}{advice}"));
-}
-
-fn format_name(extension: &str) -> String {
-    match extension {
-        "txt" => "text".into(),
-        "bin" | "bytes" => "bytes".into(),
-        "ndjson" => "JSONL".into(),
-        _ => extension.to_uppercase(),
+/// That of the flag, or else the one that the extension names, or else the `default`, which must be text.
+pub fn choose_format<F: ValueEnum>(path: &Path, flag: Option<F>, default: F) -> Result<F> {
+    match flag.or_else(|| F::from_str(&extension(path), true).ok()) {
+        Some(format) => Ok(format),
+        None => check_extension(path, "txt").map(|()| default),
     }
 }
 
-/// The usual extension of boards in a format, or without one, of their picture.
-pub fn board_extension(format: Option<Format>) -> &'static str {
-    match format {
-        Some(Format::Json) => "json",
-        Some(Format::JsonLines) => "jsonl",
-        Some(Format::Bytes) => "bin",
-        Some(Format::Npy) => "npy",
-        Some(Format::Csv | Format::CsvFromOne) => "csv",
-        Some(_) => "txt",
-        None => "svg",
+/// For a file that gets the format of the extension `usual`, whatever it is called.
+pub fn check_extension(path: &Path, usual: &str) -> Result<()> {
+    let (named, path) = (extension(path), path.display());
+    if COMPRESSED.contains(&named.as_str()) {
+        bail!("{path} would not be compressed, though its name says so; pipe the output through a compressor");
     }
+    if named != usual && FORMATS.contains(&named.as_str()) {
+        say(format_args!("warning: {path} gets the format of a .{usual} file, though its name says .{named}"));
+    }
+    Ok(())
+}
+
+pub fn warn_of_extension(path: &Path, usual: &str) {
+    check_extension(path, usual).unwrap_or_else(|error| say(format_args!("warning: {error}")));
+}
+
+/// As `--format` takes it.
+pub fn format_name(format: impl ValueEnum) -> String {
+    format.to_possible_value().expect("every format has a name").get_name().into()
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -7,31 +7,61 @@ const WORKING_PIPE: usize = 256 << 10;
 /// The most that Linux allows by default. The difference holds what the library writes at once, and the closing.
 const STOPPING_PIPE: usize = 1 << 20;
 
-/// A second handle on an output that may be a pipe.
-pub struct Pipe(File);
+/// A second handle on an output that may be a pipe or a socket. A stop must not find a write to it half done.
+pub struct Pipe {
+    file: File,
+    is_socket: bool,
+}
 
 impl Pipe {
-    pub(super) fn widen(output: &File) -> Option<Pipe> {
-        let pipe = Pipe(output.try_clone().ok()?);
+    pub fn widen(output: &File) -> Option<Pipe> {
+        let pipe = Pipe { file: output.try_clone().ok()?, is_socket: widen_socket(output) };
         pipe.resize(WORKING_PIPE);
         Some(pipe)
     }
 
-    /// Lets a write that waits for a slow reader come to its end, so that a stop leaves no half of a board.
+    /// Lets a write that waits for a slow reader of a pipe come to its end.
     pub fn make_room(&self) {
         self.resize(STOPPING_PIPE);
+    }
+
+    /// Nothing wakes a write that waits on a socket, so none must begin until this is false. Linux then has a third of
+    /// the socket's buffer free, which holds what the library writes at once. It waits a moment before it says yes.
+    pub fn is_full_socket(&self) -> bool {
+        self.is_socket && !becomes_writable(&self.file)
     }
 
     /// Where it fails, as on what is no pipe, only the benefit is lost.
     #[cfg(target_os = "linux")]
     fn resize(&self, bytes: usize) {
-        let _ = rustix::pipe::fcntl_setpipe_size(&self.0, bytes);
+        let _ = rustix::pipe::fcntl_setpipe_size(&self.file, bytes);
     }
 
     #[cfg(not(target_os = "linux"))]
-    fn resize(&self, _: usize) {
-        let _ = &self.0;
-    }
+    fn resize(&self, _: usize) {}
+}
+
+/// Says whether it is one. By default Linux grants 416 KiB.
+#[cfg(unix)]
+fn widen_socket(file: &File) -> bool {
+    rustix::net::sockopt::set_socket_send_buffer_size(file, STOPPING_PIPE).is_ok()
+}
+
+#[cfg(unix)]
+fn becomes_writable(file: &File) -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let moment = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+    poll(&mut [PollFd::new(file, PollFlags::OUT)], Some(&moment)) == Ok(1)
+}
+
+#[cfg(not(unix))]
+fn widen_socket(_: &File) -> bool {
+    false
+}
+
+#[cfg(not(unix))]
+fn becomes_writable(_: &File) -> bool {
+    true
 }
 
 /// Standard output without its buffer, which would search all boards for line ends.

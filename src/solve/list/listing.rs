@@ -2,16 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::{
-    request::Stretch,
-    skip,
-    workers::{self, Boards},
-};
+use super::{request::Stretch, skip, workers};
 use crate::{
     backtrack::{Branch, Place},
     base::Error,
     board::{Format, Grid},
     run::{Options, Ordered, Progress},
+    solve::boards::{Boards, Supply},
 };
 
 /// The first jobs say little of the pace. The time left is held back until this share is done, or for this long.
@@ -21,12 +18,12 @@ const TELLING_TIME: Duration = Duration::from_secs(1);
 const REPORT_EVERY: Duration = Duration::from_millis(20);
 
 /// Applies the skip and the limit, and reports progress.
-pub(super) struct Source {
+pub(super) struct Listing {
     stretch: Stretch,
     format: Format,
     options: Options,
     /// `None` while there are boards to skip.
-    results: Option<Ordered<Boards>>,
+    results: Option<Ordered<(Boards<u8>, Place)>>,
     /// 2^64 boards would take centuries to list.
     delivered: u64,
     began: Instant,
@@ -35,33 +32,14 @@ pub(super) struct Source {
     done: f64,
 }
 
-impl Source {
-    /// It returns at once: a skip is left to the first call of [`next`](Source::next).
-    pub fn start(stretch: Stretch, format: Format, options: &Options) -> Result<Source, Error> {
+impl Listing {
+    /// It returns at once: a skip is left to the first call of [`Supply::next`].
+    pub fn start(stretch: Stretch, format: Format, options: &Options) -> Result<Listing, Error> {
         options.kernel.isa()?;
         options.wanted_threads()?;
         let results = (stretch.skip == 0).then(|| workers::start(&stretch, format, options)).transpose()?;
         let began = Instant::now();
-        Ok(Source { stretch, format, options: options.clone(), results, delivered: 0, began, due: began, done: 0.0 })
-    }
-
-    /// The next boards, at least one.
-    pub fn next(&mut self) -> Result<Option<Boards>, Error> {
-        let limit = self.stretch.limit.unwrap_or(u64::MAX);
-        while self.delivered < limit {
-            let Some(mut boards) = self.results()?.next()? else { break };
-            let count = ((boards.packed.len() / self.stretch.n) as u64).min(limit - self.delivered);
-            self.delivered += count;
-            if Instant::now() >= self.due {
-                self.report(self.share_before(boards.place).max(self.delivered as f64 / limit as f64));
-            }
-            if count > 0 {
-                boards.truncate(self.stretch.n, count as usize);
-                return Ok(Some(boards));
-            }
-        }
-        self.report(1.0);
-        Ok(None)
+        Ok(Listing { stretch, format, options: options.clone(), results, delivered: 0, began, due: began, done: 0.0 })
     }
 
     /// How long each worker was busy.
@@ -69,7 +47,7 @@ impl Source {
         self.results.map_or_else(Vec::new, |mut results| std::mem::take(&mut results.busy))
     }
 
-    fn results(&mut self) -> Result<&mut Ordered<Boards>, Error> {
+    fn results(&mut self) -> Result<&mut Ordered<(Boards<u8>, Place)>, Error> {
         match &mut self.results {
             Some(results) => Ok(results),
             none => {
@@ -97,8 +75,33 @@ impl Source {
     }
 }
 
-/// The number of boards that a stretch with none left to skip would give.
-pub(super) fn count(stretch: &Stretch, options: &Options) -> Result<u128, Error> {
+impl Supply for Listing {
+    type Column = u8;
+
+    fn next(&mut self) -> Result<Option<Boards<u8>>, Error> {
+        let (n, limit) = (self.stretch.n, self.stretch.limit.unwrap_or(u64::MAX));
+        while self.delivered < limit {
+            let Some((mut boards, place)) = self.results()?.next()? else { break };
+            let found = boards.columns.len() / n;
+            let kept = (found as u64).min(limit - self.delivered) as usize;
+            self.delivered += kept as u64;
+            if Instant::now() >= self.due {
+                self.report(self.share_before(place).max(self.delivered as f64 / limit as f64));
+            }
+            if kept > 0 {
+                boards.columns.truncate(n * kept);
+                boards.text.iter_mut().for_each(|text| text.truncate(text.len() / found * kept));
+                return Ok(Some(boards));
+            }
+        }
+        self.report(1.0);
+        Ok(None)
+    }
+}
+
+/// The number of boards that a stretch would give. It is left with none to skip.
+pub(super) fn count(stretch: &mut Stretch, options: &Options) -> Result<u128, Error> {
+    skip::apply(stretch, options)?;
     if !stretch.is_by_classes {
         return skip::count(stretch, options);
     }
@@ -107,7 +110,7 @@ pub(super) fn count(stretch: &Stretch, options: &Options) -> Result<u128, Error>
         return skip::count(&Stretch { root, ..stretch.clone() }, options);
     }
     // Only a search tells how many images the classes from here on have.
-    let mut source = Source::start(stretch.clone(), Format::Bytes, options)?;
-    while source.next()?.is_some() {}
-    Ok(source.delivered.into())
+    let mut listing = Listing::start(stretch.clone(), Format::Bytes, options)?;
+    while listing.next()?.is_some() {}
+    Ok(listing.delivered.into())
 }
