@@ -6,10 +6,12 @@ pub(crate) mod frozen;
 mod partial;
 mod relaxation;
 mod residue;
+mod room;
 #[cfg(test)]
 mod tests;
 
 use self::residue::{MAX_PUZZLE, Residue};
+pub(crate) use self::room::is_roomy;
 use crate::{
     base::{Cancel, Error},
     board::{Board, Solution},

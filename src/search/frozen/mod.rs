@@ -14,7 +14,7 @@ mod walk;
 
 pub(crate) use choice::{ExactWay, ExactWays, most_held};
 pub(crate) use open::{MAX_SAMPLED, OpenRows};
-pub(crate) use trial::pace_on_puzzle;
+pub(crate) use trial::{Trial, try_walks};
 pub(crate) use walk::Pace;
 
 use self::{random::Random, walk::Walk};

@@ -1,6 +1,6 @@
 //! The numbers that `auto` goes by. Boards at the very places where its choice changes would take too long to draw.
 
-use super::{ExactWay, ExactWays, OpenRows, Pace, most_held, pace_on_puzzle};
+use super::{ExactWay, ExactWays, OpenRows, Pace, most_held, try_walks};
 use crate::{base::Cancel, board::Board};
 
 #[test]
@@ -11,7 +11,7 @@ fn costs_and_paces_are_what_they_always_were() {
         let rows = OpenRows::new(&board);
         let Pace { visits, steps_for_a_visit } = match board.is_empty() {
             true => Pace::on_empty_board(board.size()),
-            false => pace_on_puzzle(&rows, |_| Ok(true), || (), &Cancel::new()).unwrap().unwrap(),
+            false => try_walks(&rows, |_| Ok(true), || (), &Cancel::new()).unwrap().unwrap().pace,
         };
         format!("{:?} {} {visits} {steps_for_a_visit}", ExactWays::new(&rows, count).0, most_held(&rows))
     });

@@ -24,14 +24,21 @@ const STEPS_FOR_A_ROW: u64 = 1 << 21;
 /// them.
 const FEW_SOLUTIONS: usize = 16;
 
+/// What walks that move freely have shown.
+pub struct Trial {
+    pub pace: Pace,
+    /// The two solutions at which each walk was looked at last.
+    pub boards: Vec<Vec<u16>>,
+}
+
 /// `None` if the walk is stuck. The result depends on the puzzle alone, which must have a solution. `has_more_than`
 /// tells whether it has more solutions than a given number. `tick` is called often, as a sign of life.
-pub fn pace_on_puzzle(
+pub fn try_walks(
     puzzle: &OpenRows,
     mut has_more_than: impl FnMut(u64) -> Result<bool, Error>,
     tick: impl Fn(),
     cancel: &Cancel,
-) -> Result<Option<Pace>, Error> {
+) -> Result<Option<Trial>, Error> {
     let mut walks: Vec<Walk> = (0..WALKS as u64).map(|walk| Walk::new(puzzle, Random::new(0, !walk))).collect();
     let mut steps_left = STEPS + STEPS_FOR_A_ROW * puzzle.rows.len() as u64;
     let mut boards_at = |visit: u64| -> Result<Option<Vec<Vec<u16>>>, Stopped> {
@@ -53,7 +60,8 @@ pub fn pace_on_puzzle(
         if have_forgotten(&earlier, &later) && (met > FEW_SOLUTIONS || !has_more_than(met as u64)?) {
             let visits = (MARGIN * interval).max(Pace::on_empty_board(puzzle.rows.len()).visits);
             let steps: u64 = walks.iter().map(Walk::steps).sum();
-            return Ok(Some(Pace { visits, steps_for_a_visit: steps / (WALKS as u64 * 2 * interval) }));
+            let pace = Pace { visits, steps_for_a_visit: steps / (WALKS as u64 * 2 * interval) };
+            return Ok(Some(Trial { pace, boards: [earlier, later].concat() }));
         }
         (earlier, interval) = (later, 2 * interval);
     }

@@ -9,7 +9,7 @@ use crate::{
     run::{Options, Progress},
     search::{
         self,
-        frozen::{self, ExactWay, ExactWays, MAX_SAMPLED, OpenRows, Pace},
+        frozen::{self, ExactWay, ExactWays, MAX_SAMPLED, OpenRows, Pace, Trial},
     },
     solve::{count::Count, list::Index},
 };
@@ -63,9 +63,11 @@ impl Ready {
             SampleMethod::Exact => request
                 .exactly(ExactWays::new(&request.puzzle, count).all())?
                 .ok_or_else(|| Error::Invalid(format!("this puzzle {}; use the walk", request.too_many())))?,
-            SampleMethod::Walk => request.walking(request.pace()?.ok_or_else(|| {
-                Error::Invalid(format!("this puzzle {TOO_TIGHT}; use the exact method, which may take long"))
-            })?),
+            SampleMethod::Walk => {
+                let stuck =
+                    || Error::Invalid(format!("this puzzle {TOO_TIGHT}; use the exact method, which may take long"));
+                request.walking(request.trial()?.ok_or_else(stuck)?.pace)
+            }
         };
         Ok(Some(ready))
     }
@@ -76,6 +78,8 @@ impl Ready {
 }
 
 const TOO_TIGHT: &str = "is too tight for the walk, which cannot move freely between its solutions";
+const LITTLE_ROOM: &str = "some row or column of this puzzle has little room, so its solutions may lie on islands. \
+    The exact method is fair, but may take long or find too many solutions, and the walk may miss an island";
 
 /// A puzzle that has a solution, and how many boards of it are wanted.
 struct Request<'a> {
@@ -86,14 +90,19 @@ struct Request<'a> {
 }
 
 impl Request<'_> {
-    /// The choice decides the boards of a seed, so this rule is as fixed as the costs that it goes by.
+    /// The choice decides the boards of a seed, so this rule is as fixed as the costs that it goes by. For the same
+    /// reason, a walk that cannot be trusted is refused, and not replaced by the exact method.
     fn automatically(&self) -> Result<Ready, Error> {
         let mut ways = ExactWays::new(&self.puzzle, self.count);
         if let Some(ready) = self.exactly(ways.quick())? {
             return Ok(ready);
         }
-        if let Some(pace) = self.pace()? {
-            return Ok(self.exactly(ways.no_slower_than(pace, self.count))?.unwrap_or_else(|| self.walking(pace)));
+        if let Some(Trial { pace, boards }) = self.trial()? {
+            return match self.exactly(ways.no_slower_than(pace, self.count))? {
+                Some(ready) => Ok(ready),
+                None if self.board.is_empty() || search::is_roomy(&self.puzzle, &boards) => Ok(self.walking(pace)),
+                None => Err(Error::Unfair(LITTLE_ROOM.into())),
+            };
         }
         self.options.note(&format!("this puzzle {TOO_TIGHT}; the exact method is used, which may take long"));
         let neither = || Error::Invalid(format!("no method can sample this puzzle fairly: it {}", self.too_many()));
@@ -139,16 +148,16 @@ impl Request<'_> {
         format!("has more than {most} solutions, which above size {MAX_SIZE} is too many for the exact method")
     }
 
-    /// `None` if the walk is stuck.
-    fn pace(&self) -> Result<Option<Pace>, Error> {
+    /// `None` if the walk is stuck. An empty board needs no walks, as its pace is known.
+    fn trial(&self) -> Result<Option<Trial>, Error> {
         if self.board.is_empty() {
-            return Ok(Some(Pace::on_empty_board(self.board.size())));
+            return Ok(Some(Trial { pace: Pace::on_empty_board(self.board.size()), boards: Vec::new() }));
         }
         let cancel = &self.options.cancel;
         let has_more_than = |met: u64| Ok(search::count_up_to(self.board, met + 1, drop, cancel)? > met);
         let began = Instant::now();
         let tick = || self.options.report(&Progress::new(0.0, 0.0, began.elapsed()));
-        frozen::pace_on_puzzle(&self.puzzle, has_more_than, tick, cancel)
+        frozen::try_walks(&self.puzzle, has_more_than, tick, cancel)
     }
 
     fn walking(&self, pace: Pace) -> Ready {

@@ -17,7 +17,8 @@ use crate::base::{Error, parse_name};
 #[non_exhaustive]
 pub enum SampleMethod {
     /// The exact method wherever it should cost no more than a few seconds, or than the walk. That is judged from the
-    /// puzzle and the count alone, in the same way in every release.
+    /// puzzle and the count alone, in the same way in every release. Elsewhere it walks, but only if every open row and
+    /// column has plenty of room. If one has not, it fails with [`Error::Unfair`].
     #[default]
     Auto,
     /// Draws positions in the sorted list, so every solution is exactly as likely. It must count the solutions first.
