@@ -35,6 +35,12 @@ pub enum Cell<T> {
     Csv(String),
 }
 
+/// Keeps a spreadsheet from taking the text for a formula.
+pub fn as_csv_text(text: &str) -> String {
+    let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_formula { format!("'{text}") } else { text.to_owned() }
+}
+
 pub struct Table {
     format: TableFormat,
     output: Output,
@@ -54,10 +60,9 @@ impl Table {
         if self.format == TableFormat::Csv { Cell::Csv(for_csv(value)) } else { Cell::Json(value) }
     }
 
-    /// For text that came from the user, which a spreadsheet must not take for a formula.
+    /// For text that came from the user.
     pub fn text_cell(&self, text: &str) -> Cell<String> {
-        let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
-        self.cell(text.to_owned(), |text| if is_formula { format!("'{text}") } else { text })
+        self.cell(text.to_owned(), |text| as_csv_text(&text))
     }
 
     /// Writes the fields of `row`, or in the text format the line `text`.
