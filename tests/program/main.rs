@@ -15,3 +15,4 @@ mod reading;
 mod sample;
 mod shared_data;
 mod shell;
+mod sizes;

@@ -11,7 +11,6 @@ mod sizes;
 mod status;
 mod terminal;
 mod watch;
-mod words;
 
 use std::process::ExitCode;
 

@@ -6,12 +6,10 @@ use std::{
     ops::RangeInclusive,
 };
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use serde_json::Value;
 
 const LONGEST_INPUT: u64 = 1 << 20;
-const DELIMITERS: [char; 3] = [';', ',', '\t'];
 
 /// Kept as ranges, since a short input can name millions.
 #[derive(Default)]
@@ -24,14 +22,6 @@ impl Numbers {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
-    }
-
-    fn push(&mut self, number: usize) {
-        self.0.push(number..=number);
-    }
-
-    fn append(&mut self, later: Numbers) {
-        self.0.extend(later.0);
     }
 }
 
@@ -64,24 +54,23 @@ impl Quantity {
 
     /// Numbers and inclusive ranges, between commas or spaces.
     pub fn list(self, text: &str) -> Result<Numbers> {
-        let mut numbers = Numbers::default();
-        for item in text.split(is_separator).filter(|item| !item.is_empty()) {
-            let range = ["..=", "..", "-", "–"].into_iter().find_map(|between| item.split_once(between));
-            let Some((first, last)) = range.filter(|(first, _)| !first.is_empty()) else {
-                numbers.push(self.one(item)?);
-                continue;
-            };
-            let end = |text: &str| self.one(text).with_context(|| format!("in the range {item}"));
-            let (first, last) = (end(first)?, end(last)?);
-            ensure!(first <= last, "the range {item} is reversed; write {last}..{first}");
-            numbers.0.push(first..=last);
-        }
-        Ok(numbers)
+        let items = text.split(is_separator).filter(|item| !item.is_empty());
+        items.map(|item| self.range(item)).collect::<Result<_>>().map(Numbers)
+    }
+
+    /// A number alone is a range too.
+    fn range(self, text: &str) -> Result<RangeInclusive<usize>> {
+        let ends = ["..=", "..", "-", "–"].into_iter().find_map(|between| text.split_once(between));
+        let (first, last) = ends.filter(|(first, last)| !first.is_empty() && !last.is_empty()).unwrap_or((text, text));
+        let (first, last) = (self.one(first)?, self.one(last)?);
+        ensure!(first <= last, "the range {text} is reversed; write {last}..{first}");
+        Ok(first..=last)
     }
 }
 
+/// With the brackets among these, a JSON array is a list like any other.
 fn is_separator(character: char) -> bool {
-    character.is_whitespace() || matches!(character, ',' | ';' | '"')
+    character.is_whitespace() || matches!(character, ',' | ';' | '"' | '[' | ']')
 }
 
 /// Spreadsheets write 4 as `4.0`, and NumPy as `4.000000000000000000e+00`. `4.000` may be four thousand.
@@ -100,7 +89,7 @@ pub fn sizes(arguments: &[String], size: Quantity) -> Result<Numbers> {
         let named =
             if argument == "-" { from_standard_input(size).context("standard input")? } else { size.list(argument)? };
         ensure!(!named.is_empty(), "{} names no size", if argument == "-" { "standard input" } else { "an argument" });
-        sizes.append(named);
+        sizes.0.extend(named.0);
     }
     Ok(sizes)
 }
@@ -109,57 +98,43 @@ fn from_standard_input(size: Quantity) -> Result<Numbers> {
     let mut bytes = Vec::new();
     DecodeReaderBytesBuilder::new().build(std::io::stdin()).take(LONGEST_INPUT + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= LONGEST_INPUT, "the list of sizes is longer than the limit of 1 MiB");
-    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\u{feff}', "");
-    if text.trim_start().starts_with(['[', '{']) { from_json(&text, size) } else { from_lines(&text, size) }
-}
-
-/// What a header or a key may call the sizes.
-fn names_sizes(name: &str) -> bool {
-    let name: String = name.to_lowercase().chars().filter(|letter| letter.is_alphabetic()).collect();
-    ["n", "ns", "size", "sizes", "queens", "nqueens"].contains(&name.as_str()) || name.starts_with("boardsize")
+    from_lines(&String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\u{feff}', ""), size)
 }
 
 /// Lists of sizes, or a table with a header that names their column.
 fn from_lines(text: &str, size: Quantity) -> Result<Numbers> {
     let lines = (1..).zip(text.split(['\n', '\r']).map(without_comment));
-    let has_content = |line: &str| line.contains(|character| !is_separator(character)) && !line.starts_with("```");
-    let lines: Vec<(u64, &str)> = lines.filter(|(_, line)| has_content(line)).collect();
+    let lines: Vec<(u64, &str)> = lines.filter(|(_, line)| !line.trim_matches(is_separator).is_empty()).collect();
     // Titles, and Excel's `sep=;`, may stand above the header.
-    let has_no_size = |line: &str| line.trim_start_matches(is_separator).starts_with(char::is_alphabetic);
-    let is_header = |line: &str| line.split(DELIMITERS).any(names_sizes) && !line.contains(char::is_numeric);
-    let mut top = lines.iter().map(|&(_, line)| line).take_while(|line| has_no_size(line) || is_header(line));
-    let (above, records) = lines.split_at(top.position(is_header).map_or(0, |at| at + 1));
-    let header = above.last();
-    let column = header.and_then(|&(_, header)| {
-        let delimiter = DELIMITERS.into_iter().find(|&delimiter| header.contains(delimiter))?;
-        Some((delimiter, record(header, delimiter).iter().position(names_sizes)?))
-    });
+    let top = lines.iter().take_while(|(_, line)| !line.trim_start_matches(is_separator).starts_with(char::is_numeric));
+    let header = top.enumerate().find_map(|(at, (_, line))| Some((at, column_of_sizes(line)?)));
     let mut sizes = Numbers::default();
-    for &(number, line) in records {
-        let named = match column {
-            Some((delimiter, at)) => match record(line, delimiter).get(at).map(str::trim) {
-                None | Some("") => Err(anyhow!("the size is missing")),
-                Some(field) => size.list(without_decimal_comma(field)),
-            },
-            None if header.is_some() => size.list(without_decimal_comma(line)),
-            None => size.list(line),
-        };
-        sizes.append(named.map_err(|error| anyhow!("line {number}: {error:#}"))?);
+    for &(number, line) in &lines[header.map_or(0, |(at, _)| at + 1)..] {
+        let at_line = || format!("line {number}");
+        match header {
+            None => sizes.0.extend(size.list(line).with_context(at_line)?.0),
+            Some((_, (delimiter, column))) => {
+                sizes.0.push(size.range(record(line, delimiter).get(column).unwrap_or("")).with_context(at_line)?);
+            }
+        }
     }
     Ok(sizes)
 }
 
-/// Under a header a field is one value, so `4,0` is no list.
-fn without_decimal_comma(field: &str) -> &str {
-    match field.trim().trim_matches('"').split_once(',') {
-        Some((whole, "0" | "00")) => whole,
-        _ => field,
-    }
+/// The delimiter and the number of the column, if this line is a header. A table of one column is not cut at commas, so
+/// that a decimal comma is an error and no second size.
+fn column_of_sizes(line: &str) -> Option<(u8, usize)> {
+    let names_sizes = |name: &str| {
+        let name: String = name.to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect();
+        ["n", "size", "sizes", "queens", "boardsize", "boardsizen"].contains(&name.as_str())
+    };
+    let delimiter = [b';', b','].into_iter().find(|delimiter| line.as_bytes().contains(delimiter)).unwrap_or(b'\t');
+    Some((delimiter, record(line, delimiter).iter().position(names_sizes)?))
 }
 
-fn record(line: &str, delimiter: char) -> csv::StringRecord {
+fn record(line: &str, delimiter: u8) -> csv::StringRecord {
     let mut builder = csv::ReaderBuilder::new();
-    builder.has_headers(false).delimiter(delimiter as u8);
+    builder.has_headers(false).delimiter(delimiter).trim(csv::Trim::All);
     builder.from_reader(line.as_bytes()).into_records().flatten().next().unwrap_or_default()
 }
 
@@ -171,26 +146,4 @@ fn without_comment(line: &str) -> &str {
         word.starts_with(char::is_uppercase) && word == word.to_uppercase() && word.contains(['/', '!', '?']);
     let is_field = before.ends_with([',', ';', '"']) && !word.is_empty();
     if is_error || word == "NV" || is_field { line } else { before }
-}
-
-/// Arrays of sizes, or objects that name them; one value, or one a line.
-fn from_json(text: &str, size: Quantity) -> Result<Numbers> {
-    let mut sizes = Numbers::default();
-    for value in serde_json::Deserializer::from_str(text).into_iter() {
-        add_json(&value.context("this is no JSON")?, size, &mut sizes)?;
-    }
-    Ok(sizes)
-}
-
-fn add_json(value: &Value, size: Quantity, sizes: &mut Numbers) -> Result<()> {
-    match value {
-        Value::Array(values) => values.iter().try_for_each(|value| add_json(value, size, sizes))?,
-        Value::Object(object) => {
-            let named = object.iter().find(|(key, _)| names_sizes(key));
-            add_json(named.context("an object has no \"n\" or \"sizes\"")?.1, size, sizes)?;
-        }
-        Value::String(text) if !text.trim().is_empty() => sizes.append(size.list(text)?),
-        other => sizes.push(size.one(&other.to_string())?),
-    }
-    Ok(())
 }

@@ -17,11 +17,13 @@ mod shell;
 mod status;
 mod table;
 
+use std::ffi::OsString;
+
 use anyhow::Result;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use nqueens::Kernel;
 
-use crate::{status::Status, terminal::Reporting, words};
+use crate::{status::Status, terminal::Reporting};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -64,14 +66,13 @@ fn version() -> String {
     format!("{} (kernel: {})", env!("CARGO_PKG_VERSION"), Kernel::available()[0])
 }
 
+/// A size in place of a command means `count`.
 pub fn parse() -> Cli {
-    let mut program = Cli::command();
-    let mut arguments = std::env::args_os();
-    let name = arguments.next();
-    let words = words::command_first(&program, arguments.collect());
-    let matches = program.try_get_matches_from_mut(name.iter().chain(&words));
-    let parsed = matches.and_then(|matches| Cli::from_arg_matches(&matches));
-    parsed.unwrap_or_else(|error| words::with_tip(error, &program, &words).exit())
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    if words.get(1).is_some_and(|word| word == "-" || word.as_encoded_bytes().first().is_some_and(u8::is_ascii_digit)) {
+        words.insert(1, "count".into());
+    }
+    Cli::parse_from(words)
 }
 
 impl Cli {
