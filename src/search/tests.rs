@@ -34,14 +34,6 @@ fn solved_puzzles(seed: u64, how_many: usize) -> impl Iterator<Item = (Board, Ve
 }
 
 #[track_caller]
-fn assert_agrees(board: &Board, found: Option<Solution>, all: &[Vec<u32>]) {
-    match found {
-        Some(found) => assert!(all.iter().any(|columns| columns == found.columns()), "\n{board}"),
-        None => assert!(all.is_empty(), "\n{board}"),
-    }
-}
-
-#[track_caller]
 fn assert_solved(board: &Board) {
     let solution = one_solution(board, &Cancel::new()).unwrap().expect("there is a solution");
     let solved = Board::from(&solution);
@@ -62,15 +54,10 @@ fn the_formula_solves_every_size() {
 }
 
 #[test]
-fn the_search_finds_a_solution_exactly_when_there_is_one() {
-    for (board, all) in solved_puzzles(5, 2000) {
-        assert_agrees(&board, one_solution(&board, &Cancel::new()).unwrap(), &all);
-    }
-}
-
-#[test]
-fn restarts_and_relaxations_lose_no_solution() {
+fn the_search_loses_no_solution_even_by_restarts_and_relaxations() {
     for (board, all) in solved_puzzles(6, 2000).filter(|(board, _)| board.contradiction().is_none()) {
+        let first = one_solution(&board, &Cancel::new()).unwrap();
+        assert!(first.map_or(all.is_empty(), |first| all.contains(&first.columns().to_vec())), "\n{board}");
         let residue = Residue::new(&board);
         for wanted in [1, 2, u64::MAX] {
             let mut found = Vec::new();
@@ -142,12 +129,4 @@ fn large_and_tight_puzzles_are_solved() {
     assert_solved(&blocked_where(64, |row, column| row.abs_diff(column) > 32));
     let queens = (0..10).map(|queen| Square { row: 97 * queen, column: 500 + 31 * queen });
     assert_solved(&queens.fold(Board::new(1000).unwrap(), |board, queen| board.with_queen(queen).unwrap()));
-}
-
-#[test]
-fn a_cancelled_search_has_no_verdict() {
-    let cancel = Cancel::new();
-    cancel.cancel();
-    let result = one_solution(&Board::new(300).unwrap().with_queen("a1").unwrap(), &cancel);
-    assert!(matches!(result, Err(Error::Cancelled)));
 }

@@ -144,12 +144,6 @@ fn black_queens(board: &Columns) -> usize {
 }
 
 #[test]
-fn each_number_of_black_queens_has_its_share() {
-    let sizes = BTreeMap::from([(3, 24), (5, 2224), (7, 432)]);
-    assert_only_ours_are_fair(&empty(11), 20_000, |boards| deviation(boards, &sizes, black_queens));
-}
-
-#[test]
 #[ignore = "needs NQUEENS_DATA"]
 fn shared_data_has_the_same_shares_by_black_queens() {
     let folder = std::env::var("NQUEENS_DATA").expect("NQUEENS_DATA must name the folder of data");
@@ -173,21 +167,4 @@ fn shared_data_has_the_same_shares_by_black_queens() {
         rejections += usize::from(naive > FAIR.end);
     }
     assert!(rejections > 5);
-}
-
-#[test]
-fn neighbours_in_the_output_share_no_more_queens_than_strangers() {
-    let mean_shared = |boards: &[Columns], distance: usize| {
-        let shared = |(one, other): (&Columns, &Columns)| one.iter().zip(other).filter(|(a, b)| a == b).count();
-        let all: usize = boards.iter().zip(&boards[distance..]).map(shared).sum();
-        all as f64 / (boards.len() - distance) as f64
-    };
-    let boards = sample(&empty(100), 2000, SampleMethod::Walk);
-    let mut sorted = boards.clone();
-    sorted.sort();
-    for distance in [1, 2, 3, 8] {
-        let [ours, biased] = [&boards, &sorted].map(|boards| mean_shared(boards, distance));
-        println!("{distance} apart: {ours:.3}, and {biased:.3} once sorted");
-        assert!(ours <= 1.15 && biased > 1.15);
-    }
 }

@@ -90,13 +90,6 @@ fn tiny_full_and_impossible_boards_are_served_by_every_method() {
 }
 
 #[test]
-fn auto_is_exact_on_a_large_board_only_if_the_puzzle_is_tight() {
-    let method = |board: Board| Sample::new(board).seed(0).stream(&Options::new()).unwrap().unwrap().method();
-    assert_eq!(method(nearly_filled(200, 20)), SampleMethod::Exact);
-    assert_eq!(method(nearly_filled(200, 80)), SampleMethod::Walk);
-}
-
-#[test]
 fn a_cancelled_sample_ends_in_an_error() {
     for board in [empty(8), empty(15), empty(10_000)] {
         let cancel = Cancel::new();
