@@ -1,8 +1,8 @@
-//! All that decides which boards a seed stands for.
+//! All that decides which boards and puzzles a seed stands for.
 //!
 //! Data sets are cited by their seeds, so once this is released, no result of it may change. It may only be made faster.
 //! It computes with integers alone, and takes nothing from code that may be tuned but facts about the puzzle, such as
-//! how many solutions it has. `tests/vectors/sample.tsv` and the tests here hold it to that.
+//! how many solutions it has. `sample.tsv` and `puzzle.tsv` in `tests/vectors`, and the tests here, hold it to that.
 
 mod choice;
 mod open;
@@ -23,6 +23,15 @@ use crate::base::{Cancel, Stopped};
 /// Where in the sorted list of `solutions` the exact method takes board number `index` from.
 pub(crate) fn position(seed: u64, index: u64, solutions: u128) -> u128 {
     Random::new(seed, index).below(solutions)
+}
+
+/// The rows of board number `index`, in the order in which their queens come off to make a puzzle. It is a Fisher-Yates
+/// shuffle, on another stream than the one that drew the board.
+pub(crate) fn order_of_removal(seed: u64, index: u64, n: usize) -> Vec<u32> {
+    let mut random = Random::new(!seed, index);
+    let mut rows: Vec<u32> = (0..n as u32).collect();
+    (1..n).rev().for_each(|last| rows.swap(last, random.fraction().choose(last + 1)));
+    rows
 }
 
 /// Appends the columns of the walk's board number `index`. Each board has a walk of its own, from the start, so the
