@@ -8,6 +8,7 @@ mod count_up_to;
 mod estimate;
 mod find;
 mod list;
+mod puzzles;
 mod sample;
 pub(crate) mod total;
 
@@ -19,5 +20,6 @@ pub use count_up_to::count_up_to;
 pub use estimate::{Estimate, Estimated};
 pub use find::find;
 pub use list::*;
+pub use puzzles::*;
 pub use sample::*;
 pub use total::Turns;
