@@ -9,7 +9,10 @@ use crate::{
     base::Error,
     ledger::machine,
     plan::Method,
-    run::{Finished, Meter, Options, Schedule, engine::Engine},
+    run::{
+        Finished, Meter, Options, Schedule,
+        engine::{self, Engine},
+    },
     simd::Kernel,
 };
 
@@ -126,7 +129,8 @@ impl Audit {
     }
 
     /// Recomputes as an [independent count](crate::Count::independent) does, whether or not `fast` is set. Unlike a
-    /// fast audit, that can catch a fault in sliding.
+    /// fast audit, that can catch a fault in sliding. What only an independent count has computed is recomputed as an
+    /// ordinary count does.
     pub fn independent(self, independent: bool) -> Audit {
         Audit { independent, ..self }
     }
@@ -146,7 +150,7 @@ impl Audit {
         }
         let mut checked = Vec::new();
         let mut meter = Meter::new(plan.costs(), &[], &tasks);
-        let outcome = Schedule::new(&*checker.engine, &tasks, options)?.run(options, |counts| {
+        let mut compare = |counts: &[Finished]| {
             for &Finished { task, count } in counts {
                 if let Some(recorded) = records.count(task).filter(|&recorded| recorded != count) {
                     let places = records.places(task);
@@ -156,17 +160,27 @@ impl Audit {
             }
             options.report(&meter.advance(counts));
             Ok(())
+        };
+        // The code that made a record cannot check it.
+        let (its_own, others): (Vec<usize>, Vec<usize>) = tasks.iter().partition(|&&task| {
+            checker.counts_independently && records.has_for(task, true) && !ledgers.witnesses.has_ordinary(task)
         });
+        let ordinary = engine::fast(plan.tasks(), options.kernel.isa()?);
+        let outcome =
+            [(&*checker.engine, &others), (&*ordinary, &its_own)].into_iter().try_for_each(|(engine, tasks)| {
+                Schedule::new(engine, tasks, options)?.run(options, &mut compare).map(drop)
+            });
+        let is_all_ordinary = others.is_empty() && !its_own.is_empty();
         checked.sort_unstable();
         match outcome {
-            Ok(_) | Err(Error::Cancelled) => Ok(Audited {
+            Ok(()) | Err(Error::Cancelled) => Ok(Audited {
                 records: ledgers.present().count(),
                 sampled: tasks.len(),
                 checked: checked.len(),
                 share: plan.costs().share(checked.iter().copied()),
                 faults,
-                kernel: checker.kernel,
-                swapped_joins: checker.swapped_joins,
+                kernel: if is_all_ordinary { Some(options.kernel.isa()?.kernel()) } else { checker.kernel },
+                swapped_joins: checker.swapped_joins && !is_all_ordinary,
                 n: ledgers.header.grid.size(),
                 puzzle: ledgers.header.puzzle(),
                 method: plan.method,

@@ -18,23 +18,24 @@ pub struct Checker<'a> {
     pub engine: Box<dyn Engine + 'a>,
     pub kernel: Option<Kernel>,
     pub swapped_joins: bool,
+    /// Whether an independent count runs this very code.
+    pub counts_independently: bool,
 }
 
 impl<'a> Checker<'a> {
     pub fn plain(tasks: &'a Tasks) -> Checker<'a> {
-        Checker { engine: engine::plain(tasks), kernel: None, swapped_joins: false }
+        let counts_independently = matches!(tasks, Tasks::Subtrees(_));
+        Checker { engine: engine::plain(tasks), kernel: None, swapped_joins: false, counts_independently }
     }
 
     pub fn independent(ledgers: &'a Ledgers, options: &Options) -> Result<Checker<'a>, Error> {
-        if ledgers.is_independent {
-            options.note(SAME_CODE);
-        }
         let (tasks, isa) = (ledgers.plan.tasks(), options.kernel.isa()?);
         let is_split = matches!(tasks, Tasks::Blocks(_));
         Ok(Checker {
             engine: engine::independent(tasks, isa),
             kernel: is_split.then(|| isa.kernel()),
             swapped_joins: is_split,
+            counts_independently: true,
         })
     }
 
@@ -50,14 +51,19 @@ impl<'a> Checker<'a> {
         let is_used = used.contains(&isa.kernel());
         if let (Tasks::Blocks(blocks), true) = (ledgers.plan.tasks(), is_used) {
             let engine = SplitEngine { blocks: &**blocks, isa, tuning: Tuning { pick: Pick::Swapped, ..Tuning::BEST } };
-            return Ok(Checker { engine: Box::new(engine), kernel, swapped_joins: true });
+            return Ok(Checker { engine: Box::new(engine), kernel, swapped_joins: true, counts_independently: false });
         }
         // Before Ice Lake, both kernels backtrack by the same code.
         let is_alike = |kernel: &Kernel| kernel.isa().is_ok_and(|other| other.backtracks_as() == isa.backtracks_as());
         if matches!(ledgers.plan.tasks(), Tasks::Subtrees(_)) && used.iter().any(is_alike) {
             options.note(SAME_CODE);
         }
-        Ok(Checker { engine: engine::fast(ledgers.plan.tasks(), isa), kernel, swapped_joins: false })
+        Ok(Checker {
+            engine: engine::fast(ledgers.plan.tasks(), isa),
+            kernel,
+            swapped_joins: false,
+            counts_independently: false,
+        })
     }
 }
 

@@ -190,11 +190,16 @@ impl Ledgers {
         (0..self.plan.len()).filter(|&task| self.records.has(task))
     }
 
-    /// The share of the work that `tasks` are. It is 1 only for all of them, also where there are none.
+    /// The share of the work that `tasks` are. It is 1 only for all of them, and 0 for none, even of none.
     pub(crate) fn share(&self, tasks: impl Iterator<Item = usize>) -> f64 {
         let mut number = 0;
         let share = self.plan.costs().share(tasks.inspect(|_| number += 1));
-        if number == self.plan.len() { 1.0 } else { share.min(1.0f64.next_down()) }
+        if number == self.plan.len() { share } else { share.min(1.0f64.next_down()) }
+    }
+
+    /// The share of the work that is done once `tasks` are. A plan without tasks leaves nothing to do.
+    pub(crate) fn share_done(&self, tasks: impl Iterator<Item = usize>) -> f64 {
+        if self.plan.len() == 0 { 1.0 } else { self.share(tasks) }
     }
 
     /// Keeps only the tasks that an [independent](crate::Count::independent) count has recorded. The total, the

@@ -41,7 +41,7 @@ pub struct Merged {
     pub untimed_ledgers: usize,
     /// The share of the work that two runs computed and agree on, from 0 to 1. A reused or copied record is no second.
     pub confirmed: f64,
-    /// The share for which one of those runs was [independent](crate::Count::independent).
+    /// The share for which one of those runs was ordinary and one [independent](crate::Count::independent).
     pub confirmed_independently: f64,
 }
 
@@ -81,7 +81,7 @@ impl Ledgers {
             verified: false,
             turns: None,
             by_black_queens: None,
-            done: self.share(self.present()),
+            done: self.share_done(self.present()),
             shards,
             missing: Vec::new(),
             cpu_times: self.cpu_times(),

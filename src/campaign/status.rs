@@ -102,7 +102,7 @@ impl OneCount<'_> {
         let status = |scope: Scope| self.shard_status(scope, files_of.get(&scope).map_or(&[], Vec::as_slice));
         Campaign {
             n: ledgers.header.grid.size(),
-            done: ledgers.share((0..ledgers.plan.len()).filter(|&task| self.has(task))),
+            done: ledgers.share_done((0..ledgers.plan.len()).filter(|&task| self.has(task))),
             cpu_time: self.runs().map(Run::cpu_time).fold(Duration::ZERO, Duration::saturating_add),
             left: self.time_left(),
             shards: scopes.chain(others).map(status).collect(),

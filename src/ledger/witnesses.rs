@@ -26,6 +26,7 @@ struct Witness {
 struct Task {
     first: Option<Witness>,
     is_confirmed: bool,
+    has_ordinary: bool,
     has_independent: bool,
 }
 
@@ -60,6 +61,7 @@ impl Witnesses {
     fn add(&mut self, task: usize, witness: Witness) {
         let first = *self.tasks[task].first.get_or_insert(witness);
         self.tasks[task].is_confirmed |= self.are_of_two_runs(first, witness);
+        self.tasks[task].has_ordinary |= !witness.is_independent;
         self.tasks[task].has_independent |= witness.is_independent;
     }
 
@@ -74,9 +76,14 @@ impl Witnesses {
         (0..self.tasks.len()).filter(|&task| self.tasks[task].is_confirmed)
     }
 
-    /// Those of them for which one of the runs was independent.
+    /// Those that both an ordinary and an independent run computed. Two of one kind ran the same code.
     pub fn confirmed_independently(&self) -> impl Iterator<Item = usize> {
-        self.confirmed().filter(|&task| self.tasks[task].has_independent)
+        self.confirmed().filter(|&task| self.tasks[task].has_ordinary && self.tasks[task].has_independent)
+    }
+
+    /// Whether an ordinary run computed the task.
+    pub fn has_ordinary(&self, task: usize) -> bool {
+        self.tasks[task].has_ordinary
     }
 }
 

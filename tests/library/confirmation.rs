@@ -169,3 +169,31 @@ fn a_ledger_of_format_3_keeps_its_meaning() {
     run(Count::new(Board::new(15).unwrap()).ledger(path));
     assert_eq!(read(&[path]).independent().seed(), ledgers.seed());
 }
+
+#[test]
+fn a_plan_without_tasks_is_done_and_confirms_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = &folder.path().join("l");
+    run(Count::new(Board::new(8).unwrap().with_queen("a1").unwrap().with_queen("a2").unwrap()).ledger(path));
+    let Merged { total, done, .. } = read(&[path]).merge(false, &Options::new()).unwrap();
+    assert_eq!((total, done, read(&[path]).status().done), (Some(0), 1.0, 1.0));
+    assert_eq!(confirmed(&[path]), (0.0, 0.0));
+}
+
+#[test]
+fn the_independent_code_does_not_vouch_for_itself() {
+    let folder = tempfile::tempdir().unwrap();
+    let [a, b, reused] = &["a", "b", "reused"].map(|name| folder.path().join(name));
+    run(count(a).independent(true));
+    run(count(b).independent(true));
+    run(count(reused).reuse(a));
+    assert_eq!([confirmed(&[a, b]), confirmed(&[a, b, reused])], [(1.0, 0.0); 2]);
+
+    // Backtracking is independent by the plain search, which has no kernel.
+    let kernel = |audit: Audit, path: &Path| audit.run(&read(&[path]), &Options::new()).unwrap().kernel;
+    let ordinary = &folder.path().join("ordinary");
+    run(count(ordinary));
+    for audit in [Audit::sample(3, 0), Audit::sample(3, 0).independent(true)] {
+        assert!(kernel(audit.clone(), a).is_some() && kernel(audit, ordinary).is_none());
+    }
+}
