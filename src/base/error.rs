@@ -40,6 +40,8 @@ pub enum Error {
         path: PathBuf,
         /// Why it was refused.
         cause: String,
+        /// What would let the work go on, where that is up to the caller.
+        remedy: Option<Remedy>,
     },
     /// Two results that must agree do not, so no total can be trusted.
     #[error("{0}")]
@@ -54,6 +56,18 @@ pub enum Error {
     /// Reading or writing failed. Where a file is at fault, the message names it.
     #[error(transparent)]
     Io(#[from] io::Error),
+}
+
+/// What a caller can do about an [`Error::Ledger`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// Run the count that made the ledger again, which mends its header.
+    Resume,
+    /// Say which shard the ledger was started with.
+    NameShard,
+    /// Give the independent count a ledger of its own.
+    OwnLedger,
 }
 
 /// For `map_err`: puts the file's name in front of an I/O error.

@@ -12,7 +12,7 @@ pub(crate) mod work;
 pub use cancel::Cancel;
 pub(crate) use cancel::Stopped;
 pub(crate) use coverage::{Clock, Coverage, thread_seconds};
-pub use error::Error;
+pub use error::{Error, Remedy};
 pub(crate) use error::{at, parse_name};
 pub use setting::Setting;
 pub use timeline::Slice;

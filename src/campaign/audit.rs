@@ -9,10 +9,7 @@ use crate::{
     base::Error,
     ledger::machine,
     plan::Method,
-    run::{
-        Finished, Meter, Options, Schedule,
-        engine::{self, Engine},
-    },
+    run::{Finished, Meter, Options, Schedule, engine::Engine},
     simd::Kernel,
 };
 
@@ -139,7 +136,7 @@ impl Audit {
     pub fn run(&self, ledgers: &Ledgers, options: &Options) -> Result<Audited, Error> {
         let Ledgers { plan, records, files, .. } = ledgers;
         let checker = match (self.independent, self.fast) {
-            (true, _) => Checker::independent(ledgers, options)?,
+            (true, _) => Checker::independent(plan.tasks(), options.kernel.isa()?),
             (false, true) => Checker::fast(ledgers, options)?,
             (false, false) => Checker::plain(plan.tasks()),
         };
@@ -149,7 +146,7 @@ impl Audit {
             faults.extend(file.damage.iter().filter(|damage| !damage.redone).map(|damage| damage.describe(&file.path)));
         }
         let mut checked = Vec::new();
-        let mut meter = Meter::new(plan.costs(), &[], &tasks);
+        let mut meter = Meter::new(plan.costs(), &tasks, &tasks);
         let mut compare = |counts: &[Finished]| {
             for &Finished { task, count } in counts {
                 if let Some(recorded) = records.count(task).filter(|&recorded| recorded != count) {
@@ -165,12 +162,12 @@ impl Audit {
         let (its_own, others): (Vec<usize>, Vec<usize>) = tasks.iter().partition(|&&task| {
             checker.counts_independently && records.has_for(task, true) && !ledgers.witnesses.has_ordinary(task)
         });
-        let ordinary = engine::fast(plan.tasks(), options.kernel.isa()?);
-        let outcome =
-            [(&*checker.engine, &others), (&*ordinary, &its_own)].into_iter().try_for_each(|(engine, tasks)| {
-                Schedule::new(engine, tasks, options)?.run(options, &mut compare).map(drop)
-            });
-        let is_all_ordinary = others.is_empty() && !its_own.is_empty();
+        let ordinary = Checker::ordinary(plan.tasks(), options.kernel.isa()?);
+        let mut rounds = [(&checker, &others), (&ordinary, &its_own)].into_iter().filter(|round| !round.1.is_empty());
+        let Checker { kernel, swapped_joins, .. } = *rounds.clone().next().map_or(&checker, |round| round.0);
+        let outcome = rounds.try_for_each(|(checker, tasks)| {
+            Schedule::new(&*checker.engine, tasks, options)?.run(options, &mut compare).map(drop)
+        });
         checked.sort_unstable();
         match outcome {
             Ok(()) | Err(Error::Cancelled) => Ok(Audited {
@@ -179,8 +176,8 @@ impl Audit {
                 checked: checked.len(),
                 share: plan.costs().share(checked.iter().copied()),
                 faults,
-                kernel: if is_all_ordinary { Some(options.kernel.isa()?.kernel()) } else { checker.kernel },
-                swapped_joins: checker.swapped_joins && !is_all_ordinary,
+                kernel,
+                swapped_joins,
                 n: ledgers.header.grid.size(),
                 puzzle: ledgers.header.puzzle(),
                 method: plan.method,

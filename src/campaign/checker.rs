@@ -8,7 +8,7 @@ use crate::{
         Options,
         engine::{self, Engine, SplitEngine},
     },
-    simd::Kernel,
+    simd::{Isa, Kernel},
     split::{Pick, Tuning},
 };
 
@@ -28,15 +28,15 @@ impl<'a> Checker<'a> {
         Checker { engine: engine::plain(tasks), kernel: None, swapped_joins: false, counts_independently }
     }
 
-    pub fn independent(ledgers: &'a Ledgers, options: &Options) -> Result<Checker<'a>, Error> {
-        let (tasks, isa) = (ledgers.plan.tasks(), options.kernel.isa()?);
-        let is_split = matches!(tasks, Tasks::Blocks(_));
-        Ok(Checker {
-            engine: engine::independent(tasks, isa),
-            kernel: is_split.then(|| isa.kernel()),
-            swapped_joins: is_split,
-            counts_independently: true,
-        })
+    pub fn ordinary(tasks: &'a Tasks, isa: Isa) -> Checker<'a> {
+        let kernel = Some(isa.kernel());
+        Checker { engine: engine::fast(tasks, isa), kernel, swapped_joins: false, counts_independently: false }
+    }
+
+    pub fn independent(tasks: &'a Tasks, isa: Isa) -> Checker<'a> {
+        let swapped_joins = matches!(tasks, Tasks::Blocks(_));
+        let kernel = swapped_joins.then(|| isa.kernel());
+        Checker { engine: engine::independent(tasks, isa), kernel, swapped_joins, counts_independently: true }
     }
 
     /// It changes the instruction set or the join but not both, since each change costs time.
@@ -47,23 +47,17 @@ impl<'a> Checker<'a> {
             used.push(available[0]);
         }
         let isa = choose_kernel(options.kernel, &available, &used).isa()?;
-        let kernel = Some(isa.kernel());
-        let is_used = used.contains(&isa.kernel());
-        if let (Tasks::Blocks(blocks), true) = (ledgers.plan.tasks(), is_used) {
+        let ordinary = Checker::ordinary(ledgers.plan.tasks(), isa);
+        if let (Tasks::Blocks(blocks), true) = (ledgers.plan.tasks(), used.contains(&isa.kernel())) {
             let engine = SplitEngine { blocks: &**blocks, isa, tuning: Tuning { pick: Pick::Swapped, ..Tuning::BEST } };
-            return Ok(Checker { engine: Box::new(engine), kernel, swapped_joins: true, counts_independently: false });
+            return Ok(Checker { engine: Box::new(engine), swapped_joins: true, ..ordinary });
         }
         // Before Ice Lake, both kernels backtrack by the same code.
         let is_alike = |kernel: &Kernel| kernel.isa().is_ok_and(|other| other.backtracks_as() == isa.backtracks_as());
         if matches!(ledgers.plan.tasks(), Tasks::Subtrees(_)) && used.iter().any(is_alike) {
             options.note(SAME_CODE);
         }
-        Ok(Checker {
-            engine: engine::fast(ledgers.plan.tasks(), isa),
-            kernel,
-            swapped_joins: false,
-            counts_independently: false,
-        })
+        Ok(ordinary)
     }
 }
 

@@ -11,7 +11,7 @@ use std::{
 
 use crate::{
     base::Error,
-    ledger::{Damage, Header, Records, Runs, Scope, Source, Witnesses, files_at},
+    ledger::{Damage, Header, LedgerText, Records, RunLog, Scope, Witnesses, counted, files_at, refusal},
     plan::{Plan, Shard, Version},
     run::Options,
 };
@@ -35,8 +35,8 @@ pub struct Ledgers {
     pub(crate) header: Header,
     pub(crate) plan: Plan,
     pub(crate) records: Records,
-    pub(crate) runs: Runs,
-    pub(crate) files: Vec<Member>,
+    pub(crate) runs: RunLog,
+    pub(crate) files: Vec<LedgerSummary>,
     pub(crate) witnesses: Witnesses,
     pub(crate) is_independent: bool,
     /// The cost of the tasks that the shards of each have counted.
@@ -57,12 +57,12 @@ impl Sharding {
     }
 }
 
-pub(crate) struct Member {
+pub(crate) struct LedgerSummary {
     pub path: PathBuf,
     /// It is empty if the header is damaged.
     pub scopes: Vec<Scope>,
     pub damage: Vec<Damage>,
-    pub runs: Runs,
+    pub runs: RunLog,
     pub has_format_1: bool,
     pub has_counted: bool,
     pub modified: Option<SystemTime>,
@@ -93,34 +93,34 @@ impl Ledgers {
         let mut ledgers: Option<Ledgers> = None;
         // Once another ledger has said what the work is, these may prove to be of it. A folder may hold more logs than
         // we can keep open, so its files are opened again then.
-        let mut headless_sources = Vec::new();
+        let mut headless_named = Vec::new();
         let mut headless_in_folders = Vec::new();
         for place in &named {
             for path in files_at(place)? {
                 options.cancel.check()?;
-                let source = match input.take_if(|_| path == Path::new("-")) {
-                    Some(input) => Some(Source::new(Path::new("standard input"), input)?),
-                    None => Source::open_listed(&path, place)?,
+                let text = match input.take_if(|_| path == Path::new("-")) {
+                    Some(input) => Some(LedgerText::new(Path::new("standard input"), input)?),
+                    None => LedgerText::open_listed(&path, place)?,
                 };
-                let Some(source) = source else { continue };
-                match source.header()? {
-                    Some(header) => ledgers.get_or_insert_with(|| Ledgers::new(&header)).add(source, &header)?,
-                    None if path == *place => headless_sources.push(source),
+                let Some(text) = text else { continue };
+                match text.header()? {
+                    Some(header) => ledgers.get_or_insert_with(|| Ledgers::new(&header)).add(text, &header)?,
+                    None if path == *place => headless_named.push(text),
                     None => headless_in_folders.push((path, place)),
                 }
             }
         }
-        let mut add_headless = |source: Source<'_>, is_named: bool| match &mut ledgers {
-            Some(ledgers) if source.fits(&ledgers.header) => ledgers.add(source, &ledgers.header.clone()),
-            _ if is_named || source.starts_like_a_ledger() => Err(source.refused()),
+        let mut add_headless = |text: LedgerText<'_>, is_named: bool| match &mut ledgers {
+            Some(ledgers) if text.fits(&ledgers.header) => ledgers.add(text, &ledgers.header.clone()),
+            _ if is_named || text.starts_like_a_ledger() => Err(text.refused()),
             _ => {
-                options.note(&format!("{}: skipped, it is no ledger", source.path.display()));
+                options.note(&format!("{}: skipped, it is no ledger", text.path.display()));
                 Ok(())
             }
         };
-        headless_sources.into_iter().try_for_each(|source| add_headless(source, true))?;
+        headless_named.into_iter().try_for_each(|text| add_headless(text, true))?;
         for (path, folder) in headless_in_folders {
-            Source::open_listed(&path, folder)?.map_or(Ok(()), |source| add_headless(source, false))?;
+            LedgerText::open_listed(&path, folder)?.map_or(Ok(()), |text| add_headless(text, false))?;
         }
         let mut ledgers = ledgers.ok_or_else(|| Error::Invalid("no ledger was found".into()))?;
         ledgers.note_damage(options);
@@ -131,43 +131,48 @@ impl Ledgers {
         let plan = Plan::new(&first.grid.rows, first.choice());
         Ledgers {
             header: Header { fingerprint: Some(plan.fingerprint()), ..first.clone() },
-            records: Records::new(&plan, false),
+            records: Records::default(),
             witnesses: Witnesses::new(&plan),
             is_independent: true,
             plan,
-            runs: Runs::default(),
+            runs: RunLog::default(),
             files: Vec::new(),
             shardings: BTreeMap::new(),
         }
     }
 
-    fn add(&mut self, source: Source<'_>, header: &Header) -> Result<(), Error> {
-        let path = source.path.clone();
+    fn add(&mut self, text: LedgerText<'_>, header: &Header) -> Result<(), Error> {
+        let path = text.path.clone();
         if !header.has_tasks_of(&self.header) {
             let (theirs, ours) = (header.work(), self.header.work());
             let cause = format!("it is of other work ({theirs}) than {} ({ours})", self.files[0].path.display());
-            return Err(Error::Ledger { path, cause });
+            return Err(refusal(&path, cause));
         }
-        let contents = source.read(header)?;
+        let contents = text.read(header)?;
         self.records.absorb(&self.plan, &path, &contents)?;
         self.witnesses.absorb(&contents, self.plan.costs());
         let scopes = contents.scopes();
         self.is_independent &= scopes.iter().all(|scope| scope.is_independent);
-        for sharding in scopes.iter().copied().filter_map(Sharding::new) {
-            self.shardings.entry(sharding).or_default();
+        for (scope, entries) in contents.by_ledger() {
+            if let Some(sharding) = scope.and_then(Sharding::new) {
+                let cost: u128 = counted(entries).map(|record| self.plan.costs().of(record.task)).sum();
+                *self.shardings.entry(sharding).or_default() += cost;
+            }
         }
-        for (task, sharding) in contents.counted().filter_map(|(task, scope)| Some((task, Sharding::new(scope)?))) {
-            *self.shardings.entry(sharding).or_default() += self.plan.costs().of(task);
-        }
-        let mut runs = Runs::default();
-        for line in &contents.entries {
-            runs.add(&line.says);
-            self.runs.add(&line.says);
-        }
-        let has_format_1 = contents.has_format_1();
-        let has_counted = contents.counted().next().is_some();
+        contents.entries.iter().for_each(|entry| self.runs.add(entry));
+        let runs = RunLog::of(&contents.entries);
+        let has_format_1 = contents.headers.iter().any(|(header, _)| header.is_format_1());
+        let has_counted = counted(&contents.entries).next().is_some();
         let modified = fs::metadata(&path).and_then(|metadata| metadata.modified()).ok();
-        self.files.push(Member { path, scopes, damage: contents.damage, runs, has_format_1, has_counted, modified });
+        self.files.push(LedgerSummary {
+            path,
+            scopes,
+            damage: contents.damage,
+            runs,
+            has_format_1,
+            has_counted,
+            modified,
+        });
         Ok(())
     }
 

@@ -73,33 +73,28 @@ impl Ledgers {
     pub fn merge(&self, unique: bool, options: &Options) -> Result<Merged, Error> {
         total::refuse_unique_puzzle(&self.header.grid, unique)?;
         let shards = self.shardings().first().copied();
-        let merged = Merged {
+        let is_whole = self.present().count() == self.plan.len();
+        let conclude = || total::conclude(&self.header.grid, self.sum(0..self.plan.len())?, unique, options);
+        let total = is_whole.then(conclude).transpose()?;
+        if !is_whole {
+            self.note_mixed_plans(options);
+        }
+        Ok(Merged {
             n: self.header.grid.size(),
             method: self.plan.method,
             plan: shards.map_or(self.plan.version, |of| self.version_of(of, self.is_independent)) as u32,
-            total: None,
-            verified: false,
-            turns: None,
-            by_black_queens: None,
+            total: total.map(|total| total.count),
+            verified: total.is_some_and(|total| total.verified),
+            turns: total.and_then(|total| total.turns),
+            by_black_queens: if is_whole { self.by_black_queens()? } else { None },
             done: self.share_done(self.present()),
             shards,
-            missing: Vec::new(),
+            missing: shards.filter(|_| !is_whole).map_or(Ok(Vec::new()), |shards| self.missing(shards))?,
             cpu_times: self.cpu_times(),
             untimed_ledgers: self.files.iter().filter(|file| file.has_format_1).count(),
             confirmed: self.share(self.witnesses.confirmed()),
             confirmed_independently: self.share(self.witnesses.confirmed_independently()),
-        };
-        if self.present().count() == self.plan.len() {
-            return self.conclude(merged, unique, options);
-        }
-        self.note_mixed_plans(options);
-        Ok(Merged { missing: merged.shards.map_or(Ok(Vec::new()), |shards| self.missing(shards))?, ..merged })
-    }
-
-    fn conclude(&self, merged: Merged, unique: bool, options: &Options) -> Result<Merged, Error> {
-        let total = total::conclude(&self.header.grid, self.sum(0..self.plan.len())?, unique, options)?;
-        let by_black_queens = self.by_black_queens()?;
-        Ok(Merged { total: Some(total.count), verified: total.verified, turns: total.turns, by_black_queens, ..merged })
+        })
     }
 
     fn sum(&self, tasks: std::ops::Range<usize>) -> Result<u128, Error> {

@@ -10,3 +10,5 @@ pub use audit::{Audit, Audited};
 pub use ledgers::Ledgers;
 pub use merge::{CpuTime, Merged};
 pub use status::{Campaign, ShardState, ShardStatus};
+
+pub use crate::ledger::is_ledger;

@@ -5,9 +5,9 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use super::ledgers::{Ledgers, Member};
+use super::ledgers::{LedgerSummary, Ledgers};
 use crate::{
-    ledger::{Run, Scope},
+    ledger::{RecordedRun, Scope},
     plan::Shard,
 };
 
@@ -82,13 +82,13 @@ impl OneCount<'_> {
         self.ledgers.records.has_for(task, self.is_independent)
     }
 
-    fn runs(&self) -> impl Iterator<Item = &Run> {
+    fn runs(&self) -> impl Iterator<Item = &RecordedRun> {
         self.ledgers.runs.iter().filter(|run| run.is_independent() == self.is_independent)
     }
 
     fn status(&self) -> Campaign {
         let OneCount { ledgers, is_independent } = *self;
-        let mut files_of: HashMap<Scope, Vec<&Member>> = HashMap::new();
+        let mut files_of: HashMap<Scope, Vec<&LedgerSummary>> = HashMap::new();
         for file in &ledgers.files {
             let scopes = file.scopes.iter().filter(|scope| scope.is_independent == is_independent);
             scopes.for_each(|&scope| files_of.entry(scope).or_default().push(file));
@@ -103,7 +103,7 @@ impl OneCount<'_> {
         Campaign {
             n: ledgers.header.grid.size(),
             done: ledgers.share_done((0..ledgers.plan.len()).filter(|&task| self.has(task))),
-            cpu_time: self.runs().map(Run::cpu_time).fold(Duration::ZERO, Duration::saturating_add),
+            cpu_time: self.runs().map(RecordedRun::cpu_time).fold(Duration::ZERO, Duration::saturating_add),
             left: self.time_left(),
             shards: scopes.chain(others).map(status).collect(),
             independent: None,
@@ -116,30 +116,30 @@ impl OneCount<'_> {
         if cost_left == 0 {
             return Some(Duration::ZERO);
         }
-        let pace = |run: &Run| 1000.0 * run.pulse.cost as f64 / run.pulse.wall_milliseconds.max(1) as f64;
+        let pace = |run: &RecordedRun| 1000.0 * run.pulse.cost as f64 / run.pulse.wall_milliseconds.max(1) as f64;
         let cost_a_second: f64 = self.runs().filter(|run| run.is_alive()).map(pace).sum();
         Duration::try_from_secs_f64(cost_left as f64 / cost_a_second).ok()
     }
 
-    fn shard_status(&self, scope: Scope, files: &[&Member]) -> ShardStatus {
+    fn shard_status(&self, scope: Scope, files: &[&LedgerSummary]) -> ShardStatus {
         let (Ledgers { plan, runs, .. }, shard) = (self.ledgers, scope.shard);
         let cost_of = |task: usize| plan.costs().of(task);
         let cost: u128 = scope.tasks(plan).map(cost_of).sum();
         let present: u128 = scope.tasks(plan).filter(|&task| self.has(task)).map(cost_of).sum();
 
         // A joined ledger also has the runs of its other shards. The latest pulse of a run may be in any copy.
-        let is_on_it = |run: &&Run| {
+        let is_on_it = |run: &&RecordedRun| {
             run.is_independent() == self.is_independent
                 && run.origin.as_ref().is_some_and(|origin| [None, shard].contains(&origin.shard))
         };
-        let runs: Vec<&Run> = files.iter().flat_map(|file| runs.among(&file.runs)).filter(is_on_it).collect();
+        let runs: Vec<&RecordedRun> = files.iter().flat_map(|file| runs.among(&file.runs)).filter(is_on_it).collect();
         // Format 1 records no runs, so the file's date is all there is.
         let old_files = files.iter().filter(|file| file.has_format_1 && file.has_counted);
         let written = old_files.filter_map(|file| file.modified).max();
 
         let state = if present == cost {
             ShardState::Done
-        } else if runs.iter().any(|run| run.is_alive()) || written.is_some_and(Run::is_recent) {
+        } else if runs.iter().any(|run| run.is_alive()) || written.is_some_and(RecordedRun::is_recent) {
             ShardState::Running
         } else if !runs.is_empty() || files.iter().any(|file| file.has_counted) {
             ShardState::Stalled

@@ -3,13 +3,13 @@
 use std::{
     ffi::OsString,
     fs::{File, OpenOptions, TryLockError},
-    io::{Read, Seek},
+    io::{ErrorKind, Read, Seek},
     path::Path,
 };
 
 use same_file::Handle;
 
-use super::{folder::folder_of, read::Source, refusal};
+use super::{draft, folder::folder_of, read::LedgerText, refusal};
 use crate::{
     base::{Error, at},
     run::Options,
@@ -55,14 +55,22 @@ impl Locked {
         path.is_file() && Handle::from_path(path).is_ok_and(|there| there == self.handle)
     }
 
-    pub fn source(&self, path: &Path) -> Result<Source<'_>, Error> {
+    pub fn text(&self, path: &Path) -> Result<LedgerText<'_>, Error> {
         self.file().rewind().map_err(at(path))?;
-        Source::new(path, self.file())
+        LedgerText::new(path, self.file())
     }
 }
 
-pub fn held(path: &Path) -> Error {
-    refusal(path, "another process holds this ledger".into())
+/// The file appears with its whole header or not at all, and never replaces another.
+pub fn create_locked(path: &Path, header: &str, options: &Options) -> Result<Locked, Error> {
+    match draft::create(path, header) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(held(path)),
+        created => created.map_err(at(path)).and_then(|()| Locked::open(path, options)),
+    }
+}
+
+fn held(path: &Path) -> Error {
+    refusal(path, "another process holds this ledger")
 }
 
 fn lock(file: &File, ledger: &Path, options: &Options) -> Result<(), Error> {

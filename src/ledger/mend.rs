@@ -3,26 +3,40 @@
 //! Every entry's checksum starts from the work that the header named. So a guess at that work can be tested: if it is
 //! right, the entries are sound.
 
-use std::io::{self, BufRead, Write};
+use std::{
+    io::{self, BufRead, Write},
+    path::Path,
+};
 
 use strum::VariantArray;
 
 use super::{
     draft,
-    format::{Entry, Header, INDEPENDENT, MAGIC},
-    read::Source,
-    refusal,
+    entry::{Entry, INDEPENDENT},
+    header::{Header, MAGIC, Scope},
+    read::LedgerText,
+    refusal, refusal_with,
     request::Request,
 };
 use crate::{
-    base::{Error, at},
+    base::{Error, Remedy, at},
     plan::{Choice, Method, Plan, Shard, Version},
 };
 
 /// A fingerprint that differs in more digits is of another plan, and not merely damaged.
 const MOST_DAMAGED_DIGITS: usize = 2;
 
-impl Source<'_> {
+/// Whether this is a regular file that holds a ledger, even a damaged or a newer one. It reads only the start.
+pub fn is_ledger(path: &Path) -> bool {
+    path.is_file() && LedgerText::open(path).is_ok_and(|text| text.has_signs_of_a_ledger())
+}
+
+impl LedgerText<'_> {
+    fn has_signs_of_a_ledger(&self) -> bool {
+        let head = String::from_utf8_lossy(&self.head);
+        ["\ntask ", "\nreused ", " tasks=", MAGIC].iter().any(|sign| head.contains(sign))
+    }
+
     /// Whether this is a ledger of the work of `guess`, whatever has become of its header.
     pub fn fits(&self, guess: &Header) -> bool {
         self.has_lines_of(guess) && (self.ends_like(guess) || !self.names_another_plan(guess))
@@ -50,7 +64,7 @@ impl Source<'_> {
     pub(super) fn guess_header(&self, request: &Request<'_>) -> Result<Header, Error> {
         let head = String::from_utf8_lossy(&self.head);
         // Plans take a while to build, so a file that has nothing of a ledger is refused at once.
-        if !["\ntask ", "\nreused ", " tasks=", MAGIC].iter().any(|sign| head.contains(sign)) {
+        if !self.has_signs_of_a_ledger() {
             return Err(self.refused());
         }
         let is_independent = self.own_lines().map(String::from_utf8_lossy).any(|line| {
@@ -66,7 +80,7 @@ impl Source<'_> {
         let shard = request.shard.or(legible_shard);
         for choice in choices(request.choice) {
             let plan = Plan::new(&request.grid.rows, choice);
-            let guess = Header::new(request.grid, &plan, shard, is_independent);
+            let guess = Header::new(request.grid, &plan, Scope { shard, version: plan.version, is_independent });
             if !self.has_lines_of(&guess) {
                 continue;
             }
@@ -81,7 +95,7 @@ impl Source<'_> {
                 is_whole || self.ends_like(&guess) || self.ends_like(&Header { fingerprint: None, ..guess.clone() });
             if !shard.map_or(is_whole, |shard| self.lies_within(&plan, shard, guess.seed())) {
                 let cause = "its header, line 1, is damaged\nto mend it, name the shard that it was started with";
-                return Err(refusal(&self.path, cause.into()));
+                return Err(refusal_with(Remedy::NameShard, &self.path, cause));
             }
             return Ok(Header { fingerprint: guess.fingerprint.filter(|_| !is_format_1), ..guess });
         }
@@ -100,7 +114,7 @@ impl Source<'_> {
 
     /// The lines of its head, up to any ledger that was joined to it.
     fn own_lines(&self) -> impl Iterator<Item = &[u8]> {
-        self.head_lines().take_while(|line| Header::parse(line).is_err())
+        self.head_lines().take_while(|line| Header::parse(line).is_none())
     }
 
     /// Whether the damaged header still has the checksum of `guess`, which shows that it was the same.
@@ -115,7 +129,7 @@ impl Source<'_> {
         let tasks: Vec<usize> = plan.tasks_of(Some(shard)).collect();
         self.own_lines()
             .filter_map(|line| Entry::parse(seed, line)?.record())
-            .all(|(task, _)| tasks.binary_search(&task).is_ok())
+            .all(|record| tasks.binary_search(&record.task).is_ok())
     }
 
     /// Replaces the file with a copy that starts with `header`. Only the damaged line is left out.

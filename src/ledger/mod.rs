@@ -1,9 +1,11 @@
-//! The record of finished tasks. `docs/ledgers.md` is the specification of its format.
+//! The record of finished tasks. `docs/long-counts.md` specifies its format.
 
 mod draft;
+mod entry;
 mod extent;
 mod folder;
-mod format;
+mod header;
+mod job;
 mod lock;
 pub(crate) mod machine;
 mod mend;
@@ -19,17 +21,23 @@ mod writer;
 use std::path::Path;
 
 pub(crate) use folder::files_at;
-pub(crate) use format::{Header, Scope};
+pub(crate) use header::{Header, Scope};
+pub(crate) use job::Job;
+pub use mend::is_ledger;
 pub(crate) use puzzle::puzzle_of;
-pub(crate) use read::{Damage, Source};
+pub(crate) use read::{Damage, LedgerText, counted};
 pub(crate) use records::Records;
 pub(crate) use request::Request;
-pub(crate) use runs::{Run, Runs, Start};
-pub(crate) use store::{Ledger, Resumed};
+pub(crate) use runs::{Chronicle, RecordedRun, RunLog, Start};
+pub(crate) use store::Ledger;
 pub(crate) use witnesses::Witnesses;
 
-use crate::base::Error;
+use crate::base::{Error, Remedy};
 
-fn refusal(path: &Path, cause: String) -> Error {
-    Error::Ledger { path: path.to_owned(), cause }
+pub(crate) fn refusal(path: &Path, cause: impl Into<String>) -> Error {
+    Error::Ledger { path: path.to_owned(), cause: cause.into(), remedy: None }
+}
+
+fn refusal_with(remedy: Remedy, path: &Path, cause: &str) -> Error {
+    Error::Ledger { path: path.to_owned(), cause: cause.into(), remedy: Some(remedy) }
 }

@@ -4,15 +4,17 @@ use std::{
     collections::HashSet,
     fs::File,
     io::{self, BufRead, BufReader, Cursor, Read},
+    iter::once,
     path::{Path, PathBuf},
 };
 
 use super::{
+    entry::{Entry, Record},
     extent::Extent,
-    format::{Entry, Header, MAGIC, Scope, Unreadable},
-    refusal,
+    header::{Header, MAGIC, Scope},
+    refusal, refusal_with,
 };
-use crate::base::{Error, at};
+use crate::base::{Error, Remedy, at};
 
 /// No line that we write is longer. The rest of a longer one is skipped, not held.
 const LONGEST_LINE: usize = 1024;
@@ -20,24 +22,20 @@ const LONGEST_LINE: usize = 1024;
 const HEAD: u64 = 32 << 10;
 
 /// A file or a stream that may hold a ledger.
-pub struct Source<'a> {
+pub struct LedgerText<'a> {
     pub path: PathBuf,
     pub(super) head: Vec<u8>,
     rest: Box<dyn Read + 'a>,
 }
 
-/// A line, counted from 1, and what it says.
-pub struct Line<T> {
-    pub number: u64,
-    pub says: T,
-}
-
 /// All that a ledger holds.
 #[derive(Default)]
 pub struct Contents {
-    /// One for each ledger that was joined into it.
-    pub headers: Vec<Line<Header>>,
-    pub entries: Vec<Line<Entry>>,
+    /// One for each ledger that was joined into it, with the position in `entries` where that one starts.
+    pub headers: Vec<(Header, usize)>,
+    pub entries: Vec<Entry>,
+    /// The line of each entry, counted from 1.
+    pub lines: Vec<u64>,
     pub damage: Vec<Damage>,
     pub extent: Extent,
     pub ending: Ending,
@@ -67,23 +65,23 @@ impl Damage {
     }
 }
 
-impl<'a> Source<'a> {
-    pub fn open(path: &Path) -> Result<Source<'a>, Error> {
-        Source::new(path, File::open(path).map_err(at(path))?)
+impl<'a> LedgerText<'a> {
+    pub fn open(path: &Path) -> Result<LedgerText<'a>, Error> {
+        LedgerText::new(path, File::open(path).map_err(at(path))?)
     }
 
     /// For a file that was found at `place`. `None` if that is a folder, and the file has left it since.
-    pub fn open_listed(path: &Path, place: &Path) -> Result<Option<Source<'a>>, Error> {
-        match Source::open(path) {
+    pub fn open_listed(path: &Path, place: &Path) -> Result<Option<LedgerText<'a>>, Error> {
+        match LedgerText::open(path) {
             Err(Error::Io(error)) if error.kind() == io::ErrorKind::NotFound && path != place => Ok(None),
             opened => opened.map(Some),
         }
     }
 
-    pub fn new(path: &Path, mut reader: impl Read + 'a) -> Result<Source<'a>, Error> {
+    pub fn new(path: &Path, mut reader: impl Read + 'a) -> Result<LedgerText<'a>, Error> {
         let mut head = Vec::new();
         (&mut reader).take(HEAD).read_to_end(&mut head).map_err(at(path))?;
-        Ok(Source { path: path.to_owned(), head, rest: Box::new(reader) })
+        Ok(LedgerText { path: path.to_owned(), head, rest: Box::new(reader) })
     }
 
     pub(super) fn head_lines(&self) -> impl Iterator<Item = &[u8]> {
@@ -97,10 +95,9 @@ impl<'a> Source<'a> {
 
     /// `None` if the header is damaged, or this is no ledger.
     pub fn header(&self) -> Result<Option<Header>, Error> {
-        match Header::parse(self.first_line()) {
-            Ok(header) => Ok(Some(header)),
-            Err(Unreadable::Damaged) => Ok(None),
-            Err(Unreadable::Newer(cause)) => Err(refusal(&self.path, cause)),
+        match Header::novelty(self.first_line()) {
+            Some(novelty) => Err(refusal(&self.path, format!("it has {novelty}, which needs a newer nqueens"))),
+            None => Ok(Header::parse(self.first_line())),
         }
     }
 
@@ -108,13 +105,14 @@ impl<'a> Source<'a> {
         self.first_line().starts_with(MAGIC.as_bytes())
     }
 
-    /// The error for a source without a header.
+    /// The error for one without a header.
     pub fn refused(&self) -> Error {
-        let cause = match self.starts_like_a_ledger() {
-            true => "its header, line 1, is damaged\nresuming it can mend that".into(),
-            false => format!("this is no ledger: it does not start with {:?}", MAGIC.trim()),
-        };
-        refusal(&self.path, cause)
+        match self.starts_like_a_ledger() {
+            true => {
+                refusal_with(Remedy::Resume, &self.path, "its header, line 1, is damaged\nresuming it can mend that")
+            }
+            false => refusal(&self.path, format!("this is no ledger: it does not start with {:?}", MAGIC.trim())),
+        }
     }
 
     pub(super) fn into_reader(self) -> impl BufRead {
@@ -163,31 +161,32 @@ fn read_line(reader: &mut impl BufRead, line: &mut Vec<u8>, extent: &mut Extent)
 impl Contents {
     /// Returns whether the line is sound.
     fn add(&mut self, number: u64, text: &[u8], seeds: &mut Vec<u32>, first: &Header) -> bool {
-        let is_in_plan = |entry: &Entry| entry.record().is_none_or(|(task, _)| task < first.tasks);
+        let is_in_plan = |entry: &Entry| entry.record().is_none_or(|record| record.task < first.tasks);
         if let Some(entry) = seeds.iter().find_map(|&seed| Entry::parse(seed, text)).filter(is_in_plan) {
-            self.entries.push(Line { number, says: entry });
+            self.entries.push(entry);
+            self.lines.push(number);
             return true;
         }
         // `cat` puts a header straight after the torn end of the ledger before it.
         let Some(start) = text.windows(MAGIC.len()).rposition(|word| word == MAGIC.as_bytes()) else {
             return text.is_empty();
         };
-        let Some(header) = Header::parse(&text[start..]).ok().filter(|header| header.has_tasks_of(first)) else {
+        let Some(header) = Header::parse(&text[start..]).filter(|header| header.has_tasks_of(first)) else {
             return false;
         };
         self.add(number, &text[..start], seeds, first);
         if !seeds.contains(&header.seed()) {
             seeds.push(header.seed());
         }
-        self.headers.push(Line { number, says: header });
+        self.headers.push((header, self.entries.len()));
         true
     }
 
     fn settle_damage(&mut self) {
         let mut redone = HashSet::new();
         let mut torn = HashSet::new();
-        for line in &self.entries {
-            match line.says {
+        for entry in &self.entries {
+            match *entry {
                 Entry::Redone { damage } => redone.insert(damage),
                 Entry::Torn { damage } => torn.insert(damage),
                 _ => continue,
@@ -200,29 +199,18 @@ impl Contents {
     /// What its headers name, each once.
     pub fn scopes(&self) -> Vec<Scope> {
         let mut seen = HashSet::new();
-        self.headers.iter().map(|line| line.says.scope()).filter(|&scope| seen.insert(scope)).collect()
+        self.headers.iter().map(|(header, _)| header.scope).filter(|&scope| seen.insert(scope)).collect()
     }
 
-    pub fn has_format_1(&self) -> bool {
-        self.headers.iter().any(|line| line.says.is_format_1())
+    /// The entries of each ledger that was joined into it, with the scope of its header if that is intact.
+    pub fn by_ledger(&self) -> impl Iterator<Item = (Option<Scope>, &[Entry])> {
+        let starts = once((None, 0)).chain(self.headers.iter().map(|(header, start)| (Some(header.scope), *start)));
+        let ends = self.headers.iter().map(|&(_, start)| start).chain([self.entries.len()]);
+        starts.zip(ends).map(|((scope, start), end)| (scope, &self.entries[start..end]))
     }
+}
 
-    /// The header of the ledger that a line is part of.
-    fn header_above(&self, entry: &Line<Entry>) -> Option<&Line<Header>> {
-        self.headers[..self.headers.partition_point(|header| header.number < entry.number)].last()
-    }
-
-    /// The entries of each ledger that was joined into it.
-    pub fn entries_by_ledger(&self) -> impl Iterator<Item = &[Line<Entry>]> {
-        let start = |entry: &Line<Entry>| self.header_above(entry).map(|header| header.number);
-        self.entries.chunk_by(move |one, next| start(one) == start(next))
-    }
-
-    /// The tasks that were counted into it, each with the scope of the header above it.
-    pub fn counted(&self) -> impl Iterator<Item = (usize, Scope)> {
-        self.entries.iter().filter_map(|line| {
-            let Entry::Task { task, .. } = line.says else { return None };
-            Some((task, self.header_above(line)?.says.scope()))
-        })
-    }
+/// The records that were counted into a ledger, and not reused.
+pub fn counted(entries: &[Entry]) -> impl Iterator<Item = Record> {
+    entries.iter().filter_map(Entry::record).filter(|record| record.milliseconds.is_some())
 }

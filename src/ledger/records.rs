@@ -2,13 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{
-    folder::files_at,
-    format::Header,
-    read::{Contents, Source},
-    refusal,
-};
-use crate::{base::Error, plan::Plan, run::Options};
+use super::{header::Header, read::Contents, refusal};
+use crate::{base::Error, plan::Plan};
 
 #[derive(Clone, Copy)]
 struct Place {
@@ -17,7 +12,7 @@ struct Place {
 }
 
 #[derive(Clone, Copy)]
-struct Record {
+struct Known {
     count: u128,
     place: Place,
     /// Whether this or any copy is of an independent count.
@@ -25,20 +20,18 @@ struct Record {
 }
 
 /// The count of each task that some ledger has.
+#[derive(Default)]
 pub struct Records {
     /// Whether the records of ordinary counts are passed over.
     is_independent: bool,
-    tasks: Vec<Option<Record>>,
+    /// Empty until there is a ledger.
+    tasks: Vec<Option<Known>>,
     /// Where a task is recorded again.
     copies: Vec<(usize, Place)>,
     paths: Vec<PathBuf>,
 }
 
 impl Records {
-    pub fn new(plan: &Plan, is_independent: bool) -> Records {
-        Records { is_independent, tasks: vec![None; plan.len()], copies: Vec::new(), paths: Vec::new() }
-    }
-
     pub fn count(&self, task: usize) -> Option<u128> {
         Some(self.tasks.get(task)?.as_ref()?.count)
     }
@@ -52,7 +45,7 @@ impl Records {
         self.tasks[task].is_some_and(|record| record.is_independent || !is_independent)
     }
 
-    /// Forgets the tasks that no independent count has.
+    /// Forgets the tasks that no independent count has, and passes over such records from now on.
     pub fn keep_independent(&mut self) {
         self.is_independent = true;
         self.tasks.iter_mut().for_each(|record| *record = record.filter(|record| record.is_independent));
@@ -71,43 +64,24 @@ impl Records {
 
     /// Adds a ledger that has the tasks of `plan`. Two records of one task must agree.
     pub fn absorb(&mut self, plan: &Plan, path: &Path, contents: &Contents) -> Result<(), Error> {
-        contents.headers.iter().try_for_each(|line| check_plan(plan, path, &line.says))?;
+        contents.headers.iter().try_for_each(|(header, _)| check_plan(plan, path, header))?;
         let file = self.paths.len();
         self.paths.push(path.to_owned());
-        for line in &contents.entries {
-            let is_independent = line.says.is_independent();
-            if let Some((task, count)) = line.says.record().filter(|_| is_independent || !self.is_independent) {
-                self.insert(task, Record { count, place: Place { file, line: line.number }, is_independent })?;
+        self.tasks.resize(plan.len(), None);
+        for (entry, &line) in contents.entries.iter().zip(&contents.lines) {
+            if let Some(record) = entry.record().filter(|record| record.is_independent || !self.is_independent) {
+                let place = Place { file, line };
+                self.insert(record.task, Known { count: record.count, place, is_independent: record.is_independent })?;
             }
         }
         Ok(())
     }
 
-    /// Adds those ledgers in a folder, or the one in a file, that have the tasks that `ours` names.
-    pub fn reuse(&mut self, plan: &Plan, place: &Path, ours: &Header, options: &Options) -> Result<(), Error> {
-        let mut others = Vec::new();
-        for path in files_at(place)? {
-            let Some(source) = Source::open_listed(&path, place)? else { continue };
-            match source.header()? {
-                Some(theirs) if !theirs.has_tasks_of(ours) => others.push(theirs.work()),
-                None if !source.fits(ours) && path == place => return Err(source.refused()),
-                None if !source.fits(ours) => {}
-                theirs => self.absorb(plan, &path, &source.read(theirs.as_ref().unwrap_or(ours))?)?,
-            }
-        }
-        if let Some(work) = others.first() {
-            let place = place.display();
-            options
-                .note(&format!("{place}: {} ledger(s) of other work, such as {work}, cannot be reused", others.len()));
-        }
-        Ok(())
-    }
-
-    fn insert(&mut self, task: usize, new: Record) -> Result<(), Error> {
+    fn insert(&mut self, task: usize, new: Known) -> Result<(), Error> {
         match self.tasks[task] {
             None => self.tasks[task] = Some(new),
             Some(old) if old.count == new.count => {
-                self.tasks[task] = Some(Record { is_independent: old.is_independent || new.is_independent, ..old });
+                self.tasks[task] = Some(Known { is_independent: old.is_independent || new.is_independent, ..old });
                 self.copies.push((task, new.place));
             }
             Some(old) => {
@@ -127,18 +101,13 @@ impl Records {
 
 /// Task numbers that stand for other work would add up to a wrong total, with every checksum right.
 fn check_plan(plan: &Plan, path: &Path, header: &Header) -> Result<(), Error> {
-    let ours = plan.fingerprint_under(header.version);
+    let version = header.scope.version;
+    let ours = plan.fingerprint_under(version);
     let difference = match header.fingerprint {
         _ if header.tasks != plan.len() => format!("{} tasks, not {}", header.tasks, plan.len()),
-        Some(theirs) if theirs != ours => {
-            format!("the fingerprint {:016x}, not {:016x}", theirs.0, ours.0)
-        }
+        Some(theirs) if theirs != ours => format!("the fingerprint {:016x}, not {:016x}", theirs.0, ours.0),
         _ => return Ok(()),
     };
-    let cause = format!(
-        "its plan {} is not the one that this program builds: it has {difference}\n\
-             use the nqueens that wrote it",
-        header.version
-    );
-    Err(refusal(path, cause))
+    let cause = format!("its plan {version} is not the one that this program builds: it has {difference}");
+    Err(refusal(path, cause + "\nuse the nqueens that wrote it"))
 }

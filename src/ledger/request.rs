@@ -4,12 +4,15 @@ use std::path::{Path, PathBuf};
 
 use super::{
     folder::{files_at, folder_of},
-    format::{Header, Scope},
-    read::Source,
+    header::{Header, Scope},
+    job::Job,
+    read::LedgerText,
+    refusal, refusal_with,
 };
 use crate::{
+    base::{Error, Remedy},
     board::Grid,
-    plan::{Choice, Method, Shard},
+    plan::{Choice, Method, Plan, Shard},
 };
 
 /// A header fills in what is left open.
@@ -33,47 +36,49 @@ impl Request<'_> {
         } else if method != Method::Auto && method != header.method {
             Some(format!("it was started with the {} method, not {method}", header.method))
         } else {
-            let version = version.filter(|&version| version != header.version)?;
-            Some(format!("it was started with plan {}, not {version}", header.version))
+            let version = version.filter(|&version| version != header.scope.version)?;
+            Some(format!("it was started with plan {}, not {version}", header.scope.version))
         }
     }
 
-    /// What to work on, of all that a ledger holds, or why it cannot serve. They are all of one kind: where ledgers of
+    /// What to work on, of all that the ledger at `path` holds. They are all of one kind: where ledgers of
     /// both kinds were joined, the independent ones must be asked for.
-    pub(super) fn scopes_among(&self, mut held: Vec<Scope>) -> Result<Vec<Scope>, String> {
+    pub(super) fn scopes_among(&self, mut held: Vec<Scope>, path: &Path) -> Result<Vec<Scope>, Error> {
         let is_independent = self.is_independent || held.iter().all(|scope| scope.is_independent);
         held.retain(|scope| scope.is_independent == is_independent);
         match self.shard {
-            _ if held.is_empty() => Err("it holds no independent count".into()),
+            _ if held.is_empty() => Err(refusal_with(Remedy::OwnLedger, path, "it holds no independent count")),
             None => Ok(held),
             Some(asked) => match held.iter().find(|scope| scope.shard == self.shard) {
                 Some(&scope) => Ok(vec![scope]),
-                None => Err(format!("it holds {}, not shard {asked}", describe_shards(&held))),
+                None => Err(refusal(path, format!("it holds {}, not shard {asked}", describe_shards(&held)))),
             },
         }
     }
 
-    /// The method and plan for new work. It follows the ledgers of its puzzle that it is to reuse. A shard or an
+    /// New work. Its method and plan follow the ledgers of its puzzle that it is to reuse. A shard or an
     /// independent count also follows those beside its own `ledger`, or it could not be merged with them; and of those,
     /// the shards of its own `K` first. Files that cannot be read have no say.
-    pub fn choice_following(&self, ledger: Option<&Path>, reuse: &[PathBuf]) -> Choice {
+    pub fn new_job(&self, ledger: Option<&Path>, reuse: &[PathBuf]) -> Job {
         let beside = ledger.filter(|_| self.shard.is_some() || self.is_independent).map(folder_of);
         let mut places = reuse.iter().map(PathBuf::as_path).chain(beside);
-        places.find_map(|place| self.choice_at(place)).unwrap_or(self.choice)
+        let plan = Plan::new(&self.grid.rows, places.find_map(|place| self.choice_at(place)).unwrap_or(self.choice));
+        let scope = Scope { shard: self.shard, version: plan.version, is_independent: self.is_independent };
+        Job::new(self.grid.clone(), plan, vec![scope])
     }
 
     fn choice_at(&self, place: &Path) -> Option<Choice> {
         let files = files_at(place).ok()?;
-        let headers = files.iter().filter_map(|path| Source::open(path).ok()?.header().ok()?);
+        let headers = files.iter().filter_map(|path| LedgerText::open(path).ok()?.header().ok()?);
         let mut others = Vec::new();
         for header in headers.filter(|header| self.conflict(header).is_none()) {
             // A campaign may have thousands of files, and the first of its shards settles the matter.
-            if header.shard.map(|shard| shard.of) == self.shard.map(|shard| shard.of) {
+            if header.scope.shard.map(|shard| shard.of) == self.shard.map(|shard| shard.of) {
                 return Some(header.choice());
             }
             others.push(header);
         }
-        others.iter().min_by_key(|header| header.shard.is_none()).map(Header::choice)
+        others.iter().min_by_key(|header| header.scope.shard.is_none()).map(Header::choice)
     }
 }
 

@@ -8,7 +8,10 @@ use std::{
 
 use cpu_time::ProcessTime;
 
-use super::{format::Entry, machine};
+use super::{
+    entry::{Entry, Origin, Pulse, RunId},
+    machine,
+};
 use crate::{plan::Shard, simd::Kernel};
 
 /// Pulses come often at first, and then so that months of work make a short ledger.
@@ -17,45 +20,8 @@ const LONGEST_PULSE: Duration = Duration::from_secs(30);
 /// A run that has been silent for longer is taken for dead. It allows for cached files and for clocks that differ.
 const LONGEST_SILENCE: Duration = Duration::from_secs(120);
 
-/// Random, so that the lines of two runs are told apart however they are mixed or copied.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct RunId(pub u64);
-
-/// What is known of a run at its start.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Origin {
-    pub version: String,
-    pub host: String,
-    pub process: u32,
-    /// As text, since a later release may have other kernels.
-    pub kernel: String,
-    pub threads: usize,
-    /// `None` is all that its ledger holds.
-    pub shard: Option<Shard>,
-    pub date: SystemTime,
-    /// These three are `None` where the run did not know, or was of a release that did not record them.
-    pub processor: Option<String>,
-    pub commit: Option<String>,
-    /// In which its `process` has that number.
-    pub process_table: Option<String>,
-    pub is_independent: bool,
-}
-
-/// How far a run has come. A later pulse compares greater.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Pulse {
-    /// Since the run's date.
-    pub wall_milliseconds: u64,
-    pub is_last: bool,
-    pub cpu_milliseconds: u64,
-    /// Of the tasks that it has finished, in the plan's units.
-    pub cost: u128,
-    /// When it last finished one, since the run's date.
-    pub progress_milliseconds: u64,
-}
-
 #[derive(Clone, Debug, Default)]
-pub struct Run {
+pub struct RecordedRun {
     /// `None` if that line is lost.
     pub origin: Option<Origin>,
     /// The latest.
@@ -64,9 +30,15 @@ pub struct Run {
 
 /// Each run once, however many copies of its lines there are.
 #[derive(Debug, Default)]
-pub struct Runs(BTreeMap<RunId, Run>);
+pub struct RunLog(BTreeMap<RunId, RecordedRun>);
 
-impl Runs {
+impl RunLog {
+    pub fn of<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> RunLog {
+        let mut log = RunLog::default();
+        entries.into_iter().for_each(|entry| log.add(entry));
+        log
+    }
+
     pub fn add(&mut self, entry: &Entry) {
         match entry {
             Entry::Run(id, origin) => self.0.entry(*id).or_default().origin = Some((**origin).clone()),
@@ -78,17 +50,17 @@ impl Runs {
         }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Run> {
+    pub fn iter(&self) -> impl Iterator<Item = &RecordedRun> {
         self.0.values()
     }
 
     /// Ours, of the runs that `others` has too.
-    pub fn among<'a>(&'a self, others: &'a Runs) -> impl Iterator<Item = &'a Run> {
+    pub fn among<'a>(&'a self, others: &'a RunLog) -> impl Iterator<Item = &'a RecordedRun> {
         others.0.keys().filter_map(|id| self.0.get(id))
     }
 }
 
-impl Run {
+impl RecordedRun {
     pub fn is_independent(&self) -> bool {
         self.origin.as_ref().is_some_and(|origin| origin.is_independent)
     }
@@ -117,7 +89,7 @@ impl Run {
                 && machine::is_halted(origin.process)
         };
         !self.pulse.is_last
-            && self.last_heard().is_some_and(Run::is_recent)
+            && self.last_heard().is_some_and(RecordedRun::is_recent)
             && !self.origin.as_ref().is_some_and(is_gone)
     }
 
@@ -141,18 +113,12 @@ pub struct Start {
 
 impl Start {
     pub fn now() -> Start {
-        // Cut to what a ledger can hold, so that the date reads back as the same.
-        let since_epoch = milliseconds(UNIX_EPOCH.elapsed().unwrap_or_default());
-        Start {
-            instant: Instant::now(),
-            date: UNIX_EPOCH + Duration::from_millis(since_epoch),
-            cpu: ProcessTime::now(),
-        }
+        Start { instant: Instant::now(), date: SystemTime::now(), cpu: ProcessTime::now() }
     }
 }
 
 /// Makes the lines that describe the present run.
-pub(super) struct Chronicle {
+pub struct Chronicle {
     id: RunId,
     start: Start,
     /// Until it is written.
@@ -163,6 +129,7 @@ pub(super) struct Chronicle {
 
 impl Chronicle {
     pub fn new(start: Start, kernel: Kernel, threads: usize, shard: Option<Shard>, is_independent: bool) -> Chronicle {
+        let since_epoch = start.date.duration_since(UNIX_EPOCH).unwrap_or_default();
         let origin = Origin {
             version: machine::VERSION.into(),
             host: machine::host(),
@@ -170,7 +137,8 @@ impl Chronicle {
             kernel: kernel.to_string(),
             threads,
             shard,
-            date: start.date,
+            // Cut to what a ledger can hold, so that it reads back as the same.
+            date: UNIX_EPOCH + Duration::from_millis(milliseconds(since_epoch)),
             processor: machine::processor(),
             commit: machine::commit(),
             process_table: machine::process_table(),

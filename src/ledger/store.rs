@@ -10,20 +10,19 @@ use std::{
 
 use super::{
     draft,
-    format::{Entry, Header, Scope},
-    lock::Locked,
-    read::Damage,
-    records::Records,
+    entry::{Entry, Origin, Record},
+    job::Job,
+    lock::{Locked, create_locked},
+    read::{Contents, Damage},
     refusal,
     request::{Request, describe_shards},
-    runs::{Chronicle, Origin, Start, milliseconds},
+    runs::{Chronicle, milliseconds},
     writer::Writer,
 };
 use crate::{
     base::Error,
-    plan::{Costs, Plan, Shard},
-    run::{Bundle, Finished, Options, Schedule},
-    simd::Kernel,
+    plan::Costs,
+    run::{Bundle, Finished, Options},
 };
 
 /// With the runner's tick and the write itself, a finished task is on disk within a second.
@@ -37,68 +36,50 @@ pub struct Ledger {
     /// Missing tasks that a damaged line may have held. When they are done, the damage is marked as redone.
     suspects: BTreeSet<usize>,
     /// `None` if this run has nothing to count.
-    chronicle: Option<Chronicle>,
+    pub chronicle: Option<Chronicle>,
     saved_at: Instant,
-}
-
-/// An existing ledger, and the work that it stands for.
-pub struct Resumed {
-    pub ledger: Ledger,
-    pub plan: Plan,
-    /// Several where ledgers were joined, but all of one kind.
-    pub scopes: Vec<Scope>,
-    pub records: Records,
 }
 
 impl Ledger {
     /// `None` if there is no such file. Unless its header needs mending, nothing is written to it yet.
-    pub fn resume(path: &Path, request: &Request<'_>, options: &Options) -> Result<Option<Resumed>, Error> {
+    pub fn resume(path: &Path, request: &Request<'_>, options: &Options) -> Result<Option<(Ledger, Job)>, Error> {
         match fs::metadata(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            Ok(metadata) if !metadata.is_file() => {
-                return Err(refusal(path, "this is no ledger: it is not a file".into()));
-            }
+            Ok(metadata) if !metadata.is_file() => return Err(refusal(path, "this is no ledger: it is not a file")),
             _ => {}
         }
         let locked = open_mended(path, request, options)?;
-        let source = locked.source(path)?;
-        let header = source.header()?.ok_or_else(|| source.refused())?;
+        let text = locked.text(path)?;
+        let header = text.header()?.ok_or_else(|| text.refused())?;
         if let Some(conflict) = request.conflict(&header) {
             return Err(refusal(path, conflict));
         }
-        let mut contents = source.read(&header)?;
-        let scopes = request.scopes_among(contents.scopes()).map_err(|conflict| refusal(path, conflict))?;
-        let plan = Plan::new(&header.grid.rows, header.choice());
-        let is_independent = scopes[0].is_independent;
-        let mut records = Records::new(&plan, is_independent);
-        records.absorb(&plan, path, &contents)?;
-        if scopes.len() > 1 {
-            options.note(&format!("{}: it holds {}; all are resumed", path.display(), describe_shards(&scopes)));
+        let contents = text.read(&header)?;
+        let job = Job::resume(path, &header, request.scopes_among(contents.scopes(), path)?, &contents)?;
+        if job.scopes.len() > 1 {
+            options.note(&format!("{}: it holds {}; all are resumed", path.display(), describe_shards(&job.scopes)));
         }
-        let damage = std::mem::take(&mut contents.damage);
-        damage.iter().for_each(|damage| options.note(&damage.describe(path)));
-        draft::sweep(path);
-        let ledger = Ledger::new(Writer::resume(path, locked, contents), is_independent, damage);
-        Ok(Some(Resumed { ledger, plan, scopes, records }))
+        contents.damage.iter().for_each(|damage| options.note(&damage.describe(path)));
+        Ok(Some((Ledger::new(path, locked, contents, &job), job)))
     }
 
-    pub fn create(path: &Path, header: Header, options: &Options) -> Result<Ledger, Error> {
-        let is_independent = header.is_independent;
-        let writer = Writer::create(path, header, options)?;
-        draft::sweep(path);
-        Ok(Ledger::new(writer, is_independent, Vec::new()))
+    pub fn create(path: &Path, job: &Job, options: &Options) -> Result<Ledger, Error> {
+        let header = job.header();
+        let locked = create_locked(path, &header.line(), options)?;
+        let contents = Contents { headers: vec![(header.clone(), 0)], ..locked.text(path)?.read(&header)? };
+        Ok(Ledger::new(path, locked, contents, job))
     }
 
-    fn new(writer: Writer, is_independent: bool, damage: Vec<Damage>) -> Ledger {
+    fn new(path: &Path, locked: Locked, mut contents: Contents, job: &Job) -> Ledger {
+        draft::sweep(path);
+        let (damage, is_independent) = (std::mem::take(&mut contents.damage), job.is_independent());
+        let writer = Writer::new(path, locked, contents);
         Ledger { writer, is_independent, damage, suspects: BTreeSet::new(), chronicle: None, saved_at: Instant::now() }
     }
 
     /// The wall time of the runs so far.
     pub fn elapsed(&self) -> Duration {
-        let times = self.writer.entries().iter().map(|entry| match *entry {
-            Entry::Task { milliseconds, .. } => milliseconds,
-            _ => 0,
-        });
+        let times = self.writer.entries().iter().filter_map(|entry| entry.record()?.milliseconds);
         Duration::from_millis(times.max().unwrap_or(0))
     }
 
@@ -110,40 +91,29 @@ impl Ledger {
     }
 
     /// Copies a record from another ledger, so that this one is complete by itself.
-    pub fn adopt(&mut self, Finished { task, count }: Finished) {
-        self.writer.push(Entry::Reused { task, count, is_independent: self.is_independent });
+    pub fn adopt(&mut self, finished: Finished) {
+        self.push(finished, None);
     }
 
-    /// Announces a run. One that was cancelled before it began leaves no trace.
-    pub fn begin(
-        &mut self,
-        start: Start,
-        schedule: &Schedule<'_>,
-        kernel: Kernel,
-        shard: Option<Shard>,
-        options: &Options,
-    ) {
-        self.suspect(&schedule.bundles);
-        if !schedule.bundles.is_empty() && !options.cancel.is_cancelled() {
-            self.chronicle = Some(Chronicle::new(start, kernel, schedule.threads, shard, self.is_independent));
-        }
+    fn push(&mut self, Finished { task, count }: Finished, milliseconds: Option<u64>) {
+        self.writer.push(Entry::Record(Record { task, count, milliseconds, is_independent: self.is_independent }));
     }
 
     /// Bundles run in order, so lost records are of tasks in a bundle up to the last one recorded, or just past it.
-    fn suspect(&mut self, bundles: &[Bundle]) {
+    pub fn suspect(&mut self, bundles: &[Bundle]) {
         if self.damage.iter().any(|damage| !damage.redone) {
-            let last = self.writer.entries().iter().filter_map(Entry::record).map(|(task, _)| task).max().unwrap_or(0);
+            let last =
+                self.writer.entries().iter().filter_map(Entry::record).map(|record| record.task).max().unwrap_or(0);
             let reached = bundles.iter().take_while(|bundle| bundle.first <= last).count();
             self.suspects = bundles.iter().take(reached + 1).flat_map(|bundle| &bundle.tasks).copied().collect();
         }
     }
 
     pub fn record(&mut self, finished: &[Finished], costs: &Costs, elapsed: Duration) {
-        let (milliseconds, is_independent) = (milliseconds(elapsed), self.is_independent);
-        for &Finished { task, count } in finished {
-            self.writer.push(Entry::Task { task, count, milliseconds, is_independent });
-            self.suspects.remove(&task);
-            self.chronicle.iter_mut().for_each(|chronicle| chronicle.finished(costs.of(task)));
+        for &finished in finished {
+            self.push(finished, Some(milliseconds(elapsed)));
+            self.suspects.remove(&finished.task);
+            self.chronicle.iter_mut().for_each(|chronicle| chronicle.finished(costs.of(finished.task)));
         }
         for damage in self.damage.iter_mut().filter(|damage| !damage.redone && self.suspects.is_empty()) {
             self.writer.push(Entry::Redone { damage: damage.checksum });
@@ -172,13 +142,13 @@ impl Ledger {
 
 fn open_mended(path: &Path, request: &Request<'_>, options: &Options) -> Result<Locked, Error> {
     let locked = Locked::open(path, options)?;
-    let source = locked.source(path)?;
-    if source.header()?.is_some() {
-        drop(source);
+    let text = locked.text(path)?;
+    if text.header()?.is_some() {
+        drop(text);
         return Ok(locked);
     }
-    let header = source.guess_header(request)?;
-    source.mend(&header)?;
+    let header = text.guess_header(request)?;
+    text.mend(&header)?;
     options.note(&format!("{}: its header was damaged, and has been mended", path.display()));
     drop(locked);
     Locked::open(path, options)

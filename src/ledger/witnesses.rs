@@ -4,19 +4,17 @@
 //! can write the same words by chance. Those count only if each ledger's own runs account for all its records, and
 //! the two ledgers have no run in common.
 
-use std::collections::BTreeMap;
-
 use super::{
-    format::Entry,
-    read::{Contents, Line},
-    runs::RunId,
+    entry::{Entry, Record},
+    read::{Contents, counted},
+    runs::RunLog,
 };
 use crate::plan::{Costs, Plan};
 
 /// A record that was computed into its ledger, not reused.
 #[derive(Clone, Copy)]
 struct Witness {
-    milliseconds: u64,
+    milliseconds: Option<u64>,
     is_independent: bool,
     /// Its position in [`Witnesses::authors`].
     ledger: usize,
@@ -33,8 +31,8 @@ struct Task {
 /// It does not compare counts: [`Records`](super::Records) refuses any that disagree.
 pub struct Witnesses {
     tasks: Vec<Task>,
-    /// For each ledger, the runs that computed all its records, ascending, if they are known.
-    authors: Vec<Option<Vec<RunId>>>,
+    /// For each ledger, the runs that computed all its records, if they are known.
+    authors: Vec<Option<RunLog>>,
 }
 
 impl Witnesses {
@@ -43,15 +41,12 @@ impl Witnesses {
     }
 
     pub fn absorb(&mut self, contents: &Contents, costs: &Costs) {
-        for lines in contents.entries_by_ledger() {
+        for (_, entries) in contents.by_ledger() {
             let ledger = self.authors.len();
-            self.authors.push(authors(lines, costs));
-            // Format 1, which names no runs, writes a reused record as one that took no time.
-            let shortest = u64::from(self.authors[ledger].is_none());
-            for line in lines {
-                if let Entry::Task { task, milliseconds, is_independent, .. } = line.says
-                    && milliseconds >= shortest
-                {
+            self.authors.push(authors(entries, costs));
+            for Record { task, milliseconds, is_independent, .. } in counted(entries) {
+                // Format 1, which names no runs, writes a reused record as one that took no time.
+                if milliseconds != Some(0) || self.authors[ledger].is_some() {
                     self.add(task, Witness { milliseconds, is_independent, ledger });
                 }
             }
@@ -68,7 +63,7 @@ impl Witnesses {
     fn are_of_two_runs(&self, one: Witness, other: Witness) -> bool {
         let authors = self.authors[one.ledger].as_ref().zip(self.authors[other.ledger].as_ref());
         (one.milliseconds, one.is_independent) != (other.milliseconds, other.is_independent)
-            || authors.is_some_and(|(ours, theirs)| ours.iter().all(|run| theirs.binary_search(run).is_err()))
+            || authors.is_some_and(|(ours, theirs)| ours.among(theirs).next().is_none())
     }
 
     /// The tasks that two runs computed.
@@ -88,19 +83,8 @@ impl Witnesses {
 }
 
 /// The runs of one ledger, if the work that they report is just that of its records.
-fn authors(lines: &[Line<Entry>], costs: &Costs) -> Option<Vec<RunId>> {
-    let mut recorded: u128 = 0;
-    let mut reported: BTreeMap<RunId, u128> = BTreeMap::new();
-    for line in lines {
-        match &line.says {
-            Entry::Task { task, .. } => recorded += costs.of(*task),
-            Entry::Pulse(run, pulse) => {
-                let most = reported.entry(*run).or_default();
-                *most = pulse.cost.max(*most);
-            }
-            _ => {}
-        }
-    }
-    let all_reported = reported.values().copied().try_fold(0, u128::checked_add)?;
-    (all_reported == recorded).then(|| reported.into_keys().collect())
+fn authors(entries: &[Entry], costs: &Costs) -> Option<RunLog> {
+    let runs = RunLog::of(entries);
+    let reported = runs.iter().map(|run| run.pulse.cost).try_fold(0, u128::checked_add)?;
+    (reported == counted(entries).map(|record| costs.of(record.task)).sum()).then_some(runs)
 }

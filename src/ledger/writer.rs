@@ -4,16 +4,17 @@
 
 use std::{
     collections::HashSet,
-    io::{ErrorKind, Write},
+    io::Write,
     path::{Path, PathBuf},
 };
 
 use super::{
     draft,
+    entry::Entry,
     extent::Extent,
     folder::folder_of,
-    format::{Entry, Header},
-    lock::{Locked, held},
+    header::Header,
+    lock::{Locked, create_locked},
     read::{Contents, Ending},
     refusal,
 };
@@ -42,21 +43,13 @@ pub struct Writer {
 }
 
 impl Writer {
-    pub fn create(path: &Path, header: Header, options: &Options) -> Result<Writer, Error> {
-        let line = header.line();
-        let locked = create_locked(path, &line, options)?;
-        let mut extent = Extent::default();
-        extent.add(line.as_bytes());
-        Ok(Writer { headers: vec![header], extent, ..Writer::resume(path, locked, Contents::default()) })
-    }
-
-    pub fn resume(path: &Path, locked: Locked, contents: Contents) -> Writer {
+    pub fn new(path: &Path, locked: Locked, contents: Contents) -> Writer {
         Writer {
             path: path.to_owned(),
             locked: Some(locked),
-            headers: contents.headers.into_iter().map(|line| line.says).collect(),
+            headers: contents.headers.into_iter().map(|(header, _)| header).collect(),
             saved: contents.entries.len(),
-            entries: contents.entries.into_iter().map(|line| line.says).collect(),
+            entries: contents.entries,
             extent: contents.extent,
             ending: contents.ending,
             has_warned_of_sharing: false,
@@ -74,7 +67,8 @@ impl Writer {
     }
 
     fn in_our_format(&self, entry: Entry) -> Option<Entry> {
-        let is_format_1 = self.headers[0].is_format_1() && !self.headers.iter().any(|header| header.is_independent);
+        let is_format_1 =
+            self.headers[0].is_format_1() && !self.headers.iter().any(|header| header.scope.is_independent);
         if is_format_1 { entry.in_format_1() } else { Some(entry) }
     }
 
@@ -111,15 +105,15 @@ impl Writer {
                 return Ok(());
             }
         }
-        Err(self.rescue(&refusal(&self.path, "its records keep being overwritten".into())))
+        Err(self.rescue(&refusal(&self.path, "its records keep being overwritten")))
     }
 
     /// Returns whether any line had to be put back.
     fn restore(&mut self, options: &Options) -> Result<bool, Error> {
         let is_same_file = self.locked.is_some();
         let contents = self.read_again(options)?;
-        let headers: Vec<&Header> = contents.headers.iter().map(|line| &line.says).collect();
-        let entries: HashSet<&Entry> = contents.entries.iter().map(|line| &line.says).collect();
+        let headers: Vec<&Header> = contents.headers.iter().map(|(header, _)| header).collect();
+        let entries: HashSet<&Entry> = contents.entries.iter().collect();
         let lost_headers = self.headers.iter().filter(|header| !headers.contains(header));
         let lost = self.text(lost_headers, self.entries[..self.saved].iter().filter(|entry| !entries.contains(entry)));
         let has_grown = is_same_file && entries.len() > self.saved;
@@ -143,22 +137,22 @@ impl Writer {
             None if self.path.is_file() => Locked::open(&self.path, options)?,
             None => create_locked(&self.path, &ours.line(), options)?,
         };
-        let source = locked.source(&self.path)?;
+        let found = locked.text(&self.path)?;
         let is_ours = |theirs: Header| {
             let fingerprints = theirs.fingerprint.zip(ours.fingerprint);
             theirs.work() == ours.work() && fingerprints.is_none_or(|(theirs, ours)| theirs == ours)
         };
-        match source.header()?.map(is_ours) {
+        match found.header()?.map(is_ours) {
             Some(true) => {}
-            None if source.head.is_empty() => {}
-            None if source.fits(ours) => {
-                source.mend(ours)?;
+            None if found.head.is_empty() => {}
+            None if found.fits(ours) => {
+                found.mend(ours)?;
                 drop(locked);
                 return self.read_again(options);
             }
-            _ => return Err(refusal(&self.path, "it is now another file".into())),
+            _ => return Err(refusal(&self.path, "it is now another file")),
         }
-        let contents = source.read(ours)?;
+        let contents = found.read(ours)?;
         self.locked = Some(locked);
         Ok(contents)
     }
@@ -196,13 +190,5 @@ impl Writer {
         self.extent.add(text.as_bytes());
         self.ending = Ending::Newline;
         Ok(())
-    }
-}
-
-/// The file appears with its whole header or not at all, and never replaces another.
-fn create_locked(path: &Path, header: &str, options: &Options) -> Result<Locked, Error> {
-    match draft::create(path, header) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(held(path)),
-        created => created.map_err(at(path)).and_then(|()| Locked::open(path, options)),
     }
 }

@@ -14,9 +14,9 @@ pub struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
-    pub fn new(costs: &'a Costs, finished: &[usize], todo: &[usize]) -> Meter<'a> {
-        let [before, rest] = [finished, todo].map(|tasks| tasks.iter().map(|&task| costs.of(task)).sum::<u128>());
-        Meter { costs, start: Instant::now(), before, done: before, all: before + rest }
+    pub fn new(costs: &'a Costs, tasks: &[usize], todo: &[usize]) -> Meter<'a> {
+        let [all, rest] = [tasks, todo].map(|tasks| tasks.iter().map(|&task| costs.of(task)).sum::<u128>());
+        Meter { costs, start: Instant::now(), before: all - rest, done: all - rest, all }
     }
 
     pub fn advance(&mut self, finished: &[Finished]) -> Progress {

@@ -21,7 +21,7 @@ type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 ///     .threads(2)
 ///     .kernel(Kernel::Scalar)
 ///     .on_progress(|progress| eprintln!("{:.0}%", 100.0 * progress.done));
-/// assert_eq!(Count::new(Board::new(10)?).run(&options)?.total, Some(724));
+/// assert_eq!(Count::new(Board::new(10)?).total(&options)?, 724);
 /// # Ok::<(), nqueens::Error>(())
 /// ```
 #[derive(Clone, Default)]

@@ -1,20 +1,17 @@
 //! Counting solutions.
 
-mod job;
-
 use std::{
     cell::RefCell,
     path::PathBuf,
     time::{Duration, Instant},
 };
 
-use self::job::Job;
 use crate::{
     backtrack::{Backtracker, CountingSearch},
     base::{Coverage, Error},
     board::{Board, Grid},
-    ledger::{Ledger, Request, Start, puzzle_of},
-    plan::{Choice, Method, Plan, Shard, Version, task::Subtree},
+    ledger::{Chronicle, Job, Ledger, Request, Start, puzzle_of},
+    plan::{Choice, Method, Shard, Version, task::Subtree},
     run::{Meter, Options, Progress, Schedule, engine},
     simd::Kernel,
     solve::total::{self, Total, Turns},
@@ -30,8 +27,7 @@ const LARGEST_AT_ONCE: usize = 11;
 /// # Ok::<(), nqueens::Error>(())
 /// ```
 pub fn count(n: usize) -> Result<u128, Error> {
-    let counted = Count::new(Board::new(n)?).run(&Options::new())?;
-    Ok(counted.total.expect("only a shard has no total"))
+    Count::new(Board::new(n)?).total(&Options::new())
 }
 
 /// A count of the solutions of a board of size 0 to 32.
@@ -42,8 +38,7 @@ pub fn count(n: usize) -> Result<u128, Error> {
 /// use nqueens::{Board, Count, Method, Options};
 ///
 /// let nauck = Board::new(8)?.with_queen("b4")?.with_queen("d5")?;
-/// let counted = Count::new(nauck).method(Method::Split).run(&Options::new())?;
-/// assert_eq!(counted.total, Some(2));
+/// assert_eq!(Count::new(nauck).method(Method::Split).total(&Options::new())?, 2);
 /// # Ok::<(), nqueens::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -150,6 +145,11 @@ impl Count {
         self
     }
 
+    /// [Runs](Count::run) it, and returns just the number. A shard has none, which is an error here.
+    pub fn total(&self, options: &Options) -> Result<u128, Error> {
+        self.run(options)?.total.ok_or_else(|| Error::Invalid("a shard has no total; merge its ledger".into()))
+    }
+
     /// Does the work. When it is cancelled, the ledger keeps every task that had finished.
     pub fn run(&self, options: &Options) -> Result<Counted, Error> {
         let has_ledgers = self.ledger.is_some() || !self.reuse.is_empty();
@@ -165,51 +165,63 @@ impl Count {
         let start = Start::now();
         let grid = self.validate(options)?;
         let isa = options.kernel.isa()?;
-        let mut job = self.resume_or_plan(&grid, options)?;
-        self.validate_shard(job.shard)?;
-        let reused = job.reuse(&self.reuse, &grid, options)?;
+        let (mut ledger, mut job) = self.resume_or_plan(&grid, options)?;
+        self.validate_shard(job.shard())?;
+        let reused = job.reuse(&self.reuse, options)?;
+        let mut sum = total::sum(job.recorded(&job.tasks).map(|finished| finished.count))?;
 
-        let (done, todo): (Vec<usize>, Vec<usize>) = job.tasks.iter().partition(|&&task| job.recorded(task).is_some());
-        let recorded = total::sum(done.iter().filter_map(|&task| job.recorded(task)))?;
-        let engine = if job.is_independent {
-            engine::independent(job.plan.tasks(), isa)
-        } else {
-            engine::fast(job.plan.tasks(), isa)
-        };
+        let todo = job.todo();
+        let engine = if job.is_independent() { engine::independent } else { engine::fast }(job.plan.tasks(), isa);
         let mut schedule = Schedule::new(&*engine, &todo, options)?;
         if options.threads.is_none() && grid.size() <= 12 {
             // Starting hundreds of threads would take longer than the count.
             schedule.threads = schedule.threads.min(8);
         }
+        let threads = schedule.threads;
         // Only now is it sure that the count can start, so a refusal leaves no file behind.
-        if let (Some(path), None) = (&self.ledger, &job.ledger) {
-            job.ledger = Some(Ledger::create(path, job.header(&grid), options)?);
+        if let (Some(path), None) = (&self.ledger, &ledger) {
+            ledger = Some(Ledger::create(path, &job, options)?);
         }
-        if let Some(ledger) = &mut job.ledger {
+        if let Some(ledger) = &mut ledger {
             reused.into_iter().for_each(|record| ledger.adopt(record));
-            ledger.begin(start, &schedule, isa.kernel(), self.shard, options);
+            ledger.suspect(&schedule.bundles);
+            // A run that was cancelled before it began leaves no trace.
+            ledger.chronicle = (!todo.is_empty() && !options.cancel.is_cancelled())
+                .then(|| Chronicle::new(start, isa.kernel(), threads, self.shard, job.is_independent()));
         }
 
-        let threads = schedule.threads;
-        let earlier = job.ledger.as_ref().map_or(Duration::ZERO, Ledger::elapsed);
-        let stopwatch = Stopwatch { start: start.instant, earlier };
-        let meter = Meter::new(job.plan.costs(), &done, &todo);
-        let (sum, busy) = count_and_record(schedule, job.ledger.as_mut(), &job.plan, meter, stopwatch, options)?;
-        let total = job.shard.is_none().then(|| self.conclude(&grid, recorded + sum, options)).transpose()?;
-        let counted = Counted {
+        let earlier = ledger.as_ref().map_or(Duration::ZERO, Ledger::elapsed);
+        let mut meter = Meter::new(job.plan.costs(), &job.tasks, &todo);
+        let outcome = schedule.run(options, |finished| {
+            sum += finished.iter().map(|finished| finished.count).sum::<u128>();
+            let elapsed = earlier + start.instant.elapsed();
+            // A ledger that has failed is not tried again.
+            if let Some(mut open) = ledger.take() {
+                open.record(finished, job.plan.costs(), elapsed);
+                open.save_if_due(options)?;
+                ledger = Some(open);
+            }
+            options.report(&Progress { elapsed, ..meter.advance(finished) });
+            Ok(())
+        });
+        // However it has ended, what is done is saved.
+        ledger.as_mut().map_or(Ok(()), |ledger| ledger.close(options))?;
+        let busy = outcome?;
+
+        let total = job.shard().is_none().then(|| self.conclude(&grid, sum, options)).transpose()?;
+        // Where nothing was left to do, it reports what really ran. Format 1 has only the time.
+        let history = ledger.as_ref().filter(|_| todo.is_empty());
+        let last_run = history.and_then(Ledger::last_run);
+        Ok(Counted {
             total: total.map(|total| total.count),
-            shard: job.shard,
-            elapsed: stopwatch.elapsed(),
-            threads,
+            shard: job.shard(),
+            elapsed: if history.is_some() { earlier } else { earlier + start.instant.elapsed() },
+            threads: last_run.map_or(threads, |run| run.threads),
             method: job.plan.method,
-            kernel: isa.kernel(),
+            kernel: last_run.and_then(|run| run.kernel.parse().ok()).unwrap_or(isa.kernel()),
             plan: job.plan.version as u32,
             turns: total.and_then(|total| total.turns),
             busy,
-        };
-        Ok(match &job.ledger {
-            Some(ledger) if todo.is_empty() => counted.with_history_of(ledger),
-            _ => counted,
         })
     }
 
@@ -260,77 +272,18 @@ impl Count {
     fn validate_shard(&self, shard: Option<Shard>) -> Result<(), Error> {
         let cause = match shard {
             Some(_) if self.ledger.is_none() => "a shard needs a ledger to keep its work in",
-            Some(_) if self.unique => "a shard has no total to make unique",
+            Some(_) if self.unique => "a shard has no total to make unique; ask for that when you merge",
             _ => return Ok(()),
         };
         Err(Error::Invalid(cause.into()))
     }
 
-    fn resume_or_plan(&self, grid: &Grid, options: &Options) -> Result<Job, Error> {
-        let request = Request {
-            grid,
-            choice: Choice::new(self.method, self.plan)?,
-            shard: self.shard,
-            is_independent: self.independent,
-        };
-        if let Some(path) = &self.ledger
-            && let Some(resumed) = Ledger::resume(path, &request, options)?
-        {
-            return Ok(Job::resume(resumed));
-        }
-        let plan = Plan::new(&grid.rows, request.choice_following(self.ledger.as_deref(), &self.reuse));
-        Ok(Job::new(plan, &request))
+    fn resume_or_plan(&self, grid: &Grid, options: &Options) -> Result<(Option<Ledger>, Job), Error> {
+        let choice = Choice::new(self.method, self.plan)?;
+        let request = Request { grid, choice, shard: self.shard, is_independent: self.independent };
+        Ok(match self.ledger.as_ref().map_or(Ok(None), |path| Ledger::resume(path, &request, options))? {
+            Some((ledger, job)) => (Some(ledger), job),
+            None => (None, request.new_job(self.ledger.as_deref(), &self.reuse)),
+        })
     }
-}
-
-impl Counted {
-    /// What really ran, in place of the settings of a run that had nothing left to do. Format 1 has only the time.
-    fn with_history_of(self, ledger: &Ledger) -> Counted {
-        let run = ledger.last_run();
-        Counted {
-            elapsed: ledger.elapsed(),
-            threads: run.map_or(self.threads, |run| run.threads),
-            kernel: run.and_then(|run| run.kernel.parse().ok()).unwrap_or(self.kernel),
-            ..self
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Stopwatch {
-    start: Instant,
-    /// Of earlier runs on the same ledger.
-    earlier: Duration,
-}
-
-impl Stopwatch {
-    fn elapsed(self) -> Duration {
-        self.earlier + self.start.elapsed()
-    }
-}
-
-/// Returns the sum of the tasks' counts, and how long each worker was busy. However it ends, what is done is saved.
-fn count_and_record(
-    schedule: Schedule<'_>,
-    mut ledger: Option<&mut Ledger>,
-    plan: &Plan,
-    mut meter: Meter<'_>,
-    stopwatch: Stopwatch,
-    options: &Options,
-) -> Result<(u128, Vec<Duration>), Error> {
-    let mut sum: u128 = 0;
-    let outcome = schedule.run(options, |finished| {
-        sum += finished.iter().map(|finished| finished.count).sum::<u128>();
-        let elapsed = stopwatch.elapsed();
-        if let Some(open) = ledger.take() {
-            open.record(finished, plan.costs(), elapsed);
-            // A ledger that has failed is not tried again.
-            open.save_if_due(options)?;
-            ledger = Some(open);
-        }
-        options.report(&Progress { elapsed, ..meter.advance(finished) });
-        Ok(())
-    });
-    ledger.map_or(Ok(()), |ledger| ledger.close(options))?;
-    Ok((sum, outcome?))
 }

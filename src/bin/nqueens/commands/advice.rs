@@ -2,38 +2,31 @@
 
 use std::path::PathBuf;
 
-use nqueens::Error;
+use nqueens::{Error, Remedy};
 
-/// Words of the library's message, and the line that the program adds to it.
-const ADVICE: [(&str, &str); 4] = [
-    ("resuming it can mend that", "run the count command that made it again"),
-    ("name the shard that it was started with", "give the --shard I/K of the command that made it"),
-    ("a shard has no total to make unique", "give --unique when you merge"),
-    ("holds no independent count", "give --independent a --ledger of its own, in the same folder"),
-];
-
-/// `ledgers` are the files and folders that the command was given.
-pub fn with_advice(mut error: Error, ledgers: &[PathBuf]) -> Error {
-    if let Error::Mismatch(text) | Error::Invalid(text) | Error::Ledger { cause: text, .. } = &mut error {
-        let advice = match ADVICE.iter().find(|(words, _)| text.contains(words)) {
-            Some((_, advice)) => advice.to_string(),
-            None if text.starts_with("WRONG COUNT") => how_to_find_the_fault(ledgers),
-            None => return error,
+pub fn with_remedy(mut error: Error) -> Error {
+    if let Error::Ledger { cause, remedy: Some(remedy), .. } = &mut error {
+        *cause += match remedy {
+            Remedy::Resume => "\nrun the count command that made it again",
+            Remedy::NameShard => "\ngive the --shard I/K of the command that made it",
+            Remedy::OwnLedger => "\ngive --independent a --ledger of its own, in the same folder",
+            _ => "",
         };
-        *text = format!("{text}\n{advice}");
     }
     error
 }
 
-fn how_to_find_the_fault(ledgers: &[PathBuf]) -> String {
+/// For an error in adding up `ledgers`, which are the files and folders that the command was given.
+pub fn with_how_to_audit(error: Error, ledgers: &[PathBuf]) -> Error {
+    let Error::Mismatch(cause) = error else { return error };
     let names: Option<Vec<&str>> = ledgers.iter().map(|path| path.to_str()).collect();
     let quoted = names.filter(|names| names.len() <= 8).and_then(|names| shlex::try_join(names).ok());
     let (first_step, ledgers) = match ledgers {
         [] => ("to find the fault, count again with --ledger FILE, and then run", "FILE"),
         _ => ("to find the wrong record, run", quoted.as_deref().unwrap_or("LEDGERS...")),
     };
-    format!(
-        "{first_step}: nqueens audit --fast --all {ledgers}\n\
+    Error::Mismatch(format!(
+        "{cause}\n{first_step}: nqueens audit --fast --all {ledgers}\n\
          if that finds nothing, give --independent in place of --fast"
-    )
+    ))
 }

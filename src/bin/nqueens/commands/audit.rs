@@ -3,9 +3,9 @@
 use anyhow::Result;
 use clap::{Args, builder::RangedU64ValueParser};
 use nqueens::{Audit, Audited, Error, Kernel, Options};
-use serde::Serialize;
+use serde_json::{Value, json};
 
-use super::advice::with_advice;
+use super::advice::with_remedy;
 use crate::{
     args::{LedgerPaths, ReportFormat, ThreadsFlag, TimeLimitFlag},
     output::print,
@@ -52,32 +52,6 @@ pub struct AuditArgs {
     threads: ThreadsFlag,
 }
 
-/// Scripts may rely on the order, so new fields go last.
-#[derive(Serialize)]
-struct Report<'a> {
-    passed: bool,
-    records: usize,
-    sampled: usize,
-    checked: usize,
-    share: f64,
-    /// As text, because JavaScript would round a large one.
-    seed: Option<String>,
-    kernel: Option<String>,
-    swapped_joins: bool,
-    faults: &'a [String],
-    independent: bool,
-    n: usize,
-    puzzle: &'a str,
-    method: String,
-    plan: u32,
-    fingerprint: String,
-    tasks: &'a [usize],
-    program: String,
-    commit: Option<&'a str>,
-    host: &'a str,
-    processor: Option<&'a str>,
-}
-
 impl AuditArgs {
     pub fn run(self, reporting: Reporting) -> Result<Status> {
         let watch = Watch::start(Stake::Saving, self.time_limit.time_limit);
@@ -86,11 +60,11 @@ impl AuditArgs {
         reporter.end();
         let (audited, seed) = match result {
             Err(Error::Cancelled) => return Ok(watch.stopped(" before any record was checked")),
-            result => result.map_err(|error| with_advice(error, &self.ledgers.ledgers))?,
+            result => result.map_err(with_remedy)?,
         };
         despite_closed_pipe(print(match self.format {
             ReportFormat::Text => summary(&audited, seed, self.independent),
-            ReportFormat::Json => serde_json::to_string(&Report::new(&audited, seed, self.independent))? + "\n",
+            ReportFormat::Json => format!("{}\n", report(&audited, seed, self.independent)),
         }))?;
         Ok(verdict(&audited, &watch))
     }
@@ -107,32 +81,31 @@ impl AuditArgs {
     }
 }
 
-impl<'a> Report<'a> {
-    fn new(audited: &'a Audited, seed: Option<u64>, independent: bool) -> Report<'a> {
-        let &Audited { records, sampled, checked, share, ref faults, kernel, swapped_joins, .. } = audited;
-        Report {
-            passed: faults.is_empty() && checked == sampled && checked > 0,
-            records,
-            sampled,
-            checked,
-            share,
-            seed: seed.map(|seed| seed.to_string()),
-            kernel: kernel.as_ref().map(Kernel::to_string),
-            swapped_joins,
-            faults,
-            independent,
-            n: audited.n,
-            puzzle: &audited.puzzle,
-            method: audited.method.to_string(),
-            plan: audited.plan,
-            fingerprint: format!("{:016x}", audited.fingerprint),
-            tasks: &audited.tasks,
-            program: format!("nqueens {}", audited.version),
-            commit: audited.commit.as_deref(),
-            host: &audited.host,
-            processor: audited.processor.as_deref(),
-        }
-    }
+/// Scripts may rely on the order, so new fields go last.
+fn report(audited: &Audited, seed: Option<u64>, independent: bool) -> Value {
+    json!({
+        "passed": audited.faults.is_empty() && audited.checked == audited.sampled && audited.checked > 0,
+        "records": audited.records,
+        "sampled": audited.sampled,
+        "checked": audited.checked,
+        "share": audited.share,
+        // As text, because JavaScript would round a large one.
+        "seed": seed.map(|seed| seed.to_string()),
+        "kernel": audited.kernel.as_ref().map(Kernel::to_string),
+        "swapped_joins": audited.swapped_joins,
+        "faults": audited.faults,
+        "independent": independent,
+        "n": audited.n,
+        "puzzle": audited.puzzle,
+        "method": audited.method.to_string(),
+        "plan": audited.plan,
+        "fingerprint": format!("{:016x}", audited.fingerprint),
+        "tasks": audited.tasks,
+        "program": format!("nqueens {}", audited.version),
+        "commit": audited.commit,
+        "host": audited.host,
+        "processor": audited.processor,
+    })
 }
 
 fn summary(audited: &Audited, seed: Option<u64>, independent: bool) -> String {

@@ -8,14 +8,14 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use nqueens::{Board, Count, Counted, Error, Options, Shard};
+use nqueens::{Board, Count, Counted, Error, Ledgers, Options, Shard};
 use serde::Serialize;
 
 use super::{
-    advice::with_advice,
+    advice::{with_how_to_audit, with_remedy},
     bulk::{BoardsFlag, Bulk, Source},
     count_up_to::{self, LimitFlag, LimitedCounts},
-    merge::TurnsReport,
+    merge::add_turns,
     table::{Cell, Table, TableFormat},
 };
 use crate::{
@@ -120,10 +120,20 @@ impl CountArgs {
         self.sizes.len() > 1 || self.sizes.iter().any(|size| size.parse::<i64>().is_err())
     }
 
+    /// Makes the count of a board, with the flags that are the same for every board.
+    fn count_of(&self) -> impl Fn(Board) -> Count + use<> {
+        let (method, plan, unique, independent) =
+            (self.method.method, self.plan.plan, self.unique.unique, self.independent);
+        move |board| {
+            plan.into_iter().fold(Count::new(board).method(method).unique(unique).independent(independent), Count::plan)
+        }
+    }
+
     fn count_puzzles(self, path: PathBuf) -> Result<Status> {
         ensure!(!self.is_batch(), "--boards goes with one size or none, and not with a batch of them");
         ensure!(self.ledger.is_none(), "--boards keeps no ledger; count a long puzzle alone, with --board");
         let size = self.sizes.first().map(|size| self.size().one(size)).transpose()?;
+        let (count_of, limit, unique) = (self.count_of(), self.limit.limit, self.unique.unique);
         let watch = Watch::start(Stake::Output, None);
         let bulk = Bulk {
             source: Source { path, size, notation: self.puzzle.notation },
@@ -132,19 +142,11 @@ impl CountArgs {
             table: Table::new(self.format, Output::open(Path::new("-"))?),
             watch,
         };
-        let method = self.method.method;
-        let (plan, limit) = (self.plan.plan, self.limit.limit);
-        let (unique, independent) = (self.unique.unique, self.independent);
-        let count = move |board: Board, options: &Options| {
-            if let Some(limit) = limit {
-                return nqueens::count_up_to(&board, limit, options);
-            }
-            let count = Count::new(board).method(method).unique(unique).independent(independent);
-            let counted =
-                plan.into_iter().fold(count, Count::plan).run(options).map_err(|error| with_advice(error, &[]))?;
-            Ok(counted.total.expect("only a shard has no total"))
+        let solve = move |board: Board, options: &Options| match limit {
+            Some(limit) => nqueens::count_up_to(&board, limit, options),
+            None => count_of(board).total(options).map_err(|error| with_how_to_audit(error, &[])),
         };
-        bulk.run(count, |table, entry| {
+        bulk.run(solve, |table, entry| {
             let row = PuzzleRow {
                 index: entry.index,
                 n: entry.n,
@@ -167,10 +169,7 @@ impl CountArgs {
     ) -> Result<Status> {
         for board in boards {
             let (n, ledger) = (board.size(), self.ledger(board.size())?);
-            let count =
-                Count::new(board).method(self.method.method).unique(self.unique.unique).independent(self.independent);
-            let count = self.plan.plan.into_iter().fold(count, Count::plan);
-            let count = self.reuse.iter().fold(count, Count::reuse);
+            let count = self.reuse.iter().fold(self.count_of()(board), Count::reuse);
             let count = ledger.iter().fold(self.shard.into_iter().fold(count, Count::shard), Count::ledger);
             let (options, reporter) = reporting.attach(self.machine.options(watch).pin(self.pin), format!("n={n}"));
             let (result, done) = (count.run(&options), percent(reporter.end()));
@@ -189,10 +188,13 @@ impl CountArgs {
                         watch.stopped(&format!(" with {done} of n={n} done\nwith --ledger FILE, a count can resume"))
                     );
                 }
-                (result, _) => {
+                (Err(error @ Error::Mismatch(_)), _) => {
+                    // Records that disagree name their own lines, and an audit could not read them.
                     let ledgers: Vec<PathBuf> = ledger.iter().chain(&self.reuse).cloned().collect();
-                    result.map_err(|error| with_advice(error, &ledgers))?
+                    let disagree = matches!(Ledgers::read(&ledgers, &Options::new()), Err(Error::Mismatch(_)));
+                    return Err(if disagree { error } else { with_how_to_audit(error, &ledgers) }.into());
                 }
+                (result, _) => result.map_err(with_remedy)?,
             };
             match (counted.total, counted.shard) {
                 (Some(total), _) => self.add_row(table, n, total, &counted)?,
@@ -218,10 +220,13 @@ impl CountArgs {
             unique: self.unique.unique,
         };
         let text = if self.is_batch() { format!("{n}\t{total}") } else { total.to_string() };
-        match counted.turns.filter(|_| self.format != TableFormat::Csv) {
-            Some(turns) => table.add(&UniqueRow { row, turns: turns.into() }, &text),
-            None => table.add(&row, &text),
+        // CSV has the same columns for every count.
+        if self.format == TableFormat::Csv {
+            return table.add(&row, &text);
         }
+        let mut row = serde_json::to_value(row)?;
+        add_turns(&mut row, counted.turns);
+        table.add(&row, &text)
     }
 
     fn ledger(&self, n: usize) -> Result<Option<PathBuf>> {
@@ -246,15 +251,6 @@ struct SizeRow {
     method: String,
     kernel: String,
     unique: bool,
-}
-
-/// CSV has the same columns for every count, so only JSON has these.
-#[derive(Serialize)]
-struct UniqueRow {
-    #[serde(flatten)]
-    row: SizeRow,
-    #[serde(flatten)]
-    turns: TurnsReport,
 }
 
 /// The count of one puzzle of `--boards`.

@@ -1,13 +1,11 @@
 //! `nqueens merge`.
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
 use clap::Args;
-use nqueens::{CpuTime, Error, Ledgers, Merged, Options, Turns};
-use serde::Serialize;
+use nqueens::{CpuTime, Ledgers, Merged, Turns};
+use serde_json::{Value, json};
 
-use super::advice::with_advice;
+use super::advice::{with_how_to_audit, with_remedy};
 use crate::{
     args::{LedgerPaths, ReportFormat, ThreadsFlag, UniqueFlag},
     output::print,
@@ -42,55 +40,6 @@ pub struct MergeArgs {
     threads: ThreadsFlag,
 }
 
-/// Scripts may rely on the order, so new fields go last.
-#[derive(Serialize)]
-struct Report<'a> {
-    n: usize,
-    complete: bool,
-    count: Option<String>,
-    done: f64,
-    shards: Option<u32>,
-    missing: &'a [u32],
-    array: String,
-    method: String,
-    plan: u32,
-    verified: bool,
-    by_black_queens: Option<BTreeMap<usize, String>>,
-    cpu_seconds: f64,
-    cpu: Vec<CpuReport<'a>>,
-    untimed_ledgers: usize,
-    #[serde(flatten)]
-    turns: Option<TurnsReport>,
-    confirmed: f64,
-    confirmed_independently: f64,
-}
-
-#[derive(Serialize)]
-struct CpuReport<'a> {
-    host: &'a str,
-    kernel: &'a str,
-    version: &'a str,
-    runs: usize,
-    seconds: f64,
-    processor: Option<&'a str>,
-    commit: Option<&'a str>,
-    independent: bool,
-}
-
-/// What `--unique` adds to the JSON of a total.
-#[derive(Serialize)]
-pub struct TurnsReport {
-    all: String,
-    half_turn: String,
-    quarter_turn: String,
-}
-
-impl From<Turns> for TurnsReport {
-    fn from(Turns { all, half, quarter, .. }: Turns) -> TurnsReport {
-        TurnsReport { all: all.to_string(), half_turn: half.to_string(), quarter_turn: quarter.to_string() }
-    }
-}
-
 impl MergeArgs {
     pub fn run(self, reporting: Reporting) -> Result<Status> {
         let watch = Watch::start(Stake::Verdict, None);
@@ -99,14 +48,17 @@ impl MergeArgs {
 
     fn merge(&self, watch: &Watch, reporting: Reporting) -> Result<Status> {
         let (options, reporter) = reporting.attach(self.threads.options(watch), "merge".into());
-        let advised = |error| with_advice(error, &self.ledgers.ledgers);
-        let ledgers = self.ledgers.read(&options).map_err(advised)?;
+        let ledgers = self.ledgers.read(&options).map_err(with_remedy)?;
         let ledgers = if self.independent { ledgers.independent() } else { ledgers };
-        let merged = self.add_up(&ledgers, &options).map_err(advised)?;
+        let merged = ledgers.merge(self.unique.unique, &options);
+        let mut merged = merged.map_err(|error| with_how_to_audit(error, &self.ledgers.ledgers))?;
+        if let Some(shards) = self.shards {
+            (merged.shards, merged.missing) = (Some(shards), ledgers.missing(shards)?);
+        }
         reporter.end();
         despite_closed_pipe(print(match self.format {
             ReportFormat::Text => merged.total.map_or(String::new(), |total| format!("{total}\n")),
-            ReportFormat::Json => serde_json::to_string(&Report::new(&merged))? + "\n",
+            ReportFormat::Json => format!("{}\n", report(&merged)),
         }))?;
         if merged.total.is_none() {
             self.advise(&ledgers, &merged)?;
@@ -122,15 +74,6 @@ impl MergeArgs {
             evidence(&merged).into_iter().for_each(say);
         }
         Ok(Status::Done)
-    }
-
-    fn add_up(&self, ledgers: &Ledgers, options: &Options) -> Result<Merged, Error> {
-        let mut merged = ledgers.merge(self.unique.unique, options)?;
-        if let Some(shards) = self.shards {
-            merged.missing = ledgers.missing(shards)?;
-            merged.shards = Some(shards);
-        }
-        Ok(merged)
     }
 
     fn advise(&self, ledgers: &Ledgers, merged: &Merged) -> Result<()> {
@@ -155,43 +98,48 @@ impl MergeArgs {
     }
 }
 
-impl<'a> Report<'a> {
-    fn new(merged: &'a Merged) -> Report<'a> {
-        let as_strings = |subtotals: &BTreeMap<usize, u128>| {
-            subtotals.iter().map(|(&queens, sum)| (queens, sum.to_string())).collect()
-        };
-        let cpu_report =
-            |CpuTime { host, kernel, version, runs, time, processor, commit, independent, .. }: &'a CpuTime| {
-                CpuReport {
-                    host,
-                    kernel,
-                    version,
-                    runs: *runs,
-                    seconds: time.as_secs_f64(),
-                    processor: processor.as_deref(),
-                    commit: commit.as_deref(),
-                    independent: *independent,
-                }
-            };
-        Report {
-            n: merged.n,
-            complete: merged.total.is_some(),
-            count: merged.total.map(|total| total.to_string()),
-            done: merged.done,
-            shards: merged.shards,
-            missing: &merged.missing,
-            array: as_array(&merged.missing),
-            method: merged.method.to_string(),
-            plan: merged.plan,
-            verified: merged.verified,
-            by_black_queens: merged.by_black_queens.as_ref().map(as_strings),
-            cpu_seconds: merged.cpu_times.iter().fold(0.0, |sum, cpu| sum + cpu.time.as_secs_f64()),
-            cpu: merged.cpu_times.iter().map(cpu_report).collect(),
-            untimed_ledgers: merged.untimed_ledgers,
-            turns: merged.turns.map(TurnsReport::from),
-            confirmed: merged.confirmed,
-            confirmed_independently: merged.confirmed_independently,
-        }
+/// Scripts may rely on the order, so new fields go last.
+fn report(merged: &Merged) -> Value {
+    let cpu = merged.cpu_times.iter().map(|cpu| {
+        json!({
+            "host": cpu.host,
+            "kernel": cpu.kernel,
+            "version": cpu.version,
+            "runs": cpu.runs,
+            "seconds": cpu.time.as_secs_f64(),
+            "processor": cpu.processor,
+            "commit": cpu.commit,
+            "independent": cpu.independent,
+        })
+    });
+    let subtotals = merged.by_black_queens.iter().flatten().map(|(queens, sum)| (queens.to_string(), sum.to_string()));
+    let mut report = json!({
+        "n": merged.n,
+        "complete": merged.total.is_some(),
+        "count": merged.total.map(|total| total.to_string()),
+        "done": merged.done,
+        "shards": merged.shards,
+        "missing": merged.missing,
+        "array": as_array(&merged.missing),
+        "method": merged.method.to_string(),
+        "plan": merged.plan,
+        "verified": merged.verified,
+        "by_black_queens": merged.by_black_queens.is_some().then(|| Value::from_iter(subtotals)),
+        "cpu_seconds": merged.cpu_times.iter().fold(0.0, |sum, cpu| sum + cpu.time.as_secs_f64()),
+        "cpu": Value::from_iter(cpu),
+        "untimed_ledgers": merged.untimed_ledgers,
+    });
+    add_turns(&mut report, merged.turns);
+    report["confirmed"] = merged.confirmed.into();
+    report["confirmed_independently"] = merged.confirmed_independently.into();
+    report
+}
+
+/// What `--unique` adds to the JSON of a total.
+pub fn add_turns(report: &mut Value, turns: Option<Turns>) {
+    let Some(Turns { all, half, quarter, .. }) = turns else { return };
+    for (name, count) in [("all", all), ("half_turn", half), ("quarter_turn", quarter)] {
+        report[name] = count.to_string().into();
     }
 }
 

@@ -1,14 +1,14 @@
 //! `nqueens status`.
 
-use std::{collections::HashMap, time::SystemTime};
+use std::time::SystemTime;
 
 use anyhow::Result;
 use clap::Args;
 use comfy_table::{Table, presets::NOTHING};
 use nqueens::{Campaign, Options, ShardState, ShardStatus};
-use serde::Serialize;
+use serde_json::{Value, json};
 
-use super::advice::with_advice;
+use super::advice::with_remedy;
 use crate::{
     args::{LedgerPaths, ReportFormat},
     output::print,
@@ -35,25 +35,6 @@ pub struct StatusArgs {
     format: ReportFormat,
 }
 
-#[derive(Serialize)]
-struct Report<'a> {
-    n: usize,
-    done: f64,
-    cpu_seconds: f64,
-    seconds_left: Option<f64>,
-    shards: Vec<ShardReport<'a>>,
-    independent: Option<Box<Report<'a>>>,
-}
-
-#[derive(Serialize)]
-struct ShardReport<'a> {
-    shard: String,
-    state: String,
-    done: f64,
-    host: Option<&'a str>,
-    last_progress: Option<String>,
-}
-
 impl StatusArgs {
     pub fn run(self, reporting: Reporting) -> Result<Status> {
         let watch = Watch::start(Stake::Output, None);
@@ -62,35 +43,35 @@ impl StatusArgs {
     }
 
     fn show(&self, options: &Options) -> Result<Status> {
-        let ledgers = self.ledgers.read(options).map_err(|error| with_advice(error, &self.ledgers.ledgers))?;
+        let ledgers = self.ledgers.read(options).map_err(with_remedy)?;
         let campaign = ledgers.status();
         print(match self.format {
             ReportFormat::Text => text(&campaign, !ledgers.is_independent()),
-            ReportFormat::Json => serde_json::to_string(&Report::new(&campaign))? + "\n",
+            ReportFormat::Json => format!("{}\n", report(&campaign)),
         })?;
         Ok(Status::Done)
     }
 }
 
-impl<'a> Report<'a> {
-    fn new(campaign: &'a Campaign) -> Report<'a> {
-        let date = |time: SystemTime| humantime::format_rfc3339_seconds(time.max(SystemTime::UNIX_EPOCH)).to_string();
-        let report = |shard: &'a ShardStatus| ShardReport {
-            shard: name(shard),
-            state: shard.state.to_string(),
-            done: shard.done,
-            host: shard.host.as_deref(),
-            last_progress: shard.last_progress.map(date),
-        };
-        Report {
-            n: campaign.n,
-            done: campaign.done,
-            cpu_seconds: campaign.cpu_time.as_secs_f64(),
-            seconds_left: campaign.left.map(|left| left.as_secs_f64()),
-            shards: campaign.shards.iter().map(report).collect(),
-            independent: campaign.independent.as_deref().map(|second| Box::new(Report::new(second))),
-        }
-    }
+fn report(campaign: &Campaign) -> Value {
+    let date = |time: SystemTime| humantime::format_rfc3339_seconds(time.max(SystemTime::UNIX_EPOCH)).to_string();
+    let shards = campaign.shards.iter().map(|shard| {
+        json!({
+            "shard": name(shard),
+            "state": shard.state.to_string(),
+            "done": shard.done,
+            "host": shard.host,
+            "last_progress": shard.last_progress.map(date),
+        })
+    });
+    json!({
+        "n": campaign.n,
+        "done": campaign.done,
+        "cpu_seconds": campaign.cpu_time.as_secs_f64(),
+        "seconds_left": campaign.left.map(|left| left.as_secs_f64()),
+        "shards": Value::from_iter(shards),
+        "independent": campaign.independent.as_deref().map(report),
+    })
 }
 
 fn name(status: &ShardStatus) -> String {
@@ -106,16 +87,15 @@ fn text(campaign: &Campaign, has_first_count: bool) -> String {
 }
 
 fn summary(campaign: &Campaign) -> String {
-    let mut counts: HashMap<ShardState, usize> = HashMap::new();
-    campaign.shards.iter().for_each(|shard| *counts.entry(shard.state).or_default() += 1);
+    let number = |state: ShardState| campaign.shards.iter().filter(|shard| shard.state == state).count();
     let outlook = match campaign.left {
         _ if campaign.done >= 1.0 => "nqueens merge gives the total".into(),
         Some(left) => format!("{} left at the present rate", human(left.as_secs_f64())),
-        None if counts.contains_key(&ShardState::Running) => "there is no rate yet".into(),
+        None if number(ShardState::Running) > 0 => "there is no rate yet".into(),
         None => "nothing is running".into(),
     };
     let states = [ShardState::Done, ShardState::Running, ShardState::Stalled, ShardState::NotBegun];
-    let states = states.map(|state| format!("{} {state}", counts.get(&state).unwrap_or(&0))).join(", ");
+    let states = states.map(|state| format!("{} {state}", number(state))).join(", ");
     // Format 1 records none.
     let cpu_time = match campaign.cpu_time.is_zero() {
         true => String::new(),
