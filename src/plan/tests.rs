@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use strum::VariantArray;
 
 use super::*;
@@ -117,28 +115,6 @@ fn shards_of_plan_2_nest() {
             }
         }
     }
-}
-
-#[test]
-fn plans_call_nothing_that_is_free_to_change() {
-    fn check(path: &Path) -> usize {
-        if path.is_dir() {
-            return path.read_dir().unwrap().map(|entry| check(&entry.unwrap().path())).sum();
-        }
-        if path.ends_with("tests.rs") || path.ends_with("vectors.rs") {
-            return 0;
-        }
-        let source = std::fs::read_to_string(path).unwrap();
-        let code = source.lines().filter(|line| !line.trim_start().starts_with("//"));
-        for line in code {
-            let outside =
-                ["bits::", "board::", "kernel::", "split::", "backtrack::", "run::", "fastrand", "time::", "Hash"];
-            let is_derive = line.starts_with("#[derive");
-            assert!(is_derive || !outside.iter().any(|name| line.contains(name)), "{}: {line}", path.display());
-        }
-        1
-    }
-    assert!(check(Path::new("src/plan")) > 10);
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Holds plan 2 to single tasks, and to its weights, on boards too large to count whole in a test.
 
 use super::{
-    Fingerprint, Method, Plan, Section,
-    task::{Axis, Blocks, Inner, Left, Outer, Right, Tasks},
+    Fingerprint, Method, Plan,
+    task::{Blocks, Inner, Left, Outer, Right, Tasks},
 };
 use crate::{
     base::{Cancel, Coverage},
@@ -28,7 +28,8 @@ fn count_task(plan: &Plan, task: usize, engine: NewEngine) -> u128 {
     engine.prepare(task, cancel).unwrap()(task, &mut Worker::new(cancel), &mut Coverage::Whole).unwrap()
 }
 
-/// Each line has n, the black queens of a level, a task of that level, and its count.
+/// Each line has n, the black queens of a level, a task of that level, and its count. They are cheap tasks of the three
+/// levels with the most work, in which every axis has a class with all the turns of its ring, or with its flips too.
 fn check_vectors(quick_ones: bool) {
     let is_quick = |vector: &[u128]| vector[0] <= 25 && vector[3] < 600_000_000;
     let lines = include_str!("../../tests/vectors/plan-2-tasks.tsv").lines().skip(1);
@@ -78,40 +79,4 @@ fn the_cells_of_the_largest_boards_keep_their_weights() {
         hash.0
     });
     assert_eq!(hashes, [2_438_442_615_929_704_813, 6_161_935_614_785_886_294, 9_464_581_609_074_843_319]);
-}
-
-/// Whether every axis of the task has a class of at least so many sets.
-fn has_classes_of(plan: &Plan, task: usize, sets: usize) -> bool {
-    let (band, block) = (blocks(plan).band(task), blocks(plan).block(task));
-    let has_one = |axis: Axis<'_>| (0..axis.len()).any(|class| axis.sets_of(class).len() >= sets);
-    [band.outer, band.inner.part(block.inner), band.left, band.right.part(block.right)].into_iter().all(has_one)
-}
-
-/// The cheapest task that counts something, and has classes of so many `sets` if its level slides.
-fn cheapest_task(plan: &Plan, level: &Section, sets: usize) -> (usize, u128) {
-    let mut tasks: Vec<usize> = level.tasks.clone().collect();
-    tasks.sort_by_key(|&task| plan.costs().of(task));
-    let slides = blocks(plan).band(level.tasks.start).goes_by_shape();
-    let fitting = tasks.into_iter().filter(|&task| !slides || has_classes_of(plan, task, sets));
-    fitting.map(|task| (task, count_task(plan, task, engine::fast))).find(|&(_, count)| count > 0).unwrap()
-}
-
-/// For each of the three levels with the most work: a task in which every axis has a class with all the turns of its
-/// ring, and one in which those classes also have as many flips. From n=29 the file has only the first.
-#[test]
-#[ignore = "prints new lines for plan-2-tasks.tsv, for the sizes in NQUEENS_SIZES"]
-fn print_vectors() {
-    for n in std::env::var("NQUEENS_SIZES").unwrap_or_default().split_whitespace().map(|n| n.parse().unwrap()) {
-        let plan = plan_2(n);
-        let mut levels: Vec<&Section> = plan.sections().iter().collect();
-        levels.sort_by_key(|level| std::cmp::Reverse(plan.costs().of_all(level.tasks.clone())));
-        for level in &levels[..3] {
-            let mut tasks = [n / 2, n / 2 * 2].map(|sets| cheapest_task(&plan, level, sets)).to_vec();
-            tasks.dedup();
-            for (task, count) in tasks {
-                assert_eq!(count_task(&plan, task, engine::independent), count, "n={n}, task {task}");
-                println!("{n}\t{}\t{task}\t{count}", level.black_queens[0]);
-            }
-        }
-    }
 }

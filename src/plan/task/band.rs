@@ -14,7 +14,7 @@
 
 use std::ops::{Index, Range};
 
-use super::block::{Corner, Left, Right};
+use super::position::{Corner, Left, Right};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Colour {

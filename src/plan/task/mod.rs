@@ -2,9 +2,11 @@
 
 mod band;
 mod block;
+mod position;
 
 pub(crate) use band::{Axis, Band, ByColour, Classes, Colour, Lines};
-pub(crate) use block::{Block, Corner, Inner, Left, Outer, Right, StripWeights, Weights};
+pub(crate) use block::{Block, StripWeights, Weights};
+pub(crate) use position::{Corner, Inner, Left, Outer, Right};
 
 /// The solutions of a puzzle that hold some queens, each counted `weight` times.
 #[derive(Clone, Copy, Debug)]

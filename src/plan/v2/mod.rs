@@ -21,7 +21,7 @@ use super::{
     outline::{Costs, Outline, Section},
     v1::{self, BandPlan, Grid, Limits},
 };
-use crate::plan::task::{Band, Block, Blocks, Tasks};
+use crate::plan::task::{Axis, Band, Block, Blocks, Tasks};
 
 /// The lopsided levels are a small part of the work, and get this many of its tasks at most.
 const MOST_LOPSIDED_TASKS: u128 = 1 << 19;
@@ -52,7 +52,7 @@ pub fn outline(rows: &[u32], method: Method) -> Outline {
 pub fn outline_of_empty_board(
     grid: Grid,
     slides: fn(usize, usize) -> bool,
-    extent: impl Fn(usize, &Level) -> Extent,
+    extent: impl Fn(usize, Axis<'_>) -> Extent,
 ) -> Outline {
     let n = grid.size();
     let (sliding, lopsided): (Vec<v1::Level>, Vec<v1::Level>) =
@@ -60,7 +60,7 @@ pub fn outline_of_empty_board(
     let sliding = sliding.iter().map(|level| Level::new(n, level)).collect();
     let limits = Limits { most_tasks: MOST_LOPSIDED_TASKS, ..Limits::of(&grid) };
     let lopsided = BandPlan::of_levels(grid.clone(), lopsided, limits);
-    let sliding = ClassPlan::new(grid, sliding, |level| extent(n, level));
+    let sliding = ClassPlan::new(grid, sliding, |level| extent(n, level.outer.classes.axis()));
 
     let mut sections = sliding.sections();
     let renumbered = |section: Section| Section { tasks: after(sliding.len(), section.tasks), ..section };

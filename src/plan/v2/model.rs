@@ -2,8 +2,10 @@
 //!
 //! As in plan 1, they use only correctly rounded float operations, on which every machine agrees.
 
-use super::level::Level;
-use crate::plan::{task::Colour, v1};
+use crate::plan::{
+    task::{Axis, Colour},
+    v1,
+};
 
 /// What a band may hold of the heavy colour's placements, and of the light colour's. At n = 28 it fits in 1.5 GiB.
 const MOST_HEAVY: f64 = 4e7;
@@ -22,7 +24,8 @@ pub struct Extent {
 }
 
 impl Extent {
-    pub fn new(n: usize, level: &Level) -> Extent {
+    /// For the level with this `outer` axis.
+    pub fn new(n: usize, outer: Axis<'_>) -> Extent {
         // A task's table of light counts must fit in a thread's memory, and a small count needs enough tasks.
         let cells: usize = match n {
             ..=20 => 20_000_000,
@@ -31,7 +34,7 @@ impl Extent {
         };
         // A class has about n sets. An odd board has about half as many shapes for its cells.
         let task = (cells * (1 + n % 2) / n.pow(4)).max(1);
-        let queens = |colour: Colour| level.outer.classes.axis().queens(colour);
+        let queens = |colour: Colour| outer.queens(colour);
         // On an even board, reflections add sets that lie one line off it.
         let sets = |colour: Colour| (if n.is_multiple_of(2) { n + 2 * queens(colour) } else { n }) as f64;
         let placements = |colour: Colour| sets(colour) * v1::group_size(n, queens(colour));
