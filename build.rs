@@ -1,6 +1,6 @@
 //! Tells a release build which commit it is of, for the ledgers that it writes.
 //!
-//! Other builds go without, since every commit would make them compile the whole library again.
+//! Other builds go without, since each change to the program would make them compile the library again.
 
 use std::{env, path::Path, process::Command};
 
@@ -19,11 +19,8 @@ fn commit() -> Option<String> {
     if !Path::new(".git").exists() || !git(&["rev-parse", "--show-prefix"])?.is_empty() {
         return None;
     }
-    let of_git = ["HEAD", "refs/heads", "reftable"].map(|name| git(&["rev-parse", "--git-path", name]));
-    // Cargo takes a file that is missing for one that has changed.
-    for path in of_git.iter().flatten().map(String::as_str).chain(SOURCES).filter(|path| Path::new(path).exists()) {
-        println!("cargo::rerun-if-changed={path}");
-    }
+    // The repository is not watched: while the sources are the same, so is the program, and the earlier commit is true.
+    SOURCES.iter().for_each(|path| println!("cargo::rerun-if-changed={path}"));
     let changes = git(&[&["--no-optional-locks", "status", "--porcelain", "--"][..], &SOURCES].concat())?;
     Some(git(&["rev-parse", "--verify", "HEAD"])? + if changes.is_empty() { "" } else { "-modified" })
 }
