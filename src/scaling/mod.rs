@@ -1,7 +1,7 @@
 //! Measures how the work scales with threads.
 
 mod first_rows;
-mod run;
+mod measurement;
 mod series;
 mod shares;
 mod timing;
@@ -15,7 +15,7 @@ use std::{
 use strum::VariantArray;
 
 use self::series::Series;
-pub use self::timing::Timing;
+pub use self::timing::{Losses, Timing};
 use crate::{
     base::{Error, Slice, parse_name},
     plan::Method,

@@ -7,7 +7,7 @@ use cpu_time::ProcessTime;
 use super::{
     Scaling, Sweep, Timing, Workload,
     first_rows::FirstRows,
-    run::{Run, Times, balance},
+    measurement::{Measurement, Times, balance},
     shares::Shares,
 };
 use crate::{
@@ -28,7 +28,7 @@ pub struct Series<'a> {
     /// The published count, or else that of the first run.
     expected: Option<u128>,
     /// By their threads.
-    runs: BTreeMap<usize, Vec<Run>>,
+    runs: BTreeMap<usize, Vec<Measurement>>,
     pin_failed: bool,
     trace: Vec<Slice>,
 }
@@ -107,7 +107,7 @@ impl<'a> Series<'a> {
         let slices = timeline.take_slices();
         let times = Times::new(threads, wall, &slices, common_tasks);
         let tasks = slices.iter().filter(|slice| !slice.is_build).count();
-        self.runs.entry(threads).or_default().push(Run { times, cpu_seconds, tasks, balance: balance(&busy) });
+        self.runs.entry(threads).or_default().push(Measurement { times, cpu_seconds, tasks, balance: balance(&busy) });
         if self.sweep.trace && self.runs.keys().next_back() == Some(&threads) {
             self.trace = slices;
         }
@@ -145,7 +145,7 @@ impl<'a> Series<'a> {
     pub fn finish(self, complete: bool) -> Option<Scaling> {
         let baseline = self.runs.get(&1)?;
         let shares = if let Job::Share(shares) = &self.job { Some(shares) } else { None };
-        let timing = |(&threads, runs): (&usize, &Vec<Run>)| {
+        let timing = |(&threads, runs): (&usize, &Vec<Measurement>)| {
             Timing::new(threads, runs, baseline, shares.map(|shares| shares.share(threads)))
         };
         Some(Scaling {

@@ -1,12 +1,11 @@
 //! The statistics of the runs at one thread count.
 
-use super::run::{Run, Times};
+use serde::{Deserialize, Serialize};
 
-/// The runs at one thread count.
-///
-/// `efficiency`, `lost_to_idling`, `lost_to_setup` and `lost_to_slowdown` add up to 1. Each loss is what the median run
-/// spent that way beyond the median run of one thread, so it can be negative.
-#[derive(Clone, Debug)]
+use super::measurement::{Measurement, Times};
+
+/// The runs at one thread count. It serialises as a result in the JSON of `nqueens bench`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Timing {
     /// The number of workers.
@@ -33,19 +32,28 @@ pub struct Timing {
     pub tasks: usize,
     /// In a weak sweep, the share of the whole count that a run does, by the plan's model.
     pub share: Option<f64>,
-    /// Workers had nothing to do while others ran tasks.
-    pub lost_to_idling: f64,
-    /// Workers had nothing to do before the first task or after the last: planning, starting threads, the first build.
-    pub lost_to_setup: f64,
-    /// The same work took longer: shared caches and cores, a lower clock, or waiting for a processor.
-    pub lost_to_slowdown: f64,
+    /// Where the efficiency went.
+    pub lost: Losses,
     /// At least this share of the workers' busy time was spent without a processor, as the median of the runs.
     pub preempted: f64,
 }
 
+/// Shares of the workers' time that add up to 1 with the efficiency. Each is what the median run spent that way beyond
+/// the median run of one thread, so it can be negative.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Losses {
+    /// Workers had nothing to do while others ran tasks.
+    pub idle: f64,
+    /// Workers had nothing to do before the first task or after the last: planning, starting threads, the first build.
+    pub setup: f64,
+    /// The same work took longer: shared caches and cores, a lower clock, or waiting for a processor.
+    pub slower: f64,
+}
+
 impl Timing {
     /// `baseline` has the runs of one thread. Neither may be empty.
-    pub(super) fn new(threads: usize, runs: &[Run], baseline: &[Run], share: Option<f64>) -> Timing {
+    pub(super) fn new(threads: usize, runs: &[Measurement], baseline: &[Measurement], share: Option<f64>) -> Timing {
         let [times, alone] = [runs, baseline].map(median_times);
         // What the steps of this run would take on one thread. The plan's model is too rough to say that of a share.
         let work = match times.common.zip(alone.common) {
@@ -74,20 +82,22 @@ impl Timing {
             cpu_seconds: runs.iter().map(|run| run.cpu_seconds).collect(),
             tasks: runs[0].tasks,
             share,
-            lost_to_idling: (times.idle - alone.idle) / capacity,
-            lost_to_setup: (times.setup - alone.setup) / capacity,
-            lost_to_slowdown: (times.busy - work) / capacity,
+            lost: Losses {
+                idle: (times.idle - alone.idle) / capacity,
+                setup: (times.setup - alone.setup) / capacity,
+                slower: (times.busy - work) / capacity,
+            },
             preempted: median(runs.iter().map(preempted)),
         }
     }
 }
 
-fn preempted(run: &Run) -> f64 {
+fn preempted(run: &Measurement) -> f64 {
     if run.cpu_seconds < run.times.busy { 1.0 - run.cpu_seconds / run.times.busy } else { 0.0 }
 }
 
 /// Of the run with the median wall time, so that the parts still add up.
-fn median_times(runs: &[Run]) -> Times {
+fn median_times(runs: &[Measurement]) -> Times {
     let [lower, upper] = middle_two(runs.iter().map(|run| run.times), |times| times.wall);
     lower.midpoint(upper)
 }
@@ -108,9 +118,9 @@ fn middle_two<T: Copy>(items: impl Iterator<Item = T>, key: impl Fn(&T) -> f64) 
 mod tests {
     use super::*;
 
-    fn run(threads: usize, wall: f64, setup: f64, busy: f64) -> Run {
+    fn run(threads: usize, wall: f64, setup: f64, busy: f64) -> Measurement {
         let times = Times { wall, setup, idle: threads as f64 * wall - setup - busy, busy, common: None };
-        Run { times, cpu_seconds: 0.75 * busy, tasks: 1, balance: wall / 8.0 }
+        Measurement { times, cpu_seconds: 0.75 * busy, tasks: 1, balance: wall / 8.0 }
     }
 
     #[test]
@@ -120,17 +130,17 @@ mod tests {
         assert_eq!([timing.median, timing.spread, timing.speedup, timing.efficiency], [4.0, 1.25, 2.5, 0.625]);
         assert!((timing.serial_fraction.unwrap() - 0.2).abs() < 1e-12);
         assert_eq!([timing.balance, timing.preempted], [0.5, 0.25]);
-        assert_eq!([timing.lost_to_idling, timing.lost_to_setup, timing.lost_to_slowdown], [0.125, 0.1875, 0.0625]);
+        assert_eq!([timing.lost.idle, timing.lost.setup, timing.lost.slower], [0.125, 0.1875, 0.0625]);
     }
 
     #[test]
     fn a_share_that_was_larger_than_its_model_is_no_loss() {
-        let weak = |run: Run, common| Run { times: Times { common: Some(common), ..run.times }, ..run };
+        let weak = |run: Measurement, common| Measurement { times: Times { common: Some(common), ..run.times }, ..run };
         let baseline = [weak(run(1, 2.0, 0.0, 2.0), 2.0)];
         let as_fast = Timing::new(4, &[weak(run(4, 3.0, 0.0, 12.0), 2.0)], &baseline, Some(0.1));
-        assert_eq!([as_fast.speedup, as_fast.lost_to_slowdown], [4.0, 0.0]);
+        assert_eq!([as_fast.speedup, as_fast.lost.slower], [4.0, 0.0]);
         let half_as_fast = Timing::new(5, &[weak(run(5, 4.0, 0.0, 20.0), 4.0)], &baseline, Some(0.1));
-        assert_eq!([half_as_fast.speedup, half_as_fast.lost_to_slowdown], [2.5, 0.5]);
+        assert_eq!([half_as_fast.speedup, half_as_fast.lost.slower], [2.5, 0.5]);
         assert_eq!(half_as_fast.serial_fraction, Some(0.625));
     }
 }

@@ -2,21 +2,14 @@
 
 use std::time::Duration;
 
-use nqueens::{Cancel, Error, Kernel, Method, Options, Scaling, Sweep, Workload};
+use nqueens::{Cancel, Error, Kernel, Method, Options, Sweep, Workload};
 
 fn quick(n: usize) -> Sweep {
     Sweep::new(n).threads([3]).runs(2).warmup(0)
 }
 
-fn assert_losses_add_up(scaling: &Scaling) {
-    for timing in &scaling.timings {
-        let whole = timing.efficiency + timing.lost_to_idling + timing.lost_to_setup + timing.lost_to_slowdown;
-        assert!((whole - 1.0).abs() < 1e-6 && timing.cpu_seconds.len() == timing.seconds.len(), "{timing:?}");
-    }
-}
-
 #[test]
-fn every_kind_of_sweep_accounts_for_its_losses_and_traces_each_task_once() {
+fn every_kind_of_sweep_traces_each_task_once() {
     let sweeps = [
         quick(12),
         quick(12).method(Method::Split).kernel(Kernel::Scalar),
@@ -28,7 +21,6 @@ fn every_kind_of_sweep_accounts_for_its_losses_and_traces_each_task_once() {
     assert_eq!((results[2].depth, results[2].timings[0].tasks), (Some(2), 55));
     for scaling in &results {
         assert_eq!(scaling.count, 14_200);
-        assert_losses_add_up(scaling);
         let mut tasks: Vec<usize> =
             scaling.trace.iter().filter(|slice| !slice.is_build).map(|slice| slice.task).collect();
         tasks.sort_unstable();
@@ -66,7 +58,6 @@ fn a_weak_share_grows_with_the_threads_up_to_the_whole_count() {
         let most = weak(method, Duration::from_secs(3600));
         let [one, three] = [0, 1].map(|index| most.timings[index].share.unwrap());
         assert!((one - 1.0 / 3.0).abs() < 0.1 && three > 0.75 && most.count < 365_596, "{most:?}");
-        assert_losses_add_up(&most);
     }
 }
 

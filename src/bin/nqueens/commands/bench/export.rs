@@ -28,20 +28,20 @@ pub fn csv(report: &[Series]) -> Result<String> {
     let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
     writer.write_record(COLUMNS)?;
     for series in report {
-        for point in &series.results {
-            for (run, (seconds, cpu_seconds)) in (1..).zip(point.seconds.iter().zip(&point.cpu_seconds)) {
+        for timing in &series.results {
+            for (run, (seconds, cpu_seconds)) in (1..).zip(timing.seconds.iter().zip(&timing.cpu_seconds)) {
                 writer.serialize(Row {
                     n: series.n,
                     workload: &series.workload,
                     method: &series.method,
                     kernel: &series.machine.kernel,
-                    threads: point.threads,
+                    threads: timing.threads,
                     run,
                     seconds: format!("{seconds:.6}"),
                     cpu_seconds: format!("{cpu_seconds:.6}"),
                     depth: series.depth,
-                    tasks: point.tasks,
-                    share: point.share,
+                    tasks: timing.tasks,
+                    share: timing.share,
                 })?;
             }
         }

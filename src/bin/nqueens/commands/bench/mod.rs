@@ -86,9 +86,7 @@ pub struct BenchArgs {
 
 #[derive(ValueEnum, Clone, Copy)]
 enum Format {
-    #[value(alias = "table")]
     Text,
-    #[value(alias = "md")]
     Markdown,
     Csv,
     Json,

@@ -30,7 +30,7 @@ pub struct Series {
     pub method: String,
     pub machine: Machine,
     /// Ascending by threads, from 1.
-    pub results: Vec<Point>,
+    pub results: Vec<Timing>,
     pub depth: Option<usize>,
     pub weak: bool,
     pub amdahl: Option<Amdahl>,
@@ -45,31 +45,6 @@ pub struct Machine {
     pub kernel: String,
     pub version: &'static str,
     pub physical_cores: Option<usize>,
-}
-
-/// A [`Timing`]. It is copied, so that neither the library's names nor the JSON's can change the other.
-#[derive(Clone, Default, Serialize)]
-pub struct Point {
-    pub threads: usize,
-    pub seconds: Vec<f64>,
-    pub median: f64,
-    pub spread: f64,
-    pub speedup: f64,
-    pub efficiency: f64,
-    pub serial_fraction: Option<f64>,
-    pub balance: f64,
-    pub cpu_seconds: Vec<f64>,
-    pub tasks: usize,
-    pub share: Option<f64>,
-    pub lost: Lost,
-    pub preempted: f64,
-}
-
-#[derive(Clone, Default, Serialize)]
-pub struct Lost {
-    pub idle: f64,
-    pub setup: f64,
-    pub slower: f64,
 }
 
 impl Series {
@@ -89,7 +64,7 @@ impl Series {
                 version: env!("CARGO_PKG_VERSION"),
                 physical_cores: scaling.physical_cores,
             },
-            results: scaling.timings.iter().map(Point::new).collect(),
+            results: scaling.timings.clone(),
             depth: scaling.depth,
             weak,
             amdahl: Amdahl::fit(&Vec::from_iter(lawful.map(|timing| (timing.threads, timing.median)))),
@@ -120,26 +95,6 @@ impl Series {
     }
 }
 
-impl Point {
-    fn new(timing: &Timing) -> Point {
-        Point {
-            threads: timing.threads,
-            seconds: timing.seconds.clone(),
-            median: timing.median,
-            spread: timing.spread,
-            speedup: timing.speedup,
-            efficiency: timing.efficiency,
-            serial_fraction: timing.serial_fraction,
-            balance: timing.balance,
-            cpu_seconds: timing.cpu_seconds.clone(),
-            tasks: timing.tasks,
-            share: timing.share,
-            lost: Lost { idle: timing.lost_to_idling, setup: timing.lost_to_setup, slower: timing.lost_to_slowdown },
-            preempted: timing.preempted,
-        }
-    }
-}
-
 /// What these series have in common, but for their size. There must be one.
 pub fn describe(all: &[Series]) -> String {
     let shared = |part: fn(&Series) -> Option<String>| {
@@ -159,24 +114,18 @@ pub fn describe(all: &[Series]) -> String {
 /// A made-up series for a machine of 16 processors, with this serial fraction.
 #[cfg(test)]
 pub fn example(n: usize, serial: f64) -> Series {
-    let point = |threads: usize| {
+    let timing = |threads: usize| {
         let speedup = 1.0 / (serial + (1.0 - serial) / threads as f64);
         let median = n as f64 / speedup;
         let seconds = vec![0.97 * median, median, 1.04 * median];
-        let efficiency = speedup / threads as f64;
-        Point {
-            threads,
-            cpu_seconds: seconds.clone(),
-            seconds,
-            median,
-            speedup,
-            efficiency,
-            tasks: 1000,
-            ..Point::default()
-        }
+        let mut timing = Timing::default();
+        (timing.threads, timing.tasks, timing.median) = (threads, 1000, median);
+        (timing.speedup, timing.efficiency) = (speedup, speedup / threads as f64);
+        (timing.cpu_seconds, timing.seconds) = (seconds.clone(), seconds);
+        timing
     };
-    let results = Vec::from([1, 2, 4, 8, 16].map(point));
-    let amdahl = Amdahl::fit(&Vec::from_iter(results.iter().map(|point| (point.threads, point.median))));
+    let results = Vec::from([1, 2, 4, 8, 16].map(timing));
+    let amdahl = Amdahl::fit(&Vec::from_iter(results.iter().map(|timing| (timing.threads, timing.median))));
     let machine = Machine { processor: "<A&B>".into(), processors: 16, physical_cores: Some(8), ..Machine::default() };
     Series { n, machine, results, amdahl, ..Series::default() }
 }

@@ -1,31 +1,35 @@
 //! The results as a table for each size, in plain text or Markdown.
 
 use comfy_table::{CellAlignment, Table, presets};
+use nqueens::Timing;
 
-use super::report::{Point, Series, describe};
+use super::report::{Series, describe};
 use crate::terminal::human;
 
 struct Column {
     name: &'static str,
-    cell: fn(&Point) -> String,
+    cell: fn(&Timing) -> String,
 }
 
 const COLUMNS: [Column; 13] = [
-    Column { name: "threads", cell: |point| point.threads.to_string() },
-    Column { name: "runs", cell: |point| point.seconds.len().to_string() },
-    Column { name: "median", cell: |point| human(point.median) },
-    Column { name: "spread", cell: |point| percent(point.spread) },
-    Column { name: "speed-up", cell: |point| format!("{:.2}", point.speedup) },
-    Column { name: "efficiency", cell: |point| percent(point.efficiency) },
-    Column { name: "serial", cell: |point| point.serial_fraction.map_or("-".into(), percent) },
-    Column { name: "balance", cell: |point| percent(point.balance) },
-    Column { name: "tasks", cell: |point| point.tasks.to_string() },
-    Column { name: "CPU", cell: |point| human(point.cpu_seconds.iter().sum::<f64>() / point.cpu_seconds.len() as f64) },
-    Column { name: "idle", cell: |point| loss(point, point.lost.idle) },
-    Column { name: "set-up", cell: |point| loss(point, point.lost.setup) },
-    Column { name: "slower", cell: |point| loss(point, point.lost.slower) },
+    Column { name: "threads", cell: |timing| timing.threads.to_string() },
+    Column { name: "runs", cell: |timing| timing.seconds.len().to_string() },
+    Column { name: "median", cell: |timing| human(timing.median) },
+    Column { name: "spread", cell: |timing| percent(timing.spread) },
+    Column { name: "speed-up", cell: |timing| format!("{:.2}", timing.speedup) },
+    Column { name: "efficiency", cell: |timing| percent(timing.efficiency) },
+    Column { name: "serial", cell: |timing| timing.serial_fraction.map_or("-".into(), percent) },
+    Column { name: "balance", cell: |timing| percent(timing.balance) },
+    Column { name: "tasks", cell: |timing| timing.tasks.to_string() },
+    Column {
+        name: "CPU",
+        cell: |timing| human(timing.cpu_seconds.iter().sum::<f64>() / timing.cpu_seconds.len() as f64),
+    },
+    Column { name: "idle", cell: |timing| loss(timing, timing.lost.idle) },
+    Column { name: "set-up", cell: |timing| loss(timing, timing.lost.setup) },
+    Column { name: "slower", cell: |timing| loss(timing, timing.lost.slower) },
 ];
-const SHARE: Column = Column { name: "share", cell: |point| point.share.map_or("-".into(), small_percent) };
+const SHARE: Column = Column { name: "share", cell: |timing| timing.share.map_or("-".into(), small_percent) };
 
 fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
@@ -36,8 +40,8 @@ fn small_percent(share: f64) -> String {
     format!("{:.*}%", (-share.log10().floor()).clamp(0.0, 12.0) as usize, 100.0 * share)
 }
 
-fn loss(point: &Point, share: f64) -> String {
-    if point.threads == 1 { "-".into() } else { percent(share) }
+fn loss(timing: &Timing, share: f64) -> String {
+    if timing.threads == 1 { "-".into() } else { percent(share) }
 }
 
 /// The series of one size.
@@ -56,15 +60,15 @@ impl Sheet {
         let solutions = count.as_ref().map_or(String::new(), |count| format!(" ({count} solutions)"));
         let has_labels = all.iter().any(|series| !series.label(all).is_empty());
         let columns = || COLUMNS.iter().chain(weak.then_some(&SHARE));
-        let row = |series: &Series, point: &Point| {
+        let row = |series: &Series, timing: &Timing| {
             let label = has_labels.then(|| series.label(all));
-            label.into_iter().chain(columns().map(|column| (column.cell)(point))).collect()
+            label.into_iter().chain(columns().map(|column| (column.cell)(timing))).collect()
         };
         let names = has_labels.then_some("series").into_iter().chain(columns().map(|column| column.name));
         Sheet {
             title: format!("n={n}{solutions}: {}", describe(all)),
             header: names.map(String::from).collect(),
-            rows: all.iter().flat_map(|series| series.results.iter().map(|point| row(series, point))).collect(),
+            rows: all.iter().flat_map(|series| series.results.iter().map(|timing| row(series, timing))).collect(),
             has_labels,
             notes: all.iter().filter_map(|series| amdahl_note(series, all)).collect(),
         }

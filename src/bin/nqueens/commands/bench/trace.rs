@@ -53,16 +53,17 @@ struct Task {
 
 /// `slices` are of the last run of `series`. The events are streamed, for there may be a million.
 pub fn write(slices: &[Slice], series: &Series, output: impl Write) -> Result<()> {
-    let point = series.results.last().expect("a series has its baseline");
-    let wall = Duration::from_secs_f64(*point.seconds.last().expect("a point has a run"));
-    let title = format!("nqueens n={} on {} thread(s): {}", series.n, point.threads, describe(slice::from_ref(series)));
+    let timing = series.results.last().expect("a series has its baseline");
+    let wall = Duration::from_secs_f64(*timing.seconds.last().expect("a timing has a run"));
+    let title =
+        format!("nqueens n={} on {} thread(s): {}", series.n, timing.threads, describe(slice::from_ref(series)));
     let opening = [
         naming("process_name", CALLER, title),
         naming("thread_name", CALLER, "caller".into()),
         lasting("run", CALLER, Duration::ZERO, wall, None),
     ];
     let workers =
-        (0..point.threads).map(|worker| naming("thread_name", FIRST_WORKER + worker, format!("worker {worker}")));
+        (0..timing.threads).map(|worker| naming("thread_name", FIRST_WORKER + worker, format!("worker {worker}")));
     let steps = slices.iter().map(|slice| {
         let name = if slice.is_build { "build" } else { "task" };
         lasting(name, FIRST_WORKER + slice.worker, slice.start, slice.end, Some(Task { task: slice.task }))

@@ -1,6 +1,8 @@
 //! What casts doubt on the results.
 
-use super::report::{Point, Series};
+use nqueens::Timing;
+
+use super::report::Series;
 
 /// Runs that differ by more than this share of their median are noisy.
 const NOISY: f64 = 0.1;
@@ -22,8 +24,8 @@ pub fn about(report: &[Series]) -> Vec<String> {
 }
 
 fn too_few_tasks(series: &Series, name: &str) -> Option<String> {
-    let is_short = |point: &&Point| point.threads > 1 && point.tasks < FEWEST_TASKS_A_THREAD * point.threads;
-    let Point { tasks, threads, .. } = series.results.iter().find(is_short)?;
+    let is_short = |timing: &&Timing| timing.threads > 1 && timing.tasks < FEWEST_TASKS_A_THREAD * timing.threads;
+    let Timing { tasks, threads, .. } = series.results.iter().find(is_short)?;
     let fix = match series {
         Series { depth: Some(_), .. } => "a greater --depth",
         Series { weak: true, .. } => "a longer --weak=SECONDS or another N",
@@ -35,7 +37,7 @@ fn too_few_tasks(series: &Series, name: &str) -> Option<String> {
 fn other_load(all: &[Series]) -> Option<String> {
     // More threads than processors take them from each other.
     let processors = all[0].machine.processors;
-    let (runs, share) = worst(all, |point| if point.threads <= processors { point.preempted } else { 0.0 })?;
+    let (runs, share) = worst(all, |timing| if timing.threads <= processors { timing.preempted } else { 0.0 })?;
     (share > DISTURBED).then(|| {
         let percent = 100.0 * share;
         format!("other load: workers of {runs} had no processor for {percent:.0}% of their time; use an idle machine")
@@ -43,16 +45,16 @@ fn other_load(all: &[Series]) -> Option<String> {
 }
 
 fn noise(all: &[Series]) -> Option<String> {
-    let (runs, spread) = worst(all, |point| point.spread)?;
+    let (runs, spread) = worst(all, |timing| timing.spread)?;
     (spread > NOISY)
         .then(|| format!("noisy: runs of {runs} differ by {:.0}%; use a larger N or an idle machine", 100.0 * spread))
 }
 
 /// Names the runs with the greatest value, and gives it.
-fn worst(all: &[Series], value: impl Fn(&Point) -> f64) -> Option<(String, f64)> {
-    let points = all.iter().flat_map(|series| series.results.iter().map(move |point| (series, point)));
-    let (series, point) = points.max_by(|(_, a), (_, b)| value(a).total_cmp(&value(b)))?;
-    Some((format!("{} on {} thread(s)", series.name(all), point.threads), value(point)))
+fn worst(all: &[Series], value: impl Fn(&Timing) -> f64) -> Option<(String, f64)> {
+    let timings = all.iter().flat_map(|series| series.results.iter().map(move |timing| (series, timing)));
+    let (series, timing) = timings.max_by(|(_, a), (_, b)| value(a).total_cmp(&value(b)))?;
+    Some((format!("{} on {} thread(s)", series.name(all), timing.threads), value(timing)))
 }
 
 #[cfg(test)]

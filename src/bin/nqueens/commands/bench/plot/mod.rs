@@ -4,6 +4,7 @@ mod axis;
 mod look;
 
 use anyhow::Result;
+use nqueens::Timing;
 use plotters::{
     coord::Shift,
     prelude::*,
@@ -11,7 +12,7 @@ use plotters::{
 };
 
 use self::{axis::Axis, look::Look};
-use super::report::{Point, Series, describe};
+use super::report::{Series, describe};
 
 const FONT: &str = "sans-serif";
 const GREY: RGBColor = RGBColor(130, 130, 130);
@@ -22,7 +23,7 @@ const PANEL_HEIGHT: u32 = 420;
 const TITLE_SIZE: u32 = 18;
 const LEGEND_MARGIN: u32 = 40;
 const LEGEND_ROW: u32 = 24;
-const SAMPLE_WIDTH: i32 = 30;
+const SWATCH_WIDTH: i32 = 30;
 /// More than that of most letters. The SVG has no font to measure.
 const LETTER_WIDTH: u32 = 8;
 
@@ -35,7 +36,8 @@ const CORES: Dashes = (2, 4);
 
 /// There must be a series.
 pub fn draw(report: &[Series]) -> Result<String> {
-    let most_threads = report.iter().flat_map(|series| &series.results).map(|point| point.threads).fold(2, usize::max);
+    let most_threads =
+        report.iter().flat_map(|series| &series.results).map(|timing| timing.threads).fold(2, usize::max);
     let cores = report[0].machine.physical_cores.filter(|&cores| cores <= most_threads);
     let figure = Figure { report, most_threads: most_threads as f64, cores };
     // Speed-ups do not say which series is the faster.
@@ -75,8 +77,8 @@ impl Figure<'_> {
 
 struct Panel {
     title: &'static str,
-    /// Of a run at this point that took so many seconds.
-    value: fn(&Point, f64) -> f64,
+    /// Of a run in this timing that took so many seconds.
+    value: fn(&Timing, f64) -> f64,
     /// At so many threads.
     ideal: Option<fn(f64) -> f64>,
     /// From the least value and the greatest.
@@ -86,13 +88,13 @@ struct Panel {
 const PANELS: [Panel; 3] = [
     Panel {
         title: "speed-up",
-        value: |point, seconds| point.speedup * point.median / seconds,
+        value: |timing, seconds| timing.speedup * timing.median / seconds,
         ideal: Some(|threads| threads),
         axis: Axis::doubling,
     },
     Panel {
         title: "efficiency (%)",
-        value: |point, seconds| 100.0 * point.efficiency * point.median / seconds,
+        value: |timing, seconds| 100.0 * timing.efficiency * timing.median / seconds,
         ideal: Some(|_| 100.0),
         axis: |_, most| Axis::percent(most),
     },
@@ -105,7 +107,7 @@ impl Panel {
             .into_iter()
             .filter_map(|threads| Some((threads, self.ideal?(threads))))
             .collect();
-        let runs = figure.report.iter().flat_map(|series| &series.results).flat_map(|point| self.of_runs(point));
+        let runs = figure.report.iter().flat_map(|series| &series.results).flat_map(|timing| self.of_runs(timing));
         let [least, most] = extremes(runs.chain(ideal.iter().map(|&(_, value)| value)));
         let mut chart = ChartBuilder::on(area)
             .margin(16)
@@ -127,22 +129,22 @@ impl Panel {
             chart.draw_series(dashed(vec![(cores as f64, values.start), (cores as f64, values.end)], CORES))?;
         }
         for (series, look) in figure.looks() {
-            let median = |point: &Point| (point.threads as f64, (self.value)(point, point.median));
+            let median = |timing: &Timing| (timing.threads as f64, (self.value)(timing, timing.median));
             chart.draw_series(LineSeries::new(series.results.iter().map(median), look.colour.stroke_width(2)))?;
-            for point in &series.results {
-                let bar = extremes(self.of_runs(point)).map(|value| (point.threads as f64, value));
+            for timing in &series.results {
+                let bar = extremes(self.of_runs(timing)).map(|value| (timing.threads as f64, value));
                 chart.draw_series([PathElement::new(bar, look.colour)])?;
                 chart.draw_series(
                     bar.map(|end| EmptyElement::at(end) + PathElement::new([(-5, 0), (5, 0)], look.colour)),
                 )?;
-                chart.draw_series([EmptyElement::at(median(point)) + look.marker()])?;
+                chart.draw_series([EmptyElement::at(median(timing)) + look.marker()])?;
             }
         }
         Ok(())
     }
 
-    fn of_runs(&self, point: &Point) -> impl Iterator<Item = f64> {
-        point.seconds.iter().map(|&seconds| (self.value)(point, seconds))
+    fn of_runs(&self, timing: &Timing) -> impl Iterator<Item = f64> {
+        timing.seconds.iter().map(|&seconds| (self.value)(timing, seconds))
     }
 }
 
@@ -154,27 +156,27 @@ fn dashed<P: Clone>(points: Vec<P>, (dash, gap): Dashes) -> DashedLineSeries<std
     DashedLineSeries::new(points, dash, gap, GREY.stroke_width(2))
 }
 
-enum Sample {
+enum Swatch {
     Series(Look),
     Guide(Dashes),
     ErrorBar,
 }
 
 struct Legend {
-    entries: Vec<(Sample, String)>,
+    entries: Vec<(Swatch, String)>,
     column_width: u32,
     columns: u32,
 }
 
 impl Legend {
     fn new(figure: &Figure<'_>, width: u32) -> Legend {
-        let named = |(series, look): (&Series, Look)| (Sample::Series(look), series.name(figure.report));
-        let mut entries: Vec<(Sample, String)> = figure.looks().map(named).collect();
-        entries.push((Sample::Guide(IDEAL), "ideal".into()));
-        entries.extend(figure.cores.map(|cores| (Sample::Guide(CORES), format!("{cores} physical core(s)"))));
-        entries.push((Sample::ErrorBar, "range of the runs".into()));
+        let named = |(series, look): (&Series, Look)| (Swatch::Series(look), series.name(figure.report));
+        let mut entries: Vec<(Swatch, String)> = figure.looks().map(named).collect();
+        entries.push((Swatch::Guide(IDEAL), "ideal".into()));
+        entries.extend(figure.cores.map(|cores| (Swatch::Guide(CORES), format!("{cores} physical core(s)"))));
+        entries.push((Swatch::ErrorBar, "range of the runs".into()));
         let letters = entries.iter().map(|(_, name)| name.len() as u32).max().unwrap_or(0);
-        let column_width = 2 * SAMPLE_WIDTH as u32 + LETTER_WIDTH * letters;
+        let column_width = 2 * SWATCH_WIDTH as u32 + LETTER_WIDTH * letters;
         Legend { entries, column_width, columns: ((width - 2 * LEGEND_MARGIN) / column_width).max(1) }
     }
 
@@ -184,23 +186,23 @@ impl Legend {
 
     fn draw(&self, area: &Area<'_>) -> Result<()> {
         let font = TextStyle::from((FONT, 16)).pos(Pos::new(HPos::Left, VPos::Center));
-        for (index, (sample, name)) in (0..).zip(&self.entries) {
+        for (index, (swatch, name)) in (0..).zip(&self.entries) {
             let x = (LEGEND_MARGIN + index % self.columns * self.column_width) as i32;
             let y = (LEGEND_ROW / 2 + index / self.columns * LEGEND_ROW) as i32;
-            let line = vec![(x, y), (x + SAMPLE_WIDTH, y)];
-            let middle = EmptyElement::at((x + SAMPLE_WIDTH / 2, y));
-            match sample {
-                Sample::Series(look) => {
+            let line = vec![(x, y), (x + SWATCH_WIDTH, y)];
+            let middle = EmptyElement::at((x + SWATCH_WIDTH / 2, y));
+            match swatch {
+                Swatch::Series(look) => {
                     area.draw(&PathElement::new(line, look.colour.stroke_width(2)))?;
                     area.draw(&(middle + look.marker()))?;
                 }
-                Sample::Guide(dashes) => dashed(line, *dashes).into_iter().try_for_each(|dashes| area.draw(&dashes))?,
-                Sample::ErrorBar => {
+                Swatch::Guide(dashes) => dashed(line, *dashes).into_iter().try_for_each(|dashes| area.draw(&dashes))?,
+                Swatch::ErrorBar => {
                     let bar = [(-5, -7), (5, -7), (0, -7), (0, 7), (-5, 7), (5, 7)];
                     area.draw(&(middle + PathElement::new(bar, BLACK)))?;
                 }
             }
-            area.draw_text(name, &font, (x + SAMPLE_WIDTH + 8, y))?;
+            area.draw_text(name, &font, (x + SWATCH_WIDTH + 8, y))?;
         }
         Ok(())
     }

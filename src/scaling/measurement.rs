@@ -19,7 +19,7 @@ pub struct Times {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Run {
+pub struct Measurement {
     pub times: Times,
     pub cpu_seconds: f64,
     pub tasks: usize,
