@@ -53,7 +53,9 @@ impl Times {
 }
 
 /// The mean of the workers' busy times over the longest.
-pub fn balance(busy: &[Duration]) -> f64 {
+pub fn balance(threads: usize, slices: &[Slice]) -> f64 {
+    let mut busy = vec![Duration::ZERO; threads];
+    slices.iter().for_each(|slice| busy[slice.worker] += slice.end - slice.start);
     match busy.iter().max() {
         Some(longest) if !longest.is_zero() => {
             busy.iter().sum::<Duration>().div_duration_f64(*longest) / busy.len() as f64
@@ -75,5 +77,5 @@ fn every_second_of_every_worker_is_accounted_for() {
     let times = Times::new(2, seconds(10), &slices, Some(1..2));
     assert_eq!(times, Times { wall: 10.0, setup: 5.0, idle: 3.0, busy: 12.0, common: Some(2.0) });
     assert_eq!(Times::new(2, seconds(1), &[], None), Times { wall: 1.0, setup: 2.0, ..Times::default() });
-    assert_eq!(balance(&[1, 3, 5].map(seconds)), 0.6);
+    assert_eq!(balance(3, &slices), 0.5);
 }

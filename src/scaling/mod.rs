@@ -176,6 +176,12 @@ impl Sweep {
         Sweep { trace, ..self }
     }
 
+    /// Roughly how long the sweep will take on an idle machine, from a brief sample of its work.
+    pub fn forecast(&self, options: &Options) -> Result<Duration, Error> {
+        let seconds = Series::new(self, options)?.forecast_for_one_thread()? * self.relative_length();
+        Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+    }
+
     /// Runs the sweep; the threads of `options` play no part. When it is cancelled, it returns the runs that had
     /// finished, if there are any.
     pub fn run(&self, options: &Options) -> Result<Scaling, Error> {
@@ -209,25 +215,32 @@ impl Sweep {
     }
 
     /// A guess at the length of a run, against that on one thread.
-    fn relative_length(&self, threads: usize) -> f64 {
-        if self.weak.is_some() { 1.0 } else { 1.0 / threads as f64 }
+    fn relative_length_of_run(&self, threads: usize) -> f64 {
+        let work = if self.weak.is_some() { threads } else { 1 };
+        work as f64 / threads.min(processors()) as f64
+    }
+
+    /// Likewise of all its runs.
+    fn relative_length(&self) -> f64 {
+        self.rounds() as f64 * self.threads.iter().map(|&threads| self.relative_length_of_run(threads)).sum::<f64>()
     }
 }
 
 fn interleave(all: &mut [Series<'_>], options: &Options) -> Result<(), Error> {
     let start = Instant::now();
-    let length = |sweep: &Sweep| {
-        sweep.rounds() as f64 * sweep.threads.iter().map(|&threads| sweep.relative_length(threads)).sum::<f64>()
-    };
-    let whole: f64 = all.iter().map(|series| length(series.sweep)).sum();
+    let whole: f64 = all.iter().map(|series| series.sweep.relative_length()).sum();
     let mut done = 0.0;
     for round in 0..all.iter().map(|series| series.sweep.rounds()).max().unwrap_or(0) {
         for series in all.iter_mut().filter(|series| round < series.sweep.rounds()) {
             let sweep = series.sweep;
             for &threads in &sweep.threads {
-                series.run(threads, round >= sweep.warmup)?;
-                done += sweep.relative_length(threads) / whole;
-                options.report(&Progress::new(done.min(1.0), 0.0, start.elapsed()));
+                let (share, options) = (sweep.relative_length_of_run(threads) / whole, options.clone());
+                let report = move |of_run: f64| {
+                    options.report(&Progress::new((done + share * of_run).min(1.0), 0.0, start.elapsed()));
+                };
+                series.run(threads, round >= sweep.warmup, report.clone())?;
+                report(1.0);
+                done += share;
             }
         }
     }

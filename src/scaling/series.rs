@@ -1,6 +1,6 @@
 //! A sweep under way: it does and verifies one run at a time, and keeps their measurements.
 
-use std::{collections::BTreeMap, io, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, io, sync::Arc};
 
 use cpu_time::ProcessTime;
 
@@ -16,7 +16,7 @@ use crate::{
     plan::{Choice, Method, Plan, task::Tasks},
     run::{Options, Schedule, engine, physical_cores},
     simd::Isa,
-    solve::{Count, List},
+    solve::{Count, Estimate, List},
 };
 
 pub struct Series<'a> {
@@ -39,13 +39,6 @@ enum Job {
     List(Board),
     FirstRows { depth: usize },
     Share(Box<Shares>),
-}
-
-struct Outcome {
-    /// A part of a count has none.
-    total: Option<u128>,
-    /// For each worker.
-    busy: Vec<Duration>,
 }
 
 impl<'a> Series<'a> {
@@ -84,18 +77,36 @@ impl<'a> Series<'a> {
         })
     }
 
-    /// A run that is not timed is still verified.
-    pub fn run(&mut self, threads: usize, is_timed: bool) -> Result<(), Error> {
+    /// The seconds of a run.
+    pub fn forecast_for_one_thread(&self) -> Result<f64, Error> {
+        const DRAWS: usize = 12;
+        /// A list and the textbook split use two of the board's eight symmetries at most.
+        const COST_OF_FEWER_SYMMETRIES: f64 = 4.0;
+        if let Some(per_thread) = self.sweep.weak {
+            return Ok(per_thread.as_secs_f64());
+        }
+        let estimate = Estimate::new(Board::new(self.sweep.n)?).method(self.method).samples(DRAWS);
+        let seconds = estimate.run(&self.options.clone().threads(1))?.cpu_seconds;
+        Ok(if matches!(self.job, Job::Count(_)) { seconds } else { COST_OF_FEWER_SYMMETRIES * seconds })
+    }
+
+    /// A run that is not timed is still verified. `report` hears what share of it is done.
+    pub fn run(
+        &mut self,
+        threads: usize,
+        is_timed: bool,
+        report: impl Fn(f64) + Send + Sync + 'static,
+    ) -> Result<(), Error> {
         let mut common_tasks = None;
         if let Job::Share(shares) = &mut self.job {
             shares.measure(&self.options)?;
             common_tasks = Some(shares.tasks(1));
         }
-        let mut options = self.options.clone().threads(threads);
+        let mut options = self.options.clone().threads(threads).on_progress(move |progress| report(progress.done));
         let cpu_start = ProcessTime::now();
         let timeline = Arc::new(Timeline::start());
         options.timeline = Some(Arc::clone(&timeline));
-        let Outcome { total, busy } = self.do_job(threads, &options)?;
+        let total = self.do_job(threads, &options)?;
         let wall = timeline.origin.elapsed();
         let cpu_seconds = cpu_start.elapsed().as_secs_f64();
 
@@ -107,28 +118,30 @@ impl<'a> Series<'a> {
         let slices = timeline.take_slices();
         let times = Times::new(threads, wall, &slices, common_tasks);
         let tasks = slices.iter().filter(|slice| !slice.is_build).count();
-        self.runs.entry(threads).or_default().push(Measurement { times, cpu_seconds, tasks, balance: balance(&busy) });
+        self.runs.entry(threads).or_default().push(Measurement {
+            times,
+            cpu_seconds,
+            tasks,
+            balance: balance(threads, &slices),
+        });
         if self.sweep.trace && self.runs.keys().next_back() == Some(&threads) {
             self.trace = slices;
         }
         Ok(())
     }
 
-    fn do_job(&mut self, threads: usize, options: &Options) -> Result<Outcome, Error> {
+    /// Returns the total, which a part of a count does not have.
+    fn do_job(&mut self, threads: usize, options: &Options) -> Result<Option<u128>, Error> {
         match &mut self.job {
-            Job::Count(board) => {
-                let counted = Count::new(board.clone()).method(self.sweep.method).run_as_tasks(options)?;
-                Ok(Outcome { total: counted.total, busy: counted.busy })
+            Job::Count(board) => Ok(Count::new(board.clone()).method(self.sweep.method).run_as_tasks(options)?.total),
+            Job::List(board) => Ok(Some(List::new(board.clone()).write(Format::Columns, io::sink(), options)?.into())),
+            Job::FirstRows { depth } => {
+                count_subtrees(FirstRows::new(self.sweep.n, *depth)?, self.isa, options).map(Some)
             }
-            Job::List(board) => {
-                let (boards, busy) = List::new(board.clone()).write_timed(Format::Columns, io::sink(), options)?;
-                Ok(Outcome { total: Some(boards.into()), busy })
-            }
-            Job::FirstRows { depth } => count_subtrees(FirstRows::new(self.sweep.n, *depth)?, self.isa, options),
             Job::Share(shares) => {
                 let tasks = shares.tasks(threads);
-                let busy = shares.run(tasks.clone(), options)?;
-                Ok(Outcome { total: shares.total(tasks), busy })
+                shares.run(tasks.clone(), options)?;
+                Ok(shares.total(tasks))
             }
         }
     }
@@ -178,13 +191,13 @@ fn validate(sweep: &Sweep) -> Result<(), Error> {
     Err(Error::Invalid(cause.into()))
 }
 
-fn count_subtrees(subtrees: FirstRows, isa: Isa, options: &Options) -> Result<Outcome, Error> {
+fn count_subtrees(subtrees: FirstRows, isa: Isa, options: &Options) -> Result<u128, Error> {
     let numbers = Vec::from_iter(0..subtrees.len());
     let tasks = Tasks::Subtrees(Box::new(subtrees));
     let mut total: u128 = 0;
-    let busy = Schedule::new(&*engine::fast(&tasks, isa), &numbers, options)?.run(options, |finished| {
+    Schedule::new(&*engine::fast(&tasks, isa), &numbers, options)?.run(options, |finished| {
         total += finished.iter().map(|finished| finished.count).sum::<u128>();
         Ok(())
     })?;
-    Ok(Outcome { total: Some(total), busy })
+    Ok(total)
 }

@@ -76,11 +76,11 @@ impl Shares {
         self.plan.costs().share(self.tasks(threads))
     }
 
-    /// Returns how long each worker was busy.
-    pub fn run(&mut self, tasks: Range<usize>, options: &Options) -> Result<Vec<Duration>, Error> {
+    pub fn run(&mut self, tasks: Range<usize>, options: &Options) -> Result<(), Error> {
         let engine = engine::fast(self.plan.tasks(), self.isa);
         Schedule::new(&*engine, &Vec::from_iter(tasks), options)?
-            .run(options, |finished| finished.iter().try_for_each(|&finished| compare(&mut self.counts, finished)))
+            .run(options, |finished| finished.iter().try_for_each(|&finished| compare(&mut self.counts, finished)))?;
+        Ok(())
     }
 
     /// The number of solutions, if these tasks, which have run, are the whole count.

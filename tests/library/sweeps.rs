@@ -39,7 +39,7 @@ fn series_take_turns_within_a_round() {
     let cancel = Cancel::new();
     let halfway = cancel.clone();
     let options = Options::new().cancel(cancel).on_progress(move |progress| {
-        if progress.done > 0.49 {
+        if progress.done > 0.5 - 1e-9 {
             halfway.cancel();
         }
     });

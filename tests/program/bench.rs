@@ -32,8 +32,49 @@ fn csv_table_and_plot() {
 fn an_interrupted_sweep_prints_the_runs_that_finished() {
     let shell = Shell::new();
     let line = "bench 12 --runs 1000000 --warmup 0 --format json --progress 2>log";
-    let stopped = shell.signal(line, "INT", || !shell.read("log").is_empty()).exits(130);
+    let stopped = shell.signal(line, "INT", || shell.read("log").matches("done").count() > 1).exits(130);
     assert!(stopped.json()[0]["results"][0]["seconds"][0].is_f64());
+}
+
+#[test]
+fn a_time_limit_prints_the_runs_that_finished() {
+    let ran = run("nqueens bench 8 --threads 1 --runs 100000000 --time-limit 2s --format json").exits(3);
+    assert!(ran.says("stopped at the time limit").json()[0]["results"][0]["seconds"][0].is_f64());
+}
+
+#[test]
+fn the_default_size_grows_with_the_threads_and_its_time_is_said_first() {
+    let size = |threads: usize| {
+        let shell = Shell::new();
+        let has_forecast = || shell.read("log").contains(": the sweep should take about");
+        shell.signal(&format!("bench --threads {threads} 2>log"), "INT", has_forecast).exits(130);
+        shell.read("log").split_once("n=").unwrap().1[..2].parse::<usize>().unwrap()
+    };
+    assert!(size(64) > size(1));
+}
+
+#[test]
+fn there_are_five_runs_by_default() {
+    let json = run("nqueens bench --threads 1 --kernel scalar --warmup 0 --format json").exits(0).json();
+    assert_eq!(json[0]["results"][0]["seconds"].as_array().unwrap().len(), 5);
+}
+
+#[test]
+fn earlier_sweeps_are_shown_as_they_were_and_together() {
+    let shell = Shell::new();
+    let json = shell.run("nqueens bench 8 9 --threads 1..3 --runs 2 --format json | tee a.json").exits(0).out;
+    shell.run("nqueens bench --from a.json --format json").prints(&json);
+    shell.run("iconv -t UTF-16 a.json | nqueens bench --from - --format json").prints(&json);
+
+    shell.run(r#"sed 's/"processor": .*/"processor": "=<b>|c",/' a.json > b.json"#).exits(0);
+    let table = shell.run("nqueens bench --from a.json b.json --format markdown --plot p.svg").exits(0).out;
+    assert_eq!([table.matches("several machines").count(), table.matches(r"| =<b>\|c, b.json |").count()], [2, 6]);
+    assert!(shell.read("p.svg").contains("n=9 (=&lt;b&gt;|c, b.json)"));
+    shell.run("nqueens bench --from b.json --format csv | cut -d, -f12 | uniq").prints("processor\n'=<b>|c\n");
+
+    shell.run("nqueens bench 8 --from a.json").fails(2, "cannot be used with");
+    shell.run("nqueens count 8 --format json | nqueens bench --from -").fails(2, "not what bench --format json writes");
+    shell.run(r#"sed 's/"speedup": .*/"speedup": 0,/' a.json | nqueens bench --from -"#).fails(2, "no run can have");
 }
 
 #[test]
@@ -45,7 +86,7 @@ fn released_fields_and_columns_keep_their_places() {
     let result = &json[0]["results"][1];
     assert!(fields(result).starts_with("threads,seconds,median,spread,speedup,efficiency,serial_fraction,balance,"));
     assert!(result["cpu_seconds"][1].as_f64().unwrap() > 0.0 && result["lost"]["setup"].is_f64());
-    run("nqueens bench 8 -t 1 --runs 1 --kernel scalar --depth 2 -f csv | sed -E 's/[0-9]+[.][0-9]{6}/S/g'").prints(
+    run("nqueens bench 8 -t 1 --runs 1 --kernel scalar --depth 2 -f csv | cut -d, -f1-11 | sed -E 's/[0-9]+[.][0-9]{6}/S/g'").prints(
         "n,workload,method,kernel,threads,run,seconds,cpu_seconds,depth,tasks,share\n\
          8,count,backtrack,scalar,1,1,S,S,2,21,\n",
     );
@@ -101,6 +142,6 @@ fn a_trace_has_a_track_a_worker_and_a_slice_a_task() {
 #[test]
 fn a_file_named_for_another_format_draws_a_warning() {
     let line = "nqueens bench 8 --threads 1 --runs 1";
-    run(&format!("{line} --plot x.PNG --trace t.csv")).exits(0).says("x.PNG gets SVG").says("t.csv gets JSON");
+    run(&format!("{line} --plot x.PNG --trace t.csv")).exits(0).says("name says .png").says("name says .csv");
     assert!(!run(&format!("{line} --plot x.svg --trace t.1")).exits(0).err.contains("its name says"));
 }

@@ -4,17 +4,30 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::report::Series;
+use crate::commands::table::as_csv_text;
 
 /// Those of [`Row`]. The csv crate would write them only before a first row, and an interrupted sweep may have none.
-const COLUMNS: [&str; 11] =
-    ["n", "workload", "method", "kernel", "threads", "run", "seconds", "cpu_seconds", "depth", "tasks", "share"];
+const COLUMNS: [&str; 12] = [
+    "n",
+    "workload",
+    "method",
+    "kernel",
+    "threads",
+    "run",
+    "seconds",
+    "cpu_seconds",
+    "depth",
+    "tasks",
+    "share",
+    "processor",
+];
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct Row {
     n: usize,
-    workload: &'a str,
-    method: &'a str,
-    kernel: &'a str,
+    workload: String,
+    method: String,
+    kernel: String,
     threads: usize,
     run: usize,
     seconds: String,
@@ -22,6 +35,7 @@ struct Row<'a> {
     depth: Option<usize>,
     tasks: usize,
     share: Option<f64>,
+    processor: String,
 }
 
 pub fn csv(report: &[Series]) -> Result<String> {
@@ -32,9 +46,9 @@ pub fn csv(report: &[Series]) -> Result<String> {
             for (run, (seconds, cpu_seconds)) in (1..).zip(timing.seconds.iter().zip(&timing.cpu_seconds)) {
                 writer.serialize(Row {
                     n: series.n,
-                    workload: &series.workload,
-                    method: &series.method,
-                    kernel: &series.machine.kernel,
+                    workload: as_csv_text(&series.workload),
+                    method: as_csv_text(&series.method),
+                    kernel: as_csv_text(&series.machine.kernel),
                     threads: timing.threads,
                     run,
                     seconds: format!("{seconds:.6}"),
@@ -42,6 +56,7 @@ pub fn csv(report: &[Series]) -> Result<String> {
                     depth: series.depth,
                     tasks: timing.tasks,
                     share: timing.share,
+                    processor: as_csv_text(&series.machine.processor),
                 })?;
             }
         }

@@ -3,20 +3,18 @@
 use anyhow::Result;
 use nqueens::{Error, Options, Scaling, Sweep};
 
-use crate::{sizes::SIZE, terminal::Reporting};
+use crate::{
+    sizes::SIZE,
+    terminal::{Reporting, human, say},
+};
 
-/// What an experiment takes when it picks its own size.
-const SECONDS: f64 = 30.0;
-const RUNS: usize = 5;
-const MOST_RUNS: usize = 40;
+/// With less work for each thread, a run shows little but the set-up and the wait for the last task.
+const LEAST_SECONDS_A_THREAD: f64 = 0.25;
 
 pub struct Experiment<F> {
     /// With none, it picks one.
     pub sizes: Vec<usize>,
-    pub threads: Option<Vec<usize>>,
-    pub runs: Option<usize>,
-    pub warmup: usize,
-    pub processors: usize,
+    pub most_threads: usize,
     /// The sweeps to compare at a size.
     pub series: F,
 }
@@ -24,17 +22,15 @@ pub struct Experiment<F> {
 impl<F: Fn(usize) -> Vec<Sweep>> Experiment<F> {
     /// Whatever happens, `results` keeps the runs that finished.
     pub fn measure(&self, options: &Options, reporting: Reporting, results: &mut Vec<Scaling>) -> Result<()> {
-        let (sizes, runs) = if self.sizes.is_empty() {
-            self.fill_the_time(options).map(|(n, runs)| (vec![n], runs))?
-        } else {
-            (self.sizes.clone(), self.runs.unwrap_or(RUNS))
-        };
+        let sizes = if self.sizes.is_empty() { vec![self.size_for_all_threads(options)?] } else { self.sizes.clone() };
+        if !reporting.is_quiet() {
+            let seconds = forecast(sizes.iter().flat_map(|&n| (self.series)(n)), options)?;
+            let sizes = Vec::from_iter(sizes.iter().map(usize::to_string)).join(", ");
+            say(format_args!("n={sizes}: the sweep should take about {}", human(seconds)));
+        }
         for n in sizes {
-            let with_rounds =
-                |sweep: Sweep| self.threads.iter().cloned().fold(sweep.runs(runs).warmup(self.warmup), Sweep::threads);
-            let sweeps: Vec<Sweep> = (self.series)(n).into_iter().map(with_rounds).collect();
             let (options, _reporter) = reporting.attach(options.clone(), format!("n={n}"));
-            results.extend(Sweep::run_together(&sweeps, &options)?);
+            results.extend(Sweep::run_together(&(self.series)(n), &options)?);
             if results.last().is_some_and(|scaling| !scaling.complete) {
                 return Err(Error::Cancelled.into());
             }
@@ -42,35 +38,19 @@ impl<F: Fn(usize) -> Vec<Sweep>> Experiment<F> {
         Ok(())
     }
 
-    /// A size, and how many runs of it take about [`SECONDS`].
-    fn fill_the_time(&self, options: &Options) -> Result<(usize, usize)> {
-        // A round costs this many runs on one thread. The powers of two add up to less than 2.
-        let others = |threads: &Vec<usize>| {
-            threads
-                .iter()
-                .filter(|&&threads| threads > 1)
-                .map(|&threads| 1.0 / threads.min(self.processors) as f64)
-                .sum()
-        };
-        let round = 1.0 + self.threads.as_ref().map_or(1.0 - 1.0 / self.processors as f64, others);
-        let rounds = self.runs.unwrap_or(RUNS).saturating_add(self.warmup);
-        let (n, seconds) = self.largest_within(SECONDS / round / rounds as f64, options)?;
-        let fitting = ((SECONDS / round / seconds) as usize).saturating_sub(self.warmup);
-        Ok((n, self.runs.unwrap_or(fitting.clamp(RUNS, MOST_RUNS))))
-    }
-
-    /// The largest size of which one thread should do all series within `seconds`, and how long that took.
-    fn largest_within(&self, seconds: f64, options: &Options) -> Result<(usize, f64)> {
-        /// Each size takes at least this many times as long as the one before.
-        const GROWTH: f64 = 5.0;
-        let mut n = 10;
-        loop {
-            let once = |sweep: Sweep| Ok(sweep.threads([1]).warmup(0).runs(1).run(options)?.timings[0].median);
-            let taken = (self.series)(n).into_iter().map(once).sum::<Result<f64>>()?;
-            if taken * GROWTH > seconds || n == SIZE.most {
-                return Ok((n, taken));
+    /// The smallest size at which the series, together, keep the most threads busy.
+    fn size_for_all_threads(&self, options: &Options) -> Result<usize> {
+        const SMALLEST: usize = 12;
+        for n in SMALLEST..SIZE.most {
+            let single_runs = (self.series)(n).into_iter().map(|sweep| sweep.threads([1]).warmup(0).runs(1));
+            if forecast(single_runs, options)? >= LEAST_SECONDS_A_THREAD * self.most_threads as f64 {
+                return Ok(n);
             }
-            n += 1;
         }
+        Ok(SIZE.most)
     }
+}
+
+fn forecast(sweeps: impl Iterator<Item = Sweep>, options: &Options) -> Result<f64> {
+    sweeps.map(|sweep| Ok(sweep.forecast(options)?.as_secs_f64())).sum()
 }

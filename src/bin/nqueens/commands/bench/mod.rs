@@ -2,6 +2,7 @@
 
 mod amdahl;
 mod export;
+mod import;
 mod measure;
 mod plot;
 mod report;
@@ -23,8 +24,8 @@ use self::{
     report::{Host, Series},
 };
 use crate::{
-    args::named,
-    output::{Output, is_standard, print, warn_of_extension},
+    args::{TimeLimitFlag, named},
+    output::{Output, check_extension, is_standard, print},
     sizes::{SIZE, THREADS, sizes},
     status::Status,
     terminal::{Reporting, say},
@@ -37,17 +38,18 @@ use crate::{
   nqueens bench 16
   nqueens bench 14 --method backtrack,split --threads 1..4 --runs 3 --format csv
   nqueens bench 13 --depth 1,2,3 --pin --plot scaling.svg
-  nqueens bench 16 --weak=0.02 --threads 2 --runs 1 --trace trace.json")]
+  nqueens bench 16 --weak=0.02 --threads 2 --runs 1 --trace trace.json
+  nqueens bench 14 --format json > a.json && nqueens bench --from a.json --plot a.svg")]
 pub struct BenchArgs {
-    /// Sizes and ranges [default: one that takes about half a minute]
+    /// Sizes and ranges [default: the smallest that keeps the most threads busy]
     #[arg(value_name = "N", allow_negative_numbers = true)]
     sizes: Vec<String>,
     /// Workers to try, as 1,2,4 or 1..16; 1 is always included [default: the powers of two up to all processors]
     #[arg(long, short, value_name = "LIST", allow_negative_numbers = true)]
     threads: Option<String>,
-    /// Timed runs at each thread count [default: 5]
-    #[arg(long, value_name = "R")]
-    runs: Option<usize>,
+    /// Timed runs at each thread count
+    #[arg(long, value_name = "R", default_value_t = 5)]
+    runs: usize,
     /// Untimed runs at each thread count first
     #[arg(long, value_name = "W", default_value_t = 1)]
     warmup: usize,
@@ -73,6 +75,11 @@ pub struct BenchArgs {
     /// Pin each worker to a processor, physical cores before their siblings
     #[arg(long)]
     pin: bool,
+    #[command(flatten)]
+    time_limit: TimeLimitFlag,
+    /// Run nothing, and show the JSON of earlier sweeps together
+    #[arg(long, value_name = "FILE.json", num_args = 1.., conflicts_with_all = MEASURING)]
+    from: Vec<PathBuf>,
     /// A table for each size, a row for each run, or an object for each size and series
     #[arg(long, short, value_enum, default_value = "text")]
     format: Format,
@@ -83,6 +90,10 @@ pub struct BenchArgs {
     #[arg(long, value_name = "FILE.json")]
     trace: Option<PathBuf>,
 }
+
+/// The arguments that only a new sweep can obey.
+const MEASURING: [&str; 11] =
+    ["sizes", "threads", "runs", "warmup", "workload", "method", "kernel", "depth", "weak", "pin", "trace"];
 
 #[derive(ValueEnum, Clone, Copy)]
 enum Format {
@@ -99,61 +110,83 @@ fn parse_seconds(text: &str) -> Result<Duration> {
 
 impl BenchArgs {
     pub fn run(self, reporting: Reporting) -> Result<Status> {
+        if self.from.is_empty() {
+            return self.measure(reporting);
+        }
+        let report = import::read_all(&self.from)?;
+        self.show(&report, self.open_plot()?).map(|()| Status::Done)
+    }
+
+    fn measure(&self, reporting: Reporting) -> Result<Status> {
         let host = Host::detect();
         let experiment = self.experiment(&host)?;
         ensure!(self.plot.is_none() || self.plot != self.trace, "--plot and --trace need a file each");
-        let plot = self.plot.as_deref().map(|path| open(path, "svg")).transpose()?;
+        let plot = self.open_plot()?;
         let trace = self.trace.as_deref().map(|path| open(path, "json")).transpose()?;
-        if let Some(most) = experiment.threads.iter().flatten().max().filter(|&&most| most > host.processors) {
-            say(format_args!("warning: {most} threads are more than the {} processor(s) available", host.processors));
+        if experiment.most_threads > host.processors {
+            let (most, processors) = (experiment.most_threads, host.processors);
+            say(format_args!("warning: {most} threads are more than the {processors} processor(s) available"));
         }
 
-        let watch = Watch::start(Stake::Saving, None);
+        let watch = Watch::start(Stake::Saving, self.time_limit.time_limit);
         let mut results: Vec<Scaling> = Vec::new();
         let measured = experiment.measure(&Options::new().cancel(watch.cancel.clone()), reporting, &mut results);
 
         let report: Vec<Series> = results.iter().map(|scaling| Series::new(scaling, &host)).collect();
-        warnings::about(&report).iter().for_each(|warning| say(format_args!("warning: {warning}")));
-        if let Some(plot) = plot.filter(|_| !report.is_empty()) {
-            plot.commit_text(plot::draw(&report)?)?;
-        }
         if let Some((mut output, (scaling, series))) = trace.zip(results.iter().zip(&report).next_back()) {
             trace::write(&scaling.trace, series, &mut output)?;
             output.commit()?;
         }
-        let is_output_taken = self.plot.iter().chain(&self.trace).any(|path| is_standard(path));
-        if !is_output_taken && (!report.is_empty() || watch.cancel.is_cancelled()) {
-            print(match self.format {
-                Format::Text => table::text(&report),
-                Format::Markdown => table::markdown(&report),
-                Format::Csv => export::csv(&report)?,
-                Format::Json => export::json(&report)?,
-            })?;
+        if !report.is_empty() || watch.cancel.is_cancelled() {
+            self.show(&report, plot)?;
         }
         watch.finish(measured.map(|()| Status::Done), "; only the runs that had finished are shown")
+    }
+
+    fn open_plot(&self) -> Result<Option<Output>> {
+        self.plot.as_deref().map(|path| open(path, "svg")).transpose()
+    }
+
+    fn show(&self, report: &[Series], plot: Option<Output>) -> Result<()> {
+        warnings::about(report).iter().for_each(|warning| say(format_args!("warning: {warning}")));
+        if let Some(plot) = plot.filter(|_| !report.is_empty()) {
+            plot.commit_text(plot::draw(report)?)?;
+        }
+        if self.plot.iter().chain(&self.trace).any(|path| is_standard(path)) {
+            return Ok(());
+        }
+        print(match self.format {
+            Format::Text => table::text(report),
+            Format::Markdown => table::markdown(report),
+            Format::Csv => export::csv(report)?,
+            Format::Json => export::json(report)?,
+        })
     }
 
     fn experiment(&self, host: &Host) -> Result<Experiment<impl Fn(usize) -> Vec<Sweep>>> {
         let sizes = sizes(&self.sizes, SIZE)?.iter().collect();
         let threads = self.threads.as_deref().map(|list| THREADS.list(list)).transpose()?;
-        ensure!(threads.as_ref().is_none_or(|threads| !threads.is_empty()), "--threads names no number of threads");
+        let threads: Option<Vec<usize>> = threads.map(|threads| threads.iter().collect());
+        let most_threads = match &threads {
+            Some(threads) => *threads.iter().max().context("--threads names no number of threads")?,
+            None => host.processors,
+        };
         ensure!(
             self.depth.is_empty() || self.method.iter().any(|&method| method != Method::Split),
             "--depth is for backtracking, not for the split method"
         );
-        Ok(Experiment {
-            sizes,
-            threads: threads.map(|threads| threads.iter().collect()),
-            runs: self.runs,
-            warmup: self.warmup,
-            processors: host.processors,
-            series: |n| self.series(n),
-        })
+        let series = move |n| self.series(threads.iter().cloned().fold(Sweep::new(n), Sweep::threads));
+        Ok(Experiment { sizes, most_threads, series })
     }
 
     /// Every combination of method, depth and kernel. Depths do not apply to the split.
-    fn series(&self, n: usize) -> Vec<Sweep> {
-        let common = Sweep::new(n).workload(self.workload).pin(self.pin).trace(self.trace.is_some());
+    fn series(&self, common: Sweep) -> Vec<Sweep> {
+        let common = common
+            .runs(self.runs)
+            .warmup(self.warmup)
+            .workload(self.workload)
+            .pin(self.pin)
+            .trace(self.trace.is_some());
         let common = self.weak.into_iter().fold(common, Sweep::weak);
         let mut sweeps = Vec::new();
         for &method in &self.method {
@@ -169,6 +202,6 @@ impl BenchArgs {
 }
 
 fn open(path: &Path, extension: &str) -> Result<Output> {
-    warn_of_extension(path, extension);
+    check_extension(path, extension)?;
     Output::open(path)
 }

@@ -1,7 +1,7 @@
 //! The results as plain data. The fields are those of the JSON, in order, so a new one goes last.
 
 use nqueens::{Scaling, Timing};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::amdahl::Amdahl;
 
@@ -21,7 +21,7 @@ impl Host {
 }
 
 /// One size, counted one way, at every thread count.
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Series {
     pub n: usize,
     /// A weak series has none.
@@ -33,26 +33,28 @@ pub struct Series {
     pub results: Vec<Timing>,
     pub depth: Option<usize>,
     pub weak: bool,
+    #[serde(skip_deserializing)]
     pub amdahl: Option<Amdahl>,
     pub pin_failed: bool,
+    /// Where an earlier sweep was read from.
+    #[serde(skip)]
+    pub file: Option<String>,
 }
 
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Machine {
     pub processor: String,
     #[serde(rename = "cores")]
     pub processors: usize,
     pub kernel: String,
-    pub version: &'static str,
+    pub version: String,
     pub physical_cores: Option<usize>,
 }
 
 impl Series {
     pub fn new(scaling: &Scaling, host: &Host) -> Series {
         let weak = scaling.timings[0].share.is_some();
-        // The law is of fixed work on threads that each have a processor.
-        let lawful = scaling.timings.iter().filter(|timing| !weak && timing.threads <= host.processors);
-        Series {
+        let mut series = Series {
             n: scaling.n,
             count: (!weak).then(|| scaling.count.to_string()),
             workload: scaling.workload.to_string(),
@@ -61,22 +63,44 @@ impl Series {
                 processor: host.processor.clone(),
                 processors: host.processors,
                 kernel: scaling.kernel.to_string(),
-                version: env!("CARGO_PKG_VERSION"),
+                version: env!("CARGO_PKG_VERSION").into(),
                 physical_cores: scaling.physical_cores,
             },
             results: scaling.timings.clone(),
             depth: scaling.depth,
             weak,
-            amdahl: Amdahl::fit(&Vec::from_iter(lawful.map(|timing| (timing.threads, timing.median)))),
+            amdahl: None,
             pin_failed: scaling.pin_failed,
-        }
+            file: None,
+        };
+        series.fit_amdahl();
+        series
+    }
+
+    /// The law is of fixed work on threads that each have a processor.
+    pub fn fit_amdahl(&mut self) {
+        let lawful = self.results.iter().filter(|timing| !self.weak && timing.threads <= self.machine.processors);
+        self.amdahl = Amdahl::fit(&Vec::from_iter(lawful.map(|timing| (timing.threads, timing.median))));
+    }
+
+    /// The same for all series that are shown in one table.
+    pub fn table(&self) -> (usize, bool) {
+        (self.n, self.weak)
     }
 
     /// What sets it apart from the others of `all`; nothing, if it is alone.
     pub fn label(&self, all: &[Series]) -> String {
         let traits = |series: &Series| {
-            let depth = series.depth.map(|rows| format!("depth {rows}"));
-            [Some(format!("n={}", series.n)), Some(series.method.clone()), depth, Some(series.machine.kernel.clone())]
+            [
+                Some(format!("n={}", series.n)),
+                Some(series.workload.clone()),
+                series.weak.then(|| "weak".into()),
+                Some(series.method.clone()),
+                series.depth.map(|rows| format!("depth {rows}")),
+                Some(series.machine.kernel.clone()),
+                Some(series.machine.processor.clone()),
+                series.file.clone(),
+            ]
         };
         let differing = traits(self)
             .into_iter()
@@ -101,14 +125,16 @@ pub fn describe(all: &[Series]) -> String {
         part(&all[0]).filter(|_| all.iter().all(|other| part(other) == part(&all[0])))
     };
     let parts = [
-        Some(all[0].workload.clone()),
-        all[0].weak.then(|| "weak scaling".into()),
+        shared(|series| Some(series.workload.clone())),
+        shared(|series| series.weak.then(|| "weak scaling".into())),
         shared(|series| Some(format!("{} method", series.method))),
         shared(|series| series.depth.map(|rows| format!("depth {rows}"))),
         shared(|series| Some(format!("{} kernel", series.machine.kernel))),
     ];
-    let Machine { processor, processors, .. } = &all[0].machine;
-    format!("{}; {processor}, {processors} processor(s)", Vec::from_iter(parts.into_iter().flatten()).join(", "))
+    let machine =
+        shared(|series| Some(format!("{}, {} processor(s)", series.machine.processor, series.machine.processors)));
+    let work = Vec::from_iter(parts.into_iter().flatten()).join(", ");
+    format!("{work}; {}", machine.as_deref().unwrap_or("several machines"))
 }
 
 /// A made-up series for a machine of 16 processors, with this serial fraction.

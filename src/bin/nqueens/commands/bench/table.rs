@@ -89,7 +89,8 @@ impl Sheet {
         let alignment = |column| if self.has_labels && column == 0 { ":--" } else { "--:" }.to_owned();
         let rule: Vec<String> = (0..self.header.len()).map(alignment).collect();
         let lines = [&self.header, &rule].into_iter().chain(&self.rows);
-        let table: String = lines.map(|cells| format!("| {} |\n", cells.join(" | "))).collect();
+        let row = |cells: &[String]| Vec::from_iter(cells.iter().map(|cell| cell.replace('|', "\\|"))).join(" | ");
+        let table: String = lines.map(|cells| format!("| {} |\n", row(cells))).collect();
         let notes: String = self.notes.iter().map(|note| format!("\n{note}\n")).collect();
         format!("{}\n\n{table}{notes}", self.title)
     }
@@ -109,7 +110,7 @@ fn amdahl_note(series: &Series, all: &[Series]) -> Option<String> {
 }
 
 fn sheets(report: &[Series], render: fn(&Sheet) -> String) -> String {
-    Vec::from_iter(report.chunk_by(|a, b| a.n == b.n).map(|all| render(&Sheet::new(all)))).join("\n")
+    Vec::from_iter(report.chunk_by(|a, b| a.table() == b.table()).map(|all| render(&Sheet::new(all)))).join("\n")
 }
 
 pub fn text(report: &[Series]) -> String {

@@ -16,7 +16,7 @@ pub fn about(report: &[Series]) -> Vec<String> {
     if report.iter().any(|series| series.pin_failed) {
         warnings.push("--pin failed: the system refused to pin some workers, and they ran unpinned".into());
     }
-    for all in report.chunk_by(|a, b| a.n == b.n) {
+    for all in report.chunk_by(|a, b| a.table() == b.table()) {
         warnings.extend(all.iter().filter_map(|series| too_few_tasks(series, &series.name(all))));
         warnings.extend(other_load(all).into_iter().chain(noise(all)));
     }
@@ -36,8 +36,10 @@ fn too_few_tasks(series: &Series, name: &str) -> Option<String> {
 
 fn other_load(all: &[Series]) -> Option<String> {
     // More threads than processors take them from each other.
-    let processors = all[0].machine.processors;
-    let (runs, share) = worst(all, |timing| if timing.threads <= processors { timing.preempted } else { 0.0 })?;
+    let preempted = |series: &Series, timing: &Timing| {
+        if timing.threads <= series.machine.processors { timing.preempted } else { 0.0 }
+    };
+    let (runs, share) = worst(all, preempted)?;
     (share > DISTURBED).then(|| {
         let percent = 100.0 * share;
         format!("other load: workers of {runs} had no processor for {percent:.0}% of their time; use an idle machine")
@@ -45,16 +47,16 @@ fn other_load(all: &[Series]) -> Option<String> {
 }
 
 fn noise(all: &[Series]) -> Option<String> {
-    let (runs, spread) = worst(all, |timing| timing.spread)?;
+    let (runs, spread) = worst(all, |_, timing| timing.spread)?;
     (spread > NOISY)
         .then(|| format!("noisy: runs of {runs} differ by {:.0}%; use a larger N or an idle machine", 100.0 * spread))
 }
 
 /// Names the runs with the greatest value, and gives it.
-fn worst(all: &[Series], value: impl Fn(&Timing) -> f64) -> Option<(String, f64)> {
+fn worst(all: &[Series], value: impl Fn(&Series, &Timing) -> f64) -> Option<(String, f64)> {
     let timings = all.iter().flat_map(|series| series.results.iter().map(move |timing| (series, timing)));
-    let (series, timing) = timings.max_by(|(_, a), (_, b)| value(a).total_cmp(&value(b)))?;
-    Some((format!("{} on {} thread(s)", series.name(all), timing.threads), value(timing)))
+    let (series, timing) = timings.max_by(|a, b| value(a.0, a.1).total_cmp(&value(b.0, b.1)))?;
+    Some((format!("{} on {} thread(s)", series.name(all), timing.threads), value(series, timing)))
 }
 
 #[cfg(test)]

@@ -38,10 +38,11 @@ const CORES: Dashes = (2, 4);
 pub fn draw(report: &[Series]) -> Result<String> {
     let most_threads =
         report.iter().flat_map(|series| &series.results).map(|timing| timing.threads).fold(2, usize::max);
-    let cores = report[0].machine.physical_cores.filter(|&cores| cores <= most_threads);
+    let all_have = |cores: usize| report.iter().all(|series| series.machine.physical_cores == Some(cores));
+    let cores = report[0].machine.physical_cores.filter(|&cores| cores <= most_threads && all_have(cores));
     let figure = Figure { report, most_threads: most_threads as f64, cores };
     // Speed-ups do not say which series is the faster.
-    let panels = if report.len() > 1 && !report[0].weak { &PANELS[..] } else { &PANELS[..2] };
+    let panels = if report.len() > 1 && report.iter().all(|series| !series.weak) { &PANELS[..] } else { &PANELS[..2] };
     let width = PANEL_WIDTH * panels.len() as u32;
     let legend = Legend::new(&figure, width);
     let mut svg = String::new();
@@ -65,7 +66,7 @@ pub fn draw(report: &[Series]) -> Result<String> {
 struct Figure<'a> {
     report: &'a [Series],
     most_threads: f64,
-    /// The physical cores, where the thread axis reaches them.
+    /// The physical cores, where all series have as many and the thread axis reaches them.
     cores: Option<usize>,
 }
 
