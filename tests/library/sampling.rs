@@ -89,6 +89,45 @@ fn tiny_full_and_impossible_boards_are_served_by_every_method() {
     }
 }
 
+fn is_refused_but_for_the_walk(puzzle: &Board) -> bool {
+    let sample = Sample::new(puzzle.clone()).seed(1);
+    assert_solves(&boards(&sample.clone().method(SampleMethod::Walk), &Options::new())[0], puzzle);
+    matches!(sample.stream(&Options::new()), Err(Error::Unfair(_)))
+}
+
+#[test]
+fn auto_walks_only_where_every_row_and_column_has_room() {
+    assert!(!is_refused_but_for_the_walk(&nearly_filled(200, 100)));
+    assert!(is_refused_but_for_the_walk(&nearly_filled(200, 35)));
+    let without = |squares: Vec<(u32, u32)>| {
+        squares.into_iter().fold(empty(40), |board, (row, column)| board.with_block(Square { row, column }).unwrap())
+    };
+    assert!(is_refused_but_for_the_walk(&without((7..40).map(|column| (20, column)).collect())));
+    assert!(is_refused_but_for_the_walk(&without((7..40).map(|row| (row, 20)).collect())));
+}
+
+/// The first twelve rows need the twelve columns that they have, which leaves row 30 only two of its fourteen squares.
+#[test]
+fn squares_that_no_solution_uses_are_no_room() {
+    let is_open = |row: u32, column: u32| match row {
+        0..12 => column % 5 == 0,
+        30 => column % 5 == 0 || column == 21 || column == 42,
+        _ => true,
+    };
+    let squares = (0..60).flat_map(|row| (0..60).map(move |column| Square { row, column }));
+    let blocked = squares.filter(|square| !is_open(square.row, square.column));
+    assert!(is_refused_but_for_the_walk(&blocked.fold(empty(60), |board, square| board.with_block(square).unwrap())));
+}
+
+/// Half of its solutions lie on an island that walks hardly ever reach.
+#[test]
+#[ignore = "needs NQUEENS_DATA"]
+fn shared_data_has_islands_that_auto_refuses() {
+    let folder = std::env::var("NQUEENS_DATA").expect("NQUEENS_DATA must name the folder of data");
+    let puzzle: Board = std::fs::read_to_string(format!("{folder}/inputs/islands.txt")).unwrap().parse().unwrap();
+    assert!(matches!(Sample::new(puzzle).count(250).stream(&Options::new()), Err(Error::Unfair(_))));
+}
+
 #[test]
 fn a_cancelled_sample_ends_in_an_error() {
     for board in [empty(8), empty(15), empty(10_000)] {

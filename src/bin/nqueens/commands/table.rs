@@ -16,17 +16,6 @@ pub enum TableFormat {
     Json,
 }
 
-impl TableFormat {
-    pub fn extension(self) -> &'static str {
-        match self {
-            TableFormat::Text => "txt",
-            TableFormat::Csv => "csv",
-            TableFormat::Jsonl => "jsonl",
-            TableFormat::Json => "json",
-        }
-    }
-}
-
 /// A field that CSV writes otherwise than JSON.
 #[derive(Serialize)]
 #[serde(untagged)]
