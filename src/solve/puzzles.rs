@@ -100,15 +100,13 @@ impl PuzzleSet {
         if let Some(clues) = self.clues.filter(|&clues| clues > n) {
             return Err(Error::Invalid(format!("a puzzle of size {n} cannot have {clues} clues; give 0 to {n}")));
         }
-        let sample = self.seed.into_iter().fold(Sample::new(empty).count(self.count), Sample::seed);
+        let sample = self.seed.into_iter().fold(Sample::new(empty).count(self.count).skip(self.skip), Sample::seed);
         let Some(solutions) = sample.stream(&options.without_progress())? else { return Ok(None) };
         let seed = solutions.seed();
-        let made = Batch::new((self.skip..self.count).zip(solutions.skip(self.skip as usize))).stream(
-            options,
-            move |(index, solution), options| {
+        let made =
+            Batch::new((self.skip..self.count).zip(solutions)).stream(options, move |(index, solution), options| {
                 self.make(solution?, &frozen::order_of_removal(seed, index, n), &options.cancel)
-            },
-        )?;
+            })?;
         Ok(Some(Puzzles {
             set: self,
             seed,

@@ -7,6 +7,7 @@ mod guest;
 mod ledgers;
 mod listing;
 mod notations;
+mod puzzles;
 mod reader;
 mod sample_fairness;
 mod sampling;

@@ -11,6 +11,7 @@ mod docs;
 mod interruptions;
 mod ledgers;
 mod list;
+mod puzzle;
 mod reading;
 mod sample;
 mod shared_data;

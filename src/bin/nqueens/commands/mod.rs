@@ -11,6 +11,7 @@ mod estimate;
 mod find;
 mod list;
 mod merge;
+mod puzzle;
 mod rank;
 mod sample;
 mod shell;
@@ -52,6 +53,7 @@ enum Command {
     Rank(rank::RankArgs),
     Find(find::FindArgs),
     Sample(sample::SampleArgs),
+    Puzzle(puzzle::PuzzleArgs),
     Check(check::CheckArgs),
     Estimate(estimate::EstimateArgs),
     Status(status::StatusArgs),
@@ -83,6 +85,7 @@ impl Cli {
             Command::Rank(args) => args.run(self.reporting),
             Command::Find(args) => args.run(self.reporting),
             Command::Sample(args) => args.run(self.reporting),
+            Command::Puzzle(args) => args.run(self.reporting),
             Command::Check(args) => args.run(self.reporting),
             Command::Estimate(args) => args.run(self.reporting),
             Command::Status(args) => args.run(self.reporting),
