@@ -16,7 +16,13 @@ fn seeds_give_the_boards_that_they_always_gave() {
     fs::write(shell.path("blocked.txt"), blocked_grid()).unwrap();
     for line in vectors.lines().skip(1) {
         let [arguments, method, digest] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
-        let ran = shell.run(&format!("nqueens sample {arguments} --format columns")).exits(0);
+        let mut sample = format!("nqueens sample {arguments} --format columns");
+        // These have too little room for `auto` to walk.
+        if ["open-28.txt", "blocked.txt"].iter().any(|puzzle| arguments.contains(puzzle)) {
+            shell.run(&sample).fails(2, "--method walk");
+            sample += " --method walk";
+        }
+        let ran = shell.run(&sample).exits(0);
         let found: String = Sha256::digest(&ran.out).iter().take(8).map(|byte| format!("{byte:02x}")).collect();
         assert_eq!(found, digest, "{arguments}");
         assert_eq!(ran.err.contains("uniform only in the limit"), method == "walk", "{arguments}");

@@ -12,7 +12,13 @@ use std::{
 
 use nqueens::Cancel;
 
-use crate::{outbox, output::Pipe, signals, status::Status, terminal::say};
+use crate::{
+    outbox,
+    output::{Pipe, is_output_closed},
+    signals,
+    status::Status,
+    terminal::say,
+};
 
 const TICK: Duration = Duration::from_millis(20);
 
@@ -111,18 +117,4 @@ impl Watch {
             result => result,
         }
     }
-}
-
-#[cfg(unix)]
-fn is_output_closed() -> bool {
-    use rustix::event::{PollFd, PollFlags, Timespec, poll};
-    let stdout = std::io::stdout();
-    let mut polled = [PollFd::new(&stdout, PollFlags::empty())];
-    poll(&mut polled, Some(&Timespec::default())).is_ok()
-        && polled[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
-}
-
-#[cfg(not(unix))]
-fn is_output_closed() -> bool {
-    false
 }

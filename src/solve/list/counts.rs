@@ -151,7 +151,7 @@ impl Counts {
         let count = Count::new(Board::from_squares(n as usize, Vec::new(), blocked.collect()));
         let outer = options.clone();
         let options = options.clone().on_progress(move |progress| stage.report(progress.done, &outer));
-        Ok(count.unique(branch.is_unique()).run(&options)?.total.expect("only a shard has no total"))
+        count.unique(branch.is_unique()).total(&options)
     }
 }
 

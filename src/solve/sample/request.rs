@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     base::Error,
-    board::{Board, BoardWriter, Format, Solution, Unseekable, Written},
+    board::{Board, BoardWriter, Format, Solution, Unseekable},
     run::Options,
     solve::boards::{self, Boards, Resumable, Solutions, Supply},
 };
@@ -98,13 +98,7 @@ impl Sample {
     /// # Ok::<(), nqueens::Error>(())
     /// ```
     pub fn write(&self, format: Format, output: impl Write, options: &Options) -> Result<Option<u64>, Error> {
-        self.save(format, Unseekable(output), options)?.map(Written::all_boards).transpose()
-    }
-
-    /// Like [`write`](Sample::write), but a cancellation is no error. The output then ends on a whole board, and is
-    /// closed as by [`List::save`](crate::List::save).
-    pub fn save(&self, format: Format, output: impl Write + Seek, options: &Options) -> Result<Option<Written>, Error> {
-        self.write_to(BoardWriter::new(format, self.board.size(), output)?, options)
+        self.write_to(BoardWriter::new(format, self.board.size(), Unseekable(output))?, options)
     }
 
     /// Writes what is missing from an output that this same sample, with its seed, was begun in, as
@@ -112,7 +106,7 @@ impl Sample {
     pub fn resume(&self, format: Format, output: &mut impl Resumable, options: &Options) -> Result<Option<u64>, Error> {
         let writer = boards::resume(format, self.board.size(), output)?;
         let rest = self.clone().skip(self.skip.saturating_add(writer.written().boards));
-        rest.write_to(writer, options)?.map(Written::all_boards).transpose()
+        rest.write_to(writer, options)
     }
 
     /// Refuses, without any work, a size that is past the limit of the method or of the format.
@@ -121,11 +115,7 @@ impl Sample {
         format.map_or(Ok(()), |format| format.check_size(self.board.size()))
     }
 
-    fn write_to(
-        &self,
-        mut writer: BoardWriter<impl Write + Seek>,
-        options: &Options,
-    ) -> Result<Option<Written>, Error> {
+    fn write_to(&self, mut writer: BoardWriter<impl Write + Seek>, options: &Options) -> Result<Option<u64>, Error> {
         let (draws, format) = (self.checked_draws(options)?, writer.format);
         let Some(started) = Drawing::start(&self.board, draws, Some(format), options).transpose() else {
             return Ok(None);
@@ -138,7 +128,7 @@ impl Sample {
             }
             Ok(())
         });
-        writer.close(result).map(Some)
+        writer.close(result)?.all_boards().map(Some)
     }
 
     fn checked_draws(&self, options: &Options) -> Result<Draws, Error> {

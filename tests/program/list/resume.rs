@@ -70,7 +70,7 @@ fn a_stopped_file_is_valid_in_its_format() {
     for _ in 0..2 {
         let before = saved(&shell);
         shell.signal("list 24 --threads 1 --format json -o f", "TERM", || saved(&shell) > before).exits(143);
-        shell.run("nqueens list 24 --threads 1 --format json -o f --time-limit 0").exits(3);
+        shell.run("nqueens list 24 --threads 1 --format json -o f --time-limit 0").fails(3, "give it more time");
         assert_eq!(shell.run("cat f.partial").json().as_array().unwrap().len() as u64, saved(&shell));
     }
     shell.run("rm f.partial").exits(0);

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use nqueens::{Board, Format};
 
-use super::{Notation, TimeLimitFlag};
+use super::{flags::TimeLimitFlag, puzzle::Notation};
 use crate::{
     output::{Delivery, Request, choose_format, format_name},
     watch::Stake,

@@ -106,8 +106,9 @@ impl Delivery {
         work: impl FnOnce(&mut Delivery, &Options) -> Result<Status>,
         describe_stop: impl FnOnce(&Written) -> String,
     ) -> Result<Status> {
-        if let (Some(partial), records @ 1..) = (&self.partial, self.records()) {
-            say(format_args!("note: {} has the first {records}; going on from there", partial.path.display()));
+        let earlier = self.records();
+        if let Some(partial) = self.kept() {
+            say(format_args!("note: {} has the first {earlier}; going on from there", partial.path.display()));
         }
         let (options, reporter) = reporting.beside_results(self.is_terminal()).attach(options, label);
         let result = work(&mut self, &options);
@@ -116,7 +117,7 @@ impl Delivery {
             Ok(Status::Done) => self.finish(),
             Err(error) if matches!(error.downcast_ref(), Some(Error::Cancelled)) => {
                 let stop = describe_stop(&self.written);
-                self.stop(&stop)
+                self.stop(&stop, earlier)
             }
             Err(error) => {
                 // The first error is the one to tell of. If these fail too, the earlier record still holds.
@@ -138,14 +139,15 @@ impl Delivery {
         Ok(Status::Done)
     }
 
-    fn stop(&mut self, description: &str) -> Result<Status> {
+    fn stop(&mut self, description: &str, earlier: u64) -> Result<Status> {
+        let advice = if self.records() == earlier { ", and give it more time: this run added nothing" } else { "" };
         let is_header_wrong =
             self.request.get("format") == Some("npy") && self.records() > 0 && self.stream_position().is_err();
         let failure = self.output.failure.clone();
         let sequel = match self.kept() {
             Some(partial) => {
                 partial.save().context(failure)?;
-                format!(" to {}\nto go on, run the same command", partial.path.display())
+                format!(" to {}\nto go on, run the same command{advice}", partial.path.display())
             }
             None if is_header_wrong => "\nthe header promises more boards than were written".into(),
             None => String::new(),

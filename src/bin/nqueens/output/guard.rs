@@ -44,7 +44,7 @@ pub(super) fn allow_output(path: &Path) -> io::Result<()> {
     opened().outputs.push(path.into());
     let cause = if opened().inputs.iter().any(|input| is_same_file(input, path)) {
         "an input of this command"
-    } else if is_ledger(path) {
+    } else if nqueens::is_ledger(path) {
         "a ledger"
     } else if file.permissions().readonly() {
         "read-only"
@@ -59,9 +59,4 @@ fn is_same_file(input: &Path, output: &Path) -> bool {
     let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok())?;
     let input = if is_standard(input) { Handle::stdin().ok() } else { handle(input) };
     input.is_some() && input == handle(output)
-}
-
-fn is_ledger(path: &Path) -> bool {
-    let mut start = [0; 15];
-    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && &start == b"nqueens-ledger "
 }

@@ -13,4 +13,4 @@ pub use extension::{check_extension, choose_format, format_name, warn_of_extensi
 pub use guard::{input_name, is_standard, open_input};
 pub use record::Request;
 pub use sink::{Output, print};
-pub use system::Pipe;
+pub use system::{Pipe, is_output_closed};

@@ -2,6 +2,8 @@
 
 use std::{fs::File, io};
 
+pub use platform::{can_write_over, is_output_closed};
+
 /// A pipe of the usual 64 KiB would have the writer and the reader wake each other all the time.
 const WORKING_PIPE: usize = 256 << 10;
 /// The most that Linux allows by default. The difference holds what the library writes at once, and the closing.
@@ -15,7 +17,7 @@ pub struct Pipe {
 
 impl Pipe {
     pub fn widen(output: &File) -> Option<Pipe> {
-        let pipe = Pipe { file: output.try_clone().ok()?, is_socket: widen_socket(output) };
+        let pipe = Pipe { file: output.try_clone().ok()?, is_socket: platform::widen_socket(output, STOPPING_PIPE) };
         pipe.resize(WORKING_PIPE);
         Some(pipe)
     }
@@ -28,7 +30,7 @@ impl Pipe {
     /// Nothing wakes a write that waits on a socket, so none must begin until this is false. Linux then has a third of
     /// the socket's buffer free, which holds what the library writes at once. It waits a moment before it says yes.
     pub fn is_full_socket(&self) -> bool {
-        self.is_socket && !becomes_writable(&self.file)
+        self.is_socket && !platform::becomes_writable(&self.file)
     }
 
     /// Where it fails, as on what is no pipe, only the benefit is lost.
@@ -41,29 +43,6 @@ impl Pipe {
     fn resize(&self, _: usize) {}
 }
 
-/// Says whether it is one. By default Linux grants 416 KiB.
-#[cfg(unix)]
-fn widen_socket(file: &File) -> bool {
-    rustix::net::sockopt::set_socket_send_buffer_size(file, STOPPING_PIPE).is_ok()
-}
-
-#[cfg(unix)]
-fn becomes_writable(file: &File) -> bool {
-    use rustix::event::{PollFd, PollFlags, Timespec, poll};
-    let moment = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
-    poll(&mut [PollFd::new(file, PollFlags::OUT)], Some(&moment)) == Ok(1)
-}
-
-#[cfg(not(unix))]
-fn widen_socket(_: &File) -> bool {
-    false
-}
-
-#[cfg(not(unix))]
-fn becomes_writable(_: &File) -> bool {
-    true
-}
-
 /// Standard output without its buffer, which would search all boards for line ends.
 pub fn standard_output() -> io::Result<File> {
     #[cfg(unix)]
@@ -73,14 +52,54 @@ pub fn standard_output() -> io::Result<File> {
     handle.map(File::from)
 }
 
-/// Whether what is written after a seek is sure to land there. In append mode it does not.
 #[cfg(unix)]
-pub fn can_write_over(file: &File) -> bool {
-    use rustix::fs::{OFlags, fcntl_getfl};
-    fcntl_getfl(file).is_ok_and(|flags| !flags.contains(OFlags::APPEND))
+mod platform {
+    use std::{fs::File, io};
+
+    use rustix::{
+        event::{PollFd, PollFlags, Timespec, poll},
+        fs::{OFlags, fcntl_getfl},
+    };
+
+    /// Says whether it is one. By default Linux grants 416 KiB.
+    pub fn widen_socket(file: &File, bytes: usize) -> bool {
+        rustix::net::sockopt::set_socket_send_buffer_size(file, bytes).is_ok()
+    }
+
+    pub fn becomes_writable(file: &File) -> bool {
+        poll(&mut [PollFd::new(file, PollFlags::OUT)], Some(&Timespec { tv_sec: 0, tv_nsec: 20_000_000 })) == Ok(1)
+    }
+
+    pub fn is_output_closed() -> bool {
+        let stdout = io::stdout();
+        let mut polled = [PollFd::new(&stdout, PollFlags::empty())];
+        let closed = PollFlags::ERR | PollFlags::HUP;
+        poll(&mut polled, Some(&Timespec::default())).is_ok() && polled[0].revents().intersects(closed)
+    }
+
+    /// Whether what is written after a seek is sure to land there. In append mode it does not.
+    pub fn can_write_over(file: &File) -> bool {
+        fcntl_getfl(file).is_ok_and(|flags| !flags.contains(OFlags::APPEND))
+    }
 }
 
 #[cfg(not(unix))]
-pub fn can_write_over(_: &File) -> bool {
-    false
+mod platform {
+    use std::fs::File;
+
+    pub fn widen_socket(_: &File, _: usize) -> bool {
+        false
+    }
+
+    pub fn becomes_writable(_: &File) -> bool {
+        true
+    }
+
+    pub fn is_output_closed() -> bool {
+        false
+    }
+
+    pub fn can_write_over(_: &File) -> bool {
+        false
+    }
 }
