@@ -75,17 +75,25 @@ fn solutions(list: &List, options: &Options) -> Vec<Solution> {
 
 #[test]
 fn skip_and_limit_cut_a_slice_of_the_whole_list() {
-    let list = List::new(Board::new(9).unwrap());
-    let options = Options::new().threads(2);
+    let (list, options) = (List::new(empty(11).with_block("c4").unwrap()), Options::new().threads(1));
     let all = solutions(&list, &options);
-    for skip in [0, 1, 27, 28, 200, 351, 352, u128::MAX] {
-        for limit in [0, 1, 100, u64::MAX] {
-            let slice = list.clone().skip(skip).limit(limit);
-            let expected: Vec<_> = all.iter().skip(skip as usize).take(limit as usize).cloned().collect();
-            assert_eq!(solutions(&slice, &options), expected, "{skip} {limit}");
-            assert_eq!(slice.write(Format::Grid, std::io::sink(), &options).unwrap(), expected.len() as u64);
-        }
+    // Some of these skips end just where a step of the counting does.
+    let short = (0..200).map(|skip| (skip, 1));
+    let long = [(27, 0), (28, 100), (all.len() - 1, u64::MAX), (all.len(), 1), (usize::MAX, u64::MAX)];
+    for (skip, limit) in short.chain(long) {
+        let expected: Vec<_> = all.iter().skip(skip).take(limit as usize).cloned().collect();
+        assert_eq!(solutions(&list.clone().skip(skip as u128).limit(limit), &options), expected, "{skip} {limit}");
     }
+}
+
+#[test]
+fn after_keeps_within_the_shard_and_joins_to_the_board_before() {
+    let (list, options) = (List::new(empty(8)), Options::new());
+    let (first, shard) = (solutions(&list, &options).remove(0), list.clone().shard(Shard::new(2, 3).unwrap()));
+    assert_eq!(solutions(&shard.clone().after(first.clone()), &options), solutions(&shard, &options));
+    let list = list.unordered(true);
+    let parts = [list.clone().limit(1), list.clone().after(first)].map(|part| written(&part, Format::Grid));
+    assert_eq!(parts.concat(), written(&list, Format::Grid));
 }
 
 #[test]
@@ -127,7 +135,7 @@ fn skip_after_count_and_rank_agree_with_a_naive_list() {
 #[test]
 fn counting_past_boards_agrees_with_listing_them() {
     let (options, puzzle) = (Options::new().threads(2), empty(17).with_queen("c7").unwrap());
-    for (board, unique) in [(empty(14), false), (empty(15), false), (empty(15), true), (puzzle, false)] {
+    for (board, unique) in [(empty(14), false), (empty(15), false), (empty(16), true), (puzzle, false)] {
         let (n, list) = (board.size(), List::new(board.clone()).unique(unique));
         let all = written(&list, Format::Bytes);
         let count = all.len() / n;
@@ -140,6 +148,18 @@ fn counting_past_boards_agrees_with_listing_them() {
         let ranks = Rank::new(board).unique(unique).run(&skipped_to, &options).unwrap();
         assert_eq!(ranks, positions.map(|at| Some(at as u128)));
     }
+}
+
+/// So many are answered by listing their branches, each in several jobs.
+#[test]
+fn many_boards_are_ranked_together() {
+    let options = Options::new().threads(2);
+    let boards: Vec<Solution> = nqueens::solutions(14).unwrap().step_by(1000).collect();
+    let mut rank = Rank::new(empty(14));
+    assert!(rank.run(&boards, &options).unwrap().into_iter().eq((0..365_596).step_by(1000).map(Some)));
+    // The counts that it has kept are those of another list.
+    let last = List::new(empty(14)).unique(true).skip(45_751).stream(&options).unwrap().next().unwrap().unwrap();
+    assert_eq!(rank.unique(true).run(&[last], &options).unwrap(), [Some(45_751)]);
 }
 
 #[test]

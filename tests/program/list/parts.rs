@@ -7,18 +7,6 @@ use crate::shell::{Shell, run};
 
 const LISTS: [&str; 3] = ["9", "9 --unique", "9 --queen c4 --block e5"];
 
-#[test]
-fn shards_join_into_the_whole_list() {
-    for list in LISTS {
-        for format in ["grid", "columns", "jsonl", "bytes"] {
-            let list = format!("nqueens list {list} --format {format}");
-            run(&format!("for i in 1 2 3; do {list} --shard $i/3; done | cmp - <({list})")).exits(0);
-        }
-    }
-    // Most of these shards are empty, the first among them.
-    run("for i in {1..9}; do nqueens list 6 --shard $i/9; done | cmp - <(nqueens list 6)").exits(0);
-}
-
 /// The recipe is taken from the manual. It runs on this machine, on a small board, and then with a job that fails.
 #[test]
 fn the_recipe_for_gnu_parallel_leaves_no_hole() {

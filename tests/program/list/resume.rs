@@ -5,8 +5,8 @@ use std::fs;
 use super::numpy_array;
 use crate::shell::{Ran, Shell};
 
-/// Never ends.
-const ENDLESS: &str = "list 24 --threads 1 --format columns --output f";
+/// Only a test that fails comes to the time limit.
+const ENDLESS: &str = "list 24 --threads 1 --format columns --output f --time-limit 60";
 
 fn length(shell: &Shell, name: &str) -> u64 {
     fs::metadata(shell.path(name)).map_or(0, |file| file.len())
@@ -58,7 +58,8 @@ fn signals_kills_and_time_limits_keep_what_was_saved() {
         shell.signal(ENDLESS, signal, || saved(&shell) > before && is_held()).exits(status);
         assert!(saved(&shell) > before);
     }
-    let stopped = shell.run(&format!("nqueens {ENDLESS} --time-limit 0.3")).fails(3, "to go on, run the same command");
+    let stopped =
+        shell.run(&format!("nqueens {}", ENDLESS.replace("60", "0.3"))).fails(3, "to go on, run the same command");
     let boards = saved(&shell);
     stopped.says(&format!(" {boards} boards were written to f.partial"));
     shell.run(&format!("nqueens list 24 --format columns --limit {boards} | cmp - f.partial && ! test -e f")).exits(0);
