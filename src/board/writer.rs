@@ -118,9 +118,9 @@ impl<W: Write + Seek> BoardWriter<W> {
         (self.on_boards)(&mut self.output, text, &self.written)
     }
 
-    /// Makes a valid file of work that came to its end or was cancelled, as its `result` tells.
-    pub fn close(mut self, result: Result<(), Error>) -> Result<Written, Error> {
-        self.written.is_complete = match result {
+    /// Lets `write` open it and write the boards. Even if that is cancelled, the output is then closed as a valid file.
+    pub fn fill(mut self, write: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<Written, Error> {
+        self.written.is_complete = match write(&mut self) {
             Err(Error::Cancelled) => false,
             result => result.map(|()| true)?,
         };

@@ -60,7 +60,6 @@ pub struct Ordered<T> {
     workers: Workers,
     delivered: usize,
     track: Track,
-    pub busy: Vec<Duration>,
 }
 
 enum Workers {
@@ -124,7 +123,7 @@ impl<T: Send + 'static> Ordered<T> {
             Workers::Own { _pool: None }
         };
         let track = Track::new(options.timeline.clone());
-        Ok(Ordered { slots, ended: false, cancel, workers, delivered: 0, track, busy: vec![Duration::ZERO; threads] })
+        Ok(Ordered { slots, ended: false, cancel, workers, delivered: 0, track })
     }
 
     /// A panic in a job, or in the making of one, goes on from here.
@@ -141,7 +140,6 @@ impl<T: Send + 'static> Ordered<T> {
             guest.call_helpers();
         }
         let Delivery { result, worker, start, length } = self.receive(&slot)?;
-        self.busy[worker] += length;
         self.track.add(worker, Activity::Task(self.delivered), start, length);
         self.delivered += 1;
         Ok(Some(result.unwrap_or_else(|panic| resume_unwind(panic))))

@@ -42,11 +42,6 @@ impl Listing {
         Ok(Listing { stretch, format, options: options.clone(), results, delivered: 0, began, due: began, done: 0.0 })
     }
 
-    /// How long each worker was busy.
-    pub fn into_busy_times(self) -> Vec<Duration> {
-        self.results.map_or_else(Vec::new, |mut results| std::mem::take(&mut results.busy))
-    }
-
     fn results(&mut self) -> Result<&mut Ordered<(Boards<u8>, Place)>, Error> {
         match &mut self.results {
             Some(results) => Ok(results),

@@ -1,9 +1,6 @@
 //! The forms in which a list is handed over.
 
-use std::{
-    io::{Seek, Write},
-    time::Duration,
-};
+use std::io::{Seek, Write};
 
 use super::{
     listing::{self, Listing},
@@ -80,29 +77,14 @@ impl List {
     /// # Ok::<(), nqueens::Error>(())
     /// ```
     pub fn save(&self, format: Format, output: impl Write + Seek, options: &Options) -> Result<Written, Error> {
-        let mut writer = BoardWriter::new(format, self.board.size(), output)?;
-        let result = self.write_boards(&mut writer, options);
-        writer.close(result.map(drop))
+        BoardWriter::new(format, self.board.size(), output)?.fill(|writer| self.write_boards(writer, options))
     }
 
     /// Writes what is missing from an output that this same list, in this format, was begun in. It ends with the bytes
     /// of one whole [`save`](List::save), and is closed in the same way before [`Error::Cancelled`] is returned.
     pub fn resume(&self, format: Format, output: &mut impl Resumable, options: &Options) -> Result<u64, Error> {
-        let mut writer = boards::resume(format, self.board.size(), output)?;
-        let result = self.rest(writer.written()).write_boards(&mut writer, options);
-        writer.close(result.map(drop))?.all_boards()
-    }
-
-    /// Also returns how long each worker was busy.
-    pub(crate) fn write_timed(
-        &self,
-        format: Format,
-        output: impl Write,
-        options: &Options,
-    ) -> Result<(u64, Vec<Duration>), Error> {
-        let mut writer = BoardWriter::new(format, self.board.size(), Unseekable(output))?;
-        let busy = self.write_boards(&mut writer, options)?.into_busy_times();
-        Ok((writer.close(Ok(()))?.boards, busy))
+        let writer = boards::resume(format, self.board.size(), output)?;
+        writer.fill(|writer| self.rest(writer.written()).write_boards(writer, options))?.all_boards()
     }
 
     fn start(&self, options: &Options) -> Result<Listing, Error> {
@@ -111,7 +93,7 @@ impl List {
         Ok(listing)
     }
 
-    fn write_boards(&self, writer: &mut BoardWriter<impl Write + Seek>, options: &Options) -> Result<Listing, Error> {
+    fn write_boards(&self, writer: &mut BoardWriter<impl Write + Seek>, options: &Options) -> Result<(), Error> {
         let mut stretch = self.stretch()?;
         options.note_contradiction(&self.board);
         let earlier = Stretch { span: Place::START..stretch.span.start, ..stretch.clone() };
@@ -130,7 +112,7 @@ impl List {
             Some(counted) => {
                 Err(Error::Mismatch(format!("WRONG LIST: {counted} boards were counted, but {listed} listed")))
             }
-            None => Ok(listing),
+            None => Ok(()),
         }
     }
 }

@@ -115,12 +115,13 @@ impl Sample {
         format.map_or(Ok(()), |format| format.check_size(self.board.size()))
     }
 
-    fn write_to(&self, mut writer: BoardWriter<impl Write + Seek>, options: &Options) -> Result<Option<u64>, Error> {
+    fn write_to(&self, writer: BoardWriter<impl Write + Seek>, options: &Options) -> Result<Option<u64>, Error> {
         let (draws, format) = (self.checked_draws(options)?, writer.format);
         let Some(started) = Drawing::start(&self.board, draws, Some(format), options).transpose() else {
             return Ok(None);
         };
-        let result = started.and_then(|mut drawing| {
+        let written = writer.fill(|writer| {
+            let mut drawing = started?;
             writer.open((draws.count - draws.first).into())?;
             while let Some(Boards { columns, text }) = drawing.next()? {
                 let text = text.unwrap_or_else(|| text_of(&columns, self.board.size(), format));
@@ -128,7 +129,7 @@ impl Sample {
             }
             Ok(())
         });
-        writer.close(result)?.all_boards().map(Some)
+        written?.all_boards().map(Some)
     }
 
     fn checked_draws(&self, options: &Options) -> Result<Draws, Error> {
