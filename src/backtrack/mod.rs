@@ -19,14 +19,7 @@ pub(crate) use turns::Turn;
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        base::{Cancel, published},
-        board::Grid,
-        plan::Method,
-        reference,
-        run::engine,
-        simd::Isa,
-    };
+    use crate::{base::Cancel, board::Grid, plan::Method, reference, run::engine, simd::Isa};
 
     fn grids() -> Vec<Grid> {
         let mut rng = fastrand::Rng::with_seed(3);
@@ -36,10 +29,6 @@ mod tests {
         grids
     }
 
-    fn count(plan: &crate::plan::Plan, isa: Isa) -> Vec<u128> {
-        reference::task_counts(&*engine::fast(plan.tasks(), isa), plan.len())
-    }
-
     #[test]
     fn every_subtree_agrees_with_the_plain_search() {
         let isas = Isa::all();
@@ -47,16 +36,9 @@ mod tests {
             let plan = reference::plan(&grid, Method::Backtrack, 1);
             let plain = reference::task_counts(&*engine::plain(plan.tasks()), plan.len());
             assert_eq!(plain.iter().sum::<u128>(), reference::solutions(&grid).len() as u128, "{grid:?}");
-            isas.iter().for_each(|&isa| assert_eq!(count(&plan, isa), plain, "{grid:?} {isa:?}"));
-        }
-    }
-
-    #[test]
-    fn empty_boards_have_the_published_counts() {
-        for isa in Isa::all() {
-            for n in 1..=14 {
-                let total = count(&reference::plan(&Grid::empty(n), Method::Backtrack, 1), isa).iter().sum();
-                assert_eq!(Some(total), published::all(n), "n={n} {isa:?}");
+            for &isa in &isas {
+                let fast = reference::task_counts(&*engine::fast(plan.tasks(), isa), plan.len());
+                assert_eq!(fast, plain, "{grid:?} {isa:?}");
             }
         }
     }

@@ -42,10 +42,10 @@ pub(super) struct Counts {
 
 /// The share of some work's progress that one step of it has.
 #[derive(Clone, Copy)]
-pub(super) struct Stage {
+pub(crate) struct Stage {
     pub began: Instant,
-    pub from: f64,
-    pub to: f64,
+    from: f64,
+    to: f64,
 }
 
 impl Stage {
@@ -73,6 +73,12 @@ impl Stage {
 
     pub fn report(self, done: f64, options: &Options) {
         options.report(&Progress::new(self.at(done), 0.0, self.began.elapsed()));
+    }
+
+    /// For work that reports its own progress, from 0 to 1.
+    pub fn options(self, options: &Options) -> Options {
+        let whole = options.clone();
+        options.clone().on_progress(move |progress| self.report(progress.done, &whole))
     }
 }
 
@@ -149,9 +155,7 @@ impl Counts {
         let squares = (0..n).flat_map(|row| (0..n).map(move |column| Square { row, column }));
         let blocked = squares.filter(|square| branch.rows()[square.row as usize] >> square.column & 1 == 0);
         let count = Count::new(Board::from_squares(n as usize, Vec::new(), blocked.collect()));
-        let outer = options.clone();
-        let options = options.clone().on_progress(move |progress| stage.report(progress.done, &outer));
-        count.unique(branch.is_unique()).total(&options)
+        count.unique(branch.is_unique()).total(&stage.options(options))
     }
 }
 

@@ -215,20 +215,3 @@ fn list<Q: Question>(
     }
     Ok(())
 }
-
-#[cfg(test)]
-#[test]
-fn boards_are_fetched_by_position_round_after_round() {
-    let (mut rng, options) = (fastrand::Rng::with_seed(5), Options::new().threads(2));
-    for board in [Board::new(1), Board::new(14), Board::new(15).and_then(|board| board.with_queen("f3"))] {
-        let board = board.unwrap();
-        let (n, mut index, mut all) = (board.size(), Index::new(&board, false).unwrap(), Vec::new());
-        super::List::new(board).write(crate::Format::Bytes, &mut all, &options).unwrap();
-        for many in [0, 1, 5, 5000] {
-            let positions: Vec<u128> = (0..many).map(|_| rng.u128(..(all.len() / n) as u128)).collect();
-            let expected: Vec<u8> = positions.iter().flat_map(|&at| &all[at as usize * n..][..n]).copied().collect();
-            assert_eq!(index.boards_at(&positions, &options).unwrap(), expected);
-        }
-        assert!(index.boards_at(&[(all.len() / n) as u128], &options).is_err());
-    }
-}

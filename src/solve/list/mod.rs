@@ -12,6 +12,7 @@ mod simple;
 mod skip;
 mod workers;
 
+pub(crate) use counts::Stage;
 pub(crate) use index::Index;
 pub use rank::Rank;
 pub use request::List;

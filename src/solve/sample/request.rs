@@ -83,8 +83,7 @@ impl Sample {
     pub fn stream(&self, options: &Options) -> Result<Option<Samples>, Error> {
         let draws = self.checked_draws(options)?;
         let Some(drawing) = Drawing::start(&self.board, draws, None, options)? else { return Ok(None) };
-        let method = drawing.method;
-        Ok(Some(Samples { seed: draws.seed, method, solutions: drawing.into_solutions(self.board.size()) }))
+        Ok(Some(Samples { seed: draws.seed, solutions: drawing.into_solutions(self.board.size()) }))
     }
 
     /// Writes the boards and returns how many they were. If there is no solution, it writes nothing and gives `None`.
@@ -146,7 +145,6 @@ impl Sample {
 #[derive(Debug)]
 pub struct Samples {
     seed: u64,
-    method: SampleMethod,
     solutions: Solutions,
 }
 
@@ -154,11 +152,6 @@ impl Samples {
     /// The seed that was given, or else picked.
     pub fn seed(&self) -> u64 {
         self.seed
-    }
-
-    /// The method that is used, which is never [`SampleMethod::Auto`].
-    pub fn method(&self) -> SampleMethod {
-        self.method
     }
 }
 

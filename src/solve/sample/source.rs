@@ -13,7 +13,7 @@ use crate::{
     search::frozen,
     solve::{
         boards::{Boards, Supply},
-        list::Index,
+        list::{Index, Stage},
     },
 };
 
@@ -37,14 +37,14 @@ pub struct Draws {
 }
 
 pub struct Drawing {
-    pub method: SampleMethod,
+    method: SampleMethod,
     n: usize,
     draws: Draws,
     /// The number of the next board.
     next: u64,
     origin: Origin,
     options: Options,
-    began: Instant,
+    whole: Stage,
     /// When the solutions were counted, or the walk was tried out.
     was_ready: Instant,
 }
@@ -64,8 +64,8 @@ impl Drawing {
     ) -> Result<Option<Drawing>, Error> {
         options.kernel.isa()?;
         options.wanted_threads()?;
-        let (n, began) = (board.size(), Instant::now());
-        let counting = with_progress(options, began, |done| SHARE_OF_COUNTING * done);
+        let (n, whole) = (board.size(), Stage::whole());
+        let counting = whole.part(0.0, SHARE_OF_COUNTING).options(options);
         let Some(ready) = Ready::new(board, draws.count, draws.method, &counting)? else { return Ok(None) };
         let (method, was_ready) = (ready.method(), Instant::now());
         let origin = match ready {
@@ -74,7 +74,7 @@ impl Drawing {
                 Origin::Rounds { index, solutions, fetched: Vec::new().into_iter() }
             }
         };
-        Ok(Some(Drawing { method, n, draws, next: draws.first, origin, options: options.clone(), began, was_ready }))
+        Ok(Some(Drawing { method, n, draws, next: draws.first, origin, options: options.clone(), whole, was_ready }))
     }
 }
 
@@ -94,7 +94,7 @@ impl Supply for Drawing {
                 let drawn = first + (boards.columns.len() / n) as u64;
                 let progress =
                     Progress::new(share(drawn as f64), share(self.draws.first as f64), self.was_ready.elapsed());
-                self.options.report(&Progress { elapsed: self.began.elapsed(), ..progress });
+                self.options.report(&Progress { elapsed: self.whole.began.elapsed(), ..progress });
                 boards
             }
             Origin::Rounds { index, solutions, fetched } => {
@@ -103,9 +103,8 @@ impl Supply for Drawing {
                     let round = ROUND.min(count - first);
                     let position = |number| frozen::position(self.draws.seed, number, *solutions);
                     let positions: Vec<u128> = (first..first + round).map(position).collect();
-                    let in_round = move |done| share(first as f64 + done * round as f64);
-                    let options = with_progress(&self.options, self.began, in_round);
-                    *fetched = index.boards_at(&positions, &options)?.into_iter();
+                    let stage = self.whole.part(share(first as f64), share((first + round) as f64));
+                    *fetched = index.boards_at(&positions, &stage.options(&self.options))?.into_iter();
                 }
                 Boards { columns: fetched.take(n * boards_at_once(n)).map(u16::from).collect(), text: None }
             }
@@ -117,12 +116,6 @@ impl Supply for Drawing {
 
 fn boards_at_once(n: usize) -> usize {
     (SQUARES_AT_ONCE / (n * n).max(64)).max(1)
-}
-
-/// For one step of the work. `share` turns its own progress into that of the whole.
-fn with_progress(options: &Options, began: Instant, share: impl Fn(f64) -> f64 + Send + Sync + 'static) -> Options {
-    let whole = options.clone();
-    options.clone().on_progress(move |step| whole.report(&Progress::new(share(step.done), 0.0, began.elapsed())))
 }
 
 fn start_workers(

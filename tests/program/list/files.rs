@@ -66,6 +66,7 @@ fn a_file_appears_whole_or_not_at_all() {
     shell.run("ls -A").prints("kept\nlink\n");
     shell.run("mkfifo pipe; cat pipe & nqueens list 1 --output pipe; wait; test -p pipe").prints("Q\n");
     shell.run("nqueens list 4 --output nowhere/file").fails(2, "cannot write nowhere/file");
+    shell.run("nqueens list 24 --time-limit 0 --output folder/").fails(2, "is a directory");
 }
 
 #[test]

@@ -94,7 +94,9 @@ impl Write for Output {
 /// Where the links at `path` lead, even if nothing is there yet. `None` for a device, a pipe or an open descriptor.
 fn regular_file(path: &Path) -> io::Result<Option<PathBuf>> {
     let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start));
+    let is_folder = path.to_string_lossy().ends_with(std::path::is_separator);
     match fs::metadata(path) {
+        _ if is_folder => Err(io::ErrorKind::IsADirectory.into()),
         // A loop of links ends here.
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
         Ok(metadata) if is_descriptor || !metadata.is_file() => Ok(None),
