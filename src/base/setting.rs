@@ -1,6 +1,6 @@
 //! What a reader of boards can be told.
 
-/// A setting of [`BoardReader`](crate::BoardReader) that would settle an [`Error::Syntax`].
+/// A setting of [`BoardReader`](crate::BoardReader) that would settle an [`Error::Syntax`](crate::Error::Syntax).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Setting {
@@ -12,4 +12,8 @@ pub enum Setting {
     Format(&'static str),
     /// The size of the boards.
     Size,
+    /// Which field holds the answer.
+    Field,
+    /// Which field holds the puzzle.
+    PuzzleField,
 }

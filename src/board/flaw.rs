@@ -32,6 +32,26 @@ pub enum Flaw {
         /// From 0 at the top.
         row: u32,
     },
+    /// The board and its puzzle differ in size.
+    #[non_exhaustive]
+    Size {
+        /// Of the board.
+        size: usize,
+        /// Of the puzzle.
+        puzzle: usize,
+    },
+    /// A fixed queen of the puzzle is not on the board.
+    #[non_exhaustive]
+    MissingQueen {
+        /// Where she should be.
+        queen: Square,
+    },
+    /// A queen stands on a square that the puzzle blocks.
+    #[non_exhaustive]
+    BlockedByPuzzle {
+        /// Where.
+        queen: Square,
+    },
 }
 
 impl fmt::Display for Flaw {
@@ -48,6 +68,13 @@ impl fmt::Display for Flaw {
             }
             Flaw::Blocked { queen, size } => write!(f, "the queen at {} is on a blocked square", queen.describe(size)),
             Flaw::EmptyRow { row } => write!(f, "row {row} is empty: it has no queen"),
+            Flaw::Size { size, puzzle } => write!(f, "it has size {size}, and the puzzle {puzzle}"),
+            Flaw::MissingQueen { queen: Square { row, column } } => {
+                write!(f, "the puzzle's queen at row {row}, column {column} is missing")
+            }
+            Flaw::BlockedByPuzzle { queen: Square { row, column } } => {
+                write!(f, "the queen at row {row}, column {column} is on a square that the puzzle blocks")
+            }
         }
     }
 }

@@ -36,6 +36,8 @@ pub struct Board {
     /// Both are sorted, without repeats.
     queens: Vec<Square>,
     blocked: Vec<Square>,
+    /// The puzzle beside which it was read as an answer, if it departs from that.
+    unmet: Option<Box<Board>>,
 }
 
 impl Board {
@@ -53,7 +55,18 @@ impl Board {
             squares.sort_unstable();
             squares.dedup();
         }
-        Board { size, queens, blocked }
+        Board { size, queens, blocked, unmet: None }
+    }
+
+    /// From the queen's column in each row, which must be on the board.
+    pub(crate) fn from_columns<T: Copy + Into<u32>>(columns: &[T]) -> Board {
+        let queens = columns.iter().zip(0..).map(|(&column, row)| Square { row, column: column.into() }).collect();
+        Board { size: columns.len(), queens, blocked: Vec::new(), unmet: None }
+    }
+
+    /// Makes it a flaw of this board to depart from `puzzle`.
+    pub(crate) fn answering(self, puzzle: Board) -> Board {
+        if self.departure(&puzzle).is_some() { Board { unmet: Some(Box::new(puzzle)), ..self } } else { self }
     }
 
     /// Fixes a queen. Queens may attack each other; such a puzzle has no solutions.
@@ -100,13 +113,47 @@ impl Board {
         &self.blocked
     }
 
-    /// Why this is not a solution, or `None` if it is one. It takes linear time.
+    /// Why this is not a solution, or `None` if it is one. It takes linear time. An answer that was read beside its
+    /// own puzzle must be a solution of that.
     pub fn flaw(&self) -> Option<Flaw> {
-        self.contradiction().or_else(|| {
+        let own = self.contradiction().or_else(|| {
             // No row has two queens, so they fill the rows in order up to the first gap.
             let row = (0..).zip(&self.queens).take_while(|(row, queen)| queen.row == *row).count();
             (row < self.size).then_some(Flaw::EmptyRow { row: row as u32 })
-        })
+        });
+        own.or_else(|| self.departure(self.unmet.as_ref()?))
+    }
+
+    /// Why this is not a solution of `puzzle`, with its size and its queens and off its blocked squares.
+    ///
+    /// ```
+    /// use nqueens::Board;
+    ///
+    /// let puzzle = Board::new(4)?.with_queen("b4")?;
+    /// assert_eq!("1 3 0 2".parse::<Board>()?.flaw_against(&puzzle), None);
+    /// assert!("2 0 3 1".parse::<Board>()?.flaw_against(&puzzle).is_some());
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn flaw_against(&self, puzzle: &Board) -> Option<Flaw> {
+        self.flaw().or_else(|| self.departure(puzzle))
+    }
+
+    /// Whether a solution, as the queen's column in each row, is one of this puzzle.
+    pub fn allows<T: Copy + Into<u32>>(&self, columns: &[T]) -> bool {
+        let has_queen = |square: &Square| columns[square.row as usize].into() == square.column;
+        self.unmet_by(columns.len(), has_queen).is_none()
+    }
+
+    fn departure(&self, puzzle: &Board) -> Option<Flaw> {
+        puzzle.unmet_by(self.size, |square| self.queens.binary_search(square).is_ok())
+    }
+
+    /// The first demand of this puzzle that a board of `size` does not meet.
+    fn unmet_by(&self, size: usize, has_queen: impl Fn(&Square) -> bool) -> Option<Flaw> {
+        let missing = || self.queens.iter().find(|queen| !has_queen(queen)).map(|&queen| Flaw::MissingQueen { queen });
+        let blocked =
+            || self.blocked.iter().find(|square| has_queen(square)).map(|&queen| Flaw::BlockedByPuzzle { queen });
+        (size != self.size).then_some(Flaw::Size { size, puzzle: self.size }).or_else(missing).or_else(blocked)
     }
 
     /// A flaw that no further queen can mend.
@@ -168,7 +215,6 @@ impl Display for Board {
 
 impl From<&Solution> for Board {
     fn from(solution: &Solution) -> Board {
-        let queens = (0..).zip(solution.columns()).map(|(row, &column)| Square { row, column }).collect();
-        Board::from_squares(solution.columns().len(), queens, Vec::new())
+        Board::from_columns(solution.columns())
     }
 }

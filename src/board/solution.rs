@@ -24,10 +24,6 @@ impl Solution {
         Solution { columns }
     }
 
-    pub(crate) fn from_bytes(columns: &[u8]) -> Solution {
-        Solution::new(columns.iter().map(|&column| column.into()).collect())
-    }
-
     /// The queen's column in each row, from the top.
     pub fn columns(&self) -> &[u32] {
         &self.columns

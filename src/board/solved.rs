@@ -1,6 +1,6 @@
 //! Takes a board, or a list of columns, as a solution if it is one.
 
-use super::{position::Board, solution::Solution, square::Square};
+use super::{position::Board, solution::Solution};
 use crate::base::Error;
 
 /// It fails with the board's flaw.
@@ -32,7 +32,6 @@ impl TryFrom<Vec<u32>> for Solution {
         if let Some(column) = columns.iter().find(|&&column| column as usize >= n) {
             return Err(Error::Invalid(format!("column {column} is off the {n} x {n} board")));
         }
-        let queens = (0..).zip(columns).map(|(row, column)| Square { row, column }).collect();
-        Solution::try_from(&Board::from_squares(n, queens, Vec::new()))
+        Solution::try_from(&Board::from_columns(&columns))
     }
 }

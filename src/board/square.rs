@@ -45,13 +45,14 @@ impl ChessName {
         file.is_ascii_alphabetic().then(|| ChessName { file: u32::from(file.to_ascii_lowercase() - b'a'), rank })
     }
 
-    /// The smallest board that has this square.
-    pub fn reach(self) -> usize {
-        self.rank.max(self.file + 1) as usize
+    /// From 0 for `a`.
+    pub fn file(self) -> u32 {
+        self.file
     }
 
     pub fn on(self, n: usize) -> Option<Square> {
-        (self.rank >= 1 && self.reach() <= n).then(|| Square { row: n as u32 - self.rank, column: self.file })
+        (self.rank >= 1 && self.rank.max(self.file + 1) as usize <= n)
+            .then(|| Square { row: n as u32 - self.rank, column: self.file })
     }
 }
 

@@ -29,20 +29,12 @@ impl FromStr for Mark {
 }
 
 /// The meanings that the user has given. They come before the usual ones, and the last given wins.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Marks(pub Vec<(char, Mark)>);
 
 impl Marks {
     pub fn given(&self, character: char) -> Option<Mark> {
         self.0.iter().rfind(|given| given.0 == character).map(|given| given.1)
-    }
-
-    pub fn any_given_in(&self, text: &str) -> bool {
-        self.0.iter().any(|given| text.contains(given.0))
-    }
-
-    pub fn has(&self, character: char) -> bool {
-        is_mark(character) || self.given(character).is_some()
     }
 
     pub fn meaning(&self, character: char) -> Option<Mark> {
@@ -53,16 +45,14 @@ impl Marks {
 pub fn unknown(character: char) -> Fault {
     let cause = match character {
         '…' => return "an ellipsis can fill only a row in a list of row strings, and only one a row".into(),
-        '³' | 'º' => {
-            return "these seem to be the box lines of DOS; convert the file from code page 437 to UTF-8".into();
-        }
+        '\u{fffd}' => return "the marks here are not in UTF-8; save the file as UTF-8".into(),
         '*' => "* may mean a blocked square, a free one or a queen".into(),
         _ => format!("{character:?} is no square; Q is a queen, . is free and x is blocked"),
     };
     Fault::open(cause, Setting::Mark(character))
 }
 
-pub fn usual(character: char) -> Option<Mark> {
+fn usual(character: char) -> Option<Mark> {
     match character {
         'Q' | 'q' | '1' | '♛' | '♕' => Some(Mark::Queen),
         '.' | '_' | '-' | '–' | '—' | '0' | '·' | '∙' | '⋅' | '・' | '⭘' => Some(Mark::Free),

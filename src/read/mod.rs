@@ -1,38 +1,27 @@
-//! The one reader of boards. It cuts the input into records, chooses each one's notation, and parses it by that
-//! notation's grammar.
+//! The one reader of boards, built on one rule: every byte is consumed by a grammar, or it is an error. Titles and
+//! footers have a small grammar of their own, so an input that nobody foresaw is refused, and never passed over.
 //!
 //! ```text
-//! bytes --text--> characters --records--> records --statement, choice--> entries --gather--> boards
-//!   '----------------------------------binary----------------------------------------------->
+//! bytes --> text --> records --> fields, or a value --> one notation --> board
+//!   '-------------------------------binary-------------------------------->
 //! ```
 //!
 //! The groups below are layers: a module imports only from its own and those above it, and never in a ring.
 
 mod fault;
+mod input;
 mod marks;
 mod settings;
 
-mod notation;
 mod syntax;
 
-mod records;
-mod source;
-mod text;
+mod notation;
 
-mod choice;
 mod container;
-mod entries;
-mod item;
-mod statement;
 
 mod binary;
-mod gather;
+mod text;
 
-mod from_str;
 mod reader;
 
-pub use self::{
-    marks::{Mark, Mark as Star},
-    reader::BoardReader,
-    settings::InputFormat,
-};
+pub use self::{marks::Mark, reader::BoardReader, settings::InputFormat};

@@ -1,21 +1,28 @@
 //! The reader as its users see it.
 
-use std::{fmt, io::Read};
+use std::{fmt, io::Read, mem, str::FromStr};
 
 use super::{
     binary::Layout,
-    entries::Entries,
-    gather::boards::Boards,
+    fault::syntax,
+    input::{Decoded, Input},
     marks::Mark,
-    settings::{InputFormat, Settings},
-    source::Source,
+    settings::{Context, InputFormat, Settings},
+    text::{
+        boards::{Boards, read_field},
+        other_size,
+    },
 };
-use crate::{base::Error, board::Board};
+use crate::{
+    base::Error,
+    board::{Board, Solution},
+};
 
 /// Reads boards one at a time, as people and other solvers write them: grids, lists, pairs, JSON, MiniZinc and more.
 ///
-/// It never guesses: what is ambiguous or malformed is an [`Error::Syntax`], and the iterator then ends, unless it is
-/// to [`keep_going`](BoardReader::keep_going). `docs/notations.md` lists the notations and the limits.
+/// What is ambiguous or malformed is an [`Error::Syntax`], and the iterator then ends, unless it is to
+/// [`keep_going`](BoardReader::keep_going). An answer that stands beside its own puzzle, in a row of a table or in an
+/// object, has a [`flaw`](Board::flaw) if it departs from that. `docs/notations.md` lists the notations and the limits.
 ///
 /// ```
 /// use nqueens::BoardReader;
@@ -28,72 +35,63 @@ use crate::{base::Error, board::Board};
 /// ```
 #[must_use]
 pub struct BoardReader<R> {
-    boards: Boards<R>,
-    state: State,
+    settings: Settings,
+    state: State<R>,
+    line: u64,
+    has_ended: bool,
 }
 
-enum State {
+enum State<R> {
     /// Whether the input is text depends on settings that may yet be made.
-    New,
-    Text,
-    Binary(Layout),
-    Ended,
+    New(Input<R>),
+    Text(Box<Boards<Decoded<R>>>),
+    Binary(Input<R>, Layout),
+    Failed,
 }
 
 impl<R: Read> BoardReader<R> {
     /// Reads the first bytes, so that an input that cannot be read is an error here.
     pub fn new(input: R) -> Result<BoardReader<R>, Error> {
-        let mut source = Source::new(input);
-        source.peek(1);
-        source
-            .failure
-            .take()
-            .map_or(Ok(BoardReader { boards: Boards::new(Entries::new(source)), state: State::New }), Err)
-    }
-
-    fn settings(&mut self) -> &mut Settings {
-        &mut self.boards.entries.settings
-    }
-
-    /// Says what `*` stands for. Public sources use it for all three marks, so it is never guessed.
-    pub fn star(self, star: Mark) -> BoardReader<R> {
-        self.mark('*', star)
+        let mut input = Input::new(input);
+        input.peek(1);
+        input.failure.take().map_or(Ok(()), Err)?;
+        Ok(BoardReader { settings: Settings::default(), state: State::New(input), line: 0, has_ended: false })
     }
 
     /// Says what a character stands for in a grid, in place of any usual meaning.
     pub fn mark(mut self, character: char, mark: Mark) -> BoardReader<R> {
-        self.settings().marks.0.push((character, mark));
+        self.settings.marks.0.push((character, mark));
         self
     }
 
     /// Says what column lists and pairs count from, 0 or 1. By default each shows that by holding 0 or its size.
     pub fn base(mut self, base: u32) -> BoardReader<R> {
-        self.settings().base = Some(base);
+        self.settings.base = Some(base);
         self
     }
 
     /// Demands boards of this size. Square names and pairs may then be fewer than the rows.
     pub fn size(mut self, size: usize) -> BoardReader<R> {
-        self.settings().size = Some(size);
+        self.settings.size = Some(size);
         self
     }
 
     /// Reads every board by the grammar of this notation, which settles what could be read in two ways.
     pub fn format(mut self, format: InputFormat) -> BoardReader<R> {
-        self.settings().format = format;
+        self.settings.format = format;
         self
     }
 
     /// With `true`, the boards are puzzles, whose rows may be empty. A column list with 0 twice then needs a
     /// [`base`](BoardReader::base), because 0 may mark an empty row. In an answer it is wrong either way.
     pub fn puzzles(mut self, puzzles: bool) -> BoardReader<R> {
-        self.settings().puzzles = puzzles;
+        self.settings.puzzles = puzzles;
         self
     }
 
     /// With `true`, a malformed board is one [`Error::Syntax`], and reading resumes at the next board.
     pub fn keep_going(mut self, keep_going: bool) -> BoardReader<R> {
-        self.settings().keep_going = keep_going;
+        self.settings.keep_going = keep_going;
         self
     }
 
@@ -106,54 +104,101 @@ impl<R: Read> BoardReader<R> {
     /// # Ok::<(), nqueens::Error>(())
     /// ```
     pub fn strict(mut self, strict: bool) -> BoardReader<R> {
-        self.settings().strict = strict;
+        self.settings.strict = strict;
         self
     }
 
-    /// Has `report` told if `.` is read as free beside a free `*`, since it may then mean blocked.
-    pub fn on_note(mut self, report: fn(&str)) -> BoardReader<R> {
-        self.settings().on_note = Some(report);
+    /// Names the column of a table, or the field of an object, that holds the answer; `a.b` reaches into an object.
+    /// Other fields are then left alone, except for a size and a puzzle under their usual names.
+    pub fn field(mut self, name: impl Into<String>) -> BoardReader<R> {
+        self.settings.field = Some(name.into());
         self
+    }
+
+    /// Names the column or the field that holds the puzzle.
+    pub fn puzzle_field(mut self, name: impl Into<String>) -> BoardReader<R> {
+        self.settings.puzzle_field = Some(name.into());
+        self
+    }
+
+    /// With `true`, the input must be one list to other programs too. So a second NumPy array is an error, since
+    /// `numpy.load` sees only the first.
+    pub fn one_list(mut self, one_list: bool) -> BoardReader<R> {
+        self.settings.one_list = one_list;
+        self
+    }
+
+    /// The one board of the input. It is an error if there is none, or anything else that is no title.
+    pub fn only(&mut self) -> Result<Board, Error> {
+        let board = self.next().ok_or_else(|| Error::Invalid("there is no board in it".into()))??;
+        match self.next().transpose()? {
+            Some(_) => Err(syntax(self.line, "a second board starts here, where there must be just one")),
+            None => Ok(board),
+        }
     }
 
     /// The line, from 1, on which the latest board starts. In bytes and NumPy arrays, each board counts as a line.
     pub fn line(&self) -> u64 {
-        self.boards.line
+        self.line
+    }
+
+    /// Once reading has begun, the size that a NumPy array's header states, even if it has no boards.
+    pub fn stated_size(&self) -> Option<usize> {
+        if let State::Binary(_, layout) = &self.state { Some(layout.n) } else { None }
     }
 
     /// How many lines have been passed over as titles, footers or comments.
     pub fn text_lines(&self) -> u64 {
-        self.boards.entries.text_lines
+        if let State::Text(boards) = &self.state { boards.records.text_lines } else { 0 }
     }
 
     /// The number of the first of those lines, and how it starts.
     pub fn first_text_line(&self) -> Option<(u64, &str)> {
-        self.boards.entries.first_text.as_ref().map(|(line, text)| (*line, text.as_str()))
+        let State::Text(boards) = &self.state else { return None };
+        boards.records.first_text.as_ref().map(|(line, text)| (*line, text.as_str()))
+    }
+
+    fn start(&self, mut input: Input<R>) -> Result<State<R>, Error> {
+        if let Some(base @ 2..) = self.settings.base {
+            return Err(Error::Invalid(format!("columns count from 0 or 1, not {base}")));
+        }
+        let layout = Layout::of(&mut input, &self.settings);
+        input.failure.take().map_or(Ok(()), Err)?;
+        Ok(match layout.map_err(|fault| fault.at(1))? {
+            Some(layout) => State::Binary(input, layout),
+            None => State::Text(Box::new(Boards::new(input.decoded(), self.settings.clone()))),
+        })
     }
 
     /// The next board. The outer error says that nothing more can be read.
     fn read(&mut self) -> Result<Option<Result<Board, Error>>, Error> {
-        let Entries { settings, records, .. } = &mut self.boards.entries;
+        if let State::New(_) = self.state
+            && let State::New(input) = mem::replace(&mut self.state, State::Failed)
+        {
+            self.state = self.start(input)?;
+        }
+        let context = Context { read_text: Some(read_field), ..self.settings.context() };
         match &mut self.state {
-            State::New => {
-                if let Some(base @ 2..) = settings.base {
-                    return Err(Error::Invalid(format!("columns count from 0 or 1, not {base}")));
-                }
-                let layout = Layout::of(&mut records.text.source, settings).map_err(|fault| fault.at(1))?;
-                if layout.is_none() {
-                    records.text.choose_encoding();
-                }
-                self.state = layout.map_or(State::Text, State::Binary);
-                self.read()
+            State::Text(boards) => {
+                let boards: &mut Boards<dyn Read> = &mut **boards;
+                let mut listed = None;
+                let line = boards.listed(&mut |columns| listed.replace(Board::from_columns(columns)).is_none());
+                let next = listed.map(Ok).zip(line).or_else(|| boards.next(context));
+                // A board that a failed read has ended may be cut short. One that stands above bad text is whole.
+                let failure =
+                    boards.records.input.failure.take_if(|error| next.is_none() || matches!(error, Error::Io(_)));
+                self.line = next.as_ref().map_or(boards.records.line, |next| next.1);
+                failure.map_or(Ok(next.map(|next| next.0)), Err)
             }
-            State::Text => Ok(self.boards.next()),
-            State::Binary(layout) => {
-                let line = self.boards.line + 1;
-                let board = layout.next(&mut records.text.source, settings).map_err(|fault| fault.at(line))?;
-                self.boards.line += u64::from(board.is_some());
-                Ok(board.map(|board| self.boards.sized(board.map_err(|fault| fault.at(line))?, None)))
+            State::Binary(input, layout) => {
+                let next = layout.next(input, context);
+                self.line += u64::from(!matches!(next, Ok(None)));
+                input.failure.take().map_or(Ok(()), Err)?;
+                let misfit = self.settings.size.filter(|&size| size != layout.n).map(|size| other_size(layout.n, size));
+                let next = misfit.map_or(next, Err).map_err(|fault| fault.at(self.line.max(1)))?;
+                Ok(next.map(|board| board.map_err(|fault| fault.at(self.line))))
             }
-            State::Ended => Ok(None),
+            State::New(_) | State::Failed => Ok(None),
         }
     }
 }
@@ -162,21 +207,34 @@ impl<R: Read> Iterator for BoardReader<R> {
     type Item = Result<Board, Error>;
 
     fn next(&mut self) -> Option<Result<Board, Error>> {
-        let board = self.read();
-        let failure = self.boards.entries.records.text.source.failure.take();
-        match failure.map_or(board, Err) {
-            Ok(Some(Err(error))) if self.settings().keep_going => Some(Err(error)),
-            Ok(Some(Err(error))) | Err(error) => {
-                self.state = State::Ended;
-                Some(Err(error))
-            }
-            Ok(board) => board,
+        if self.has_ended {
+            return None;
         }
+        let next = self.read();
+        self.has_ended = !matches!(&next, Ok(Some(board)) if board.is_ok() || self.settings.keep_going);
+        next.unwrap_or_else(|error| Some(Err(error)))
     }
 }
 
 impl<R> fmt::Debug for BoardReader<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("BoardReader").field("line", &self.boards.line).finish_non_exhaustive()
+        f.debug_struct("BoardReader").field("line", &self.line).finish_non_exhaustive()
+    }
+}
+
+/// The text must hold exactly one board.
+impl FromStr for Board {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Board, Error> {
+        BoardReader::new(text.as_bytes())?.puzzles(true).only()
+    }
+}
+
+impl FromStr for Solution {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Solution, Error> {
+        Solution::try_from(&BoardReader::new(text.as_bytes())?.only()?)
     }
 }

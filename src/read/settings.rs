@@ -4,8 +4,11 @@ use std::str::FromStr;
 
 use strum::VariantArray;
 
-use super::marks::Marks;
-use crate::base::{Error, parse_name};
+use super::{fault::Fault, marks::Marks};
+use crate::{
+    base::{Error, parse_name},
+    board::Board,
+};
 
 /// The notation that a [`BoardReader`](crate::BoardReader) expects. `docs/notations.md` describes each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, VariantArray)]
@@ -41,7 +44,7 @@ pub enum InputFormat {
     Dimacs,
     /// A byte for each queen's column.
     Bytes,
-    /// A NumPy array with a column list in each row.
+    /// A NumPy array of column lists, or of squares as 0 and 1.
     Npy,
 }
 
@@ -53,7 +56,7 @@ impl FromStr for InputFormat {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Settings {
     pub format: InputFormat,
     pub marks: Marks,
@@ -62,5 +65,63 @@ pub struct Settings {
     pub puzzles: bool,
     pub keep_going: bool,
     pub strict: bool,
-    pub on_note: Option<fn(&str)>,
+    pub one_list: bool,
+    pub field: Option<String>,
+    pub puzzle_field: Option<String>,
+}
+
+impl Settings {
+    /// Whether a board may be in this notation. The formats of whole files hold boards in any.
+    pub fn allows(&self, notation: InputFormat) -> bool {
+        use InputFormat::{Auto, Csv, Dzn, Json, Npy, Param};
+        matches!(self.format, Auto | Csv | Dzn | Json | Npy | Param) || self.format == notation
+    }
+
+    pub fn demand(&self, notation: InputFormat) -> Result<(), Fault> {
+        let other = || format!("this is in the notation {notation}, but {} was given", self.format).into();
+        self.allows(notation).then_some(()).ok_or_else(other)
+    }
+
+    pub fn context(&self) -> Context<'_> {
+        Context {
+            settings: self,
+            is_puzzle: self.puzzles,
+            size: self.size,
+            likely_size: None,
+            likely_base: (self.format == InputFormat::Dzn).then_some(1),
+            is_csplib: self.format == InputFormat::Param,
+            fields: match self.puzzles {
+                true => [None, self.puzzle_field.as_deref().or(self.field.as_deref())],
+                false => [self.field.as_deref(), self.puzzle_field.as_deref()],
+            },
+            read_text: None,
+        }
+    }
+}
+
+/// The settings, and what the text around one board says about it.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub settings: &'a Settings,
+    pub is_puzzle: bool,
+    pub size: Option<usize>,
+    /// A number that stands above, and may also be a total.
+    pub likely_size: Option<usize>,
+    /// For numbers that do not show their base.
+    pub likely_base: Option<u32>,
+    /// Whether CSPLib's bases hold.
+    pub is_csplib: bool,
+    /// The names that the user has given for the fields of the answer and of its puzzle.
+    pub fields: [Option<&'a str>; 2],
+    /// Reads a field that has several lines or a label, as if it were a file.
+    pub read_text: Option<ReadText>,
+}
+
+type ReadText = fn(&str, Context) -> Result<Board, Fault>;
+
+impl Context<'_> {
+    /// For a list of squares, given the size of the board that it would fill by itself.
+    pub fn size_of_squares(&self, filled: Option<usize>) -> Option<usize> {
+        self.size.or(if self.is_puzzle { self.likely_size.or(filled) } else { filled.or(self.likely_size) })
+    }
 }

@@ -1,17 +1,21 @@
 //! Whether a list is whole.
 
-use std::cmp::Ordering;
+use std::collections::HashSet;
 
 use super::{count::Count, total};
 use crate::{
     base::Error,
-    board::{Board, Grid, MAX_SIZE, symmetry::is_first_of_its_class},
+    board::{Board, MAX_SIZE, symmetry::is_first_of_its_class},
     run::Options,
 };
 
-/// Tells whether some boards are the whole [`List`](crate::List) of a puzzle, with memory for one of them.
+/// The most boards that are held, at 16 bytes each. The list of size 15 fits.
+const MOST_HELD: usize = 3_000_000;
+
+/// Tells whether some boards, in any order, are the whole [`List`](crate::List) of a puzzle.
 ///
-/// Solutions that ascend strictly all differ. So they are all of them if they are as many as a [`Count`] finds.
+/// They are if they all differ, and are as many as a [`Count`] finds. To see a repeat it holds up to 3,000,000 boards.
+/// A longer list must ascend, which shows that its boards differ.
 ///
 /// ```
 /// use nqueens::{Board, Completeness, Options};
@@ -28,44 +32,71 @@ use crate::{
 #[must_use]
 pub struct Completeness {
     puzzle: Board,
-    grid: Grid,
     unique: bool,
-    /// The columns of the latest board that belongs in the list.
-    last: Option<[u8; MAX_SIZE]>,
-    /// The different solutions so far, of which there are fewer than 32! < 2^118. `None` once the order has broken.
+    /// The boards that each came after all before them, as long as they are few enough, and the last of them.
+    ascending: Vec<u128>,
+    highest: Option<u128>,
+    /// The other boards.
+    strays: HashSet<u128>,
+    /// The different solutions so far, of which there are fewer than 32! < 2^118. `None` once that is unknown.
     different: Option<u128>,
 }
 
 impl Completeness {
     /// For the list of all solutions of `puzzle`, of size 0 to 32.
     pub fn new(puzzle: Board) -> Result<Completeness, Error> {
-        Ok(Completeness { grid: puzzle.grid()?, puzzle, unique: false, last: None, different: Some(0) })
+        puzzle.grid()?;
+        let (ascending, highest, strays) = Default::default();
+        Ok(Completeness { puzzle, unique: false, ascending, highest, strays, different: Some(0) })
     }
 
     /// Starts anew, for the list that has only the first solution of each symmetry class. Only for an empty board.
     pub fn unique(self, unique: bool) -> Result<Completeness, Error> {
-        total::refuse_unique_puzzle(&self.grid, unique)?;
-        Ok(Completeness { unique, last: None, different: Some(0), ..self })
+        total::refuse_unique_puzzle(&self.puzzle.grid()?, unique)?;
+        Ok(Completeness { unique, ..Completeness::new(self.puzzle)? })
     }
 
     /// Takes the next board. An [`Error::Invalid`] says why it does not belong here, and more may still be added.
+    /// [`Error::OutOfMemory`] says that the list is out of order and too long to hold, so that there is no verdict.
     pub fn add(&mut self, board: &Board) -> Result<(), Error> {
-        let columns = self.columns(board).map_err(Error::Invalid)?;
-        match self.last.replace(columns).map_or(Ordering::Less, |last| last.cmp(&columns)) {
-            Ordering::Less => {
-                self.different = self.different.map(|different| different + 1);
-                Ok(())
-            }
-            Ordering::Equal => Err(Error::Invalid("it repeats the solution before it".into())),
-            Ordering::Greater => {
-                self.different = None;
-                Err(Error::Invalid("the order breaks here: it belongs above the solution before it".into()))
-            }
+        if let Some(flaw) = board.flaw_against(&self.puzzle) {
+            return Err(Error::Invalid(flaw.to_string()));
         }
+        let mut columns = [0; MAX_SIZE];
+        columns.iter_mut().zip(board.queens()).for_each(|(column, queen)| *column = queen.column as u8);
+        self.add_solution(&columns[..board.size()])
+    }
+
+    /// The columns are a solution of the puzzle.
+    fn add_solution(&mut self, columns: &[u8]) -> Result<(), Error> {
+        if columns.is_empty() {
+            return Err(Error::Invalid("the list of size 0 has no boards".into()));
+        } else if self.unique && !is_first_of_its_class(columns) {
+            return Err(Error::Invalid("it is not the first of its symmetry class".into()));
+        }
+        let (place, is_held) = (place(columns), self.different.is_some_and(|boards| boards < MOST_HELD as u128));
+        let is_repeat = || {
+            self.highest == Some(place) || self.ascending.binary_search(&place).is_ok() || self.strays.contains(&place)
+        };
+        if self.highest < Some(place) {
+            self.ascending.extend(is_held.then_some(place));
+            self.highest = Some(place);
+        } else if is_repeat() {
+            return Err(Error::Invalid("it repeats an earlier solution".into()));
+        } else if is_held {
+            self.strays.insert(place);
+        } else {
+            self.different = None;
+            let cause =
+                format!("the list is out of order, and has over {MOST_HELD} boards, which are too many to hold");
+            return Err(Error::OutOfMemory(cause + "; sort it first, as `sort -V` does with column lists"));
+        }
+        self.different = self.different.map(|boards| boards + 1);
+        Ok(())
     }
 
     /// Counts the puzzle's solutions, and returns how many have not been added. It is `None`, without a count, if the
-    /// order has broken: a board may then have come twice.
+    /// list was too long to hold: a board may then have come twice.
     pub fn missing(&self, options: &Options) -> Result<Option<u128>, Error> {
         let Some(different) = self.different else { return Ok(None) };
         let counted = Count::new(self.puzzle.clone()).unique(self.unique).run(options)?;
@@ -73,25 +104,15 @@ impl Completeness {
         let too_few = || Error::Mismatch(format!("WRONG COUNT: it is {total}, but {different} solutions were listed"));
         total.checked_sub(different).map(Some).ok_or_else(too_few)
     }
+}
 
-    /// Those of a board that is in the list, and then zeros.
-    fn columns(&self, board: &Board) -> Result<[u8; MAX_SIZE], String> {
-        let n = self.puzzle.size();
-        if board.size() != n || n == 0 {
-            return Err(format!("a board of size {} is not in the list of size {n}", board.size()));
-        } else if let Some(flaw) = board.flaw() {
-            return Err(flaw.to_string());
-        }
-        let mut columns = [0; MAX_SIZE];
-        for (row, queen) in board.queens().iter().enumerate() {
-            if self.grid.rows[row] >> queen.column & 1 == 0 {
-                return Err(format!("the puzzle allows no queen at row {row}, column {}", queen.column));
-            }
-            columns[row] = queen.column as u8;
-        }
-        if self.unique && !is_first_of_its_class(&columns[..n]) {
-            return Err("it is not the first of its symmetry class".into());
-        }
-        Ok(columns)
+/// The place of a permutation among all of its length, in the order of a list. It is below 32! < 2^118.
+fn place(columns: &[u8]) -> u128 {
+    let (mut place, mut taken) = (0, 0u64);
+    for (&column, choices) in columns.iter().zip((1..=columns.len() as u128).rev()) {
+        let free_on_left = u32::from(column) - (taken & ((1 << column) - 1)).count_ones();
+        place = place * choices + u128::from(free_on_left);
+        taken |= 1 << column;
     }
+    place
 }

@@ -1,10 +1,9 @@
 mod binary;
 mod completeness;
-mod layers;
 mod streams;
 mod styles;
 
-use nqueens::{Board, BoardReader, Error, Format, List, Options, Square, Star};
+use nqueens::{Board, BoardReader, Error, Format, List, Mark, Options, Square};
 use proptest::prelude::*;
 
 fn read(text: impl AsRef<[u8]>) -> Result<Vec<Board>, Error> {
@@ -78,7 +77,7 @@ fn lone_digits_and_bases() {
     assert!(first(BoardReader::new(&b"1 3 0 2"[..]).unwrap().base(1)).is_err());
     assert_eq!(first(BoardReader::new(&b"b4 d5"[..]).unwrap().size(8)).unwrap(), read("8\nb4 d5").unwrap()[0]);
     assert_eq!(
-        first(BoardReader::new(&b"*.\n.."[..]).unwrap().star(Star::Blocked)).unwrap(),
+        first(BoardReader::new(&b"*.\n.."[..]).unwrap().mark('*', Mark::Blocked)).unwrap(),
         read("x.\n..").unwrap()[0]
     );
 }

@@ -104,14 +104,6 @@ fn what_cannot_be_done_is_refused_at_once() {
 }
 
 #[test]
-fn a_file_may_have_the_name_of_a_command() {
-    let shell = with_puzzles(&[SOLVABLE]);
-    shell.run("nqueens 8 --ledger list && test -s list").prints("92\n");
-    shell.run("mv puzzles help; nqueens --quiet --boards help 4").prints("1\t1\n");
-    shell.run("nqueens --quiet list 4 --format columns").prints("1 3 0 2\n2 0 3 1\n");
-}
-
-#[test]
 fn a_table_of_sizes_says_what_it_counts_and_is_never_left_open() {
     run("nqueens count 8 --unique --format csv | cut -d, -f2,7").prints("count,unique\n12,true\n");
     run("nqueens count 8 --format csv | grep -c '^8,92,[0-9]*\\.[0-9]\\{6\\},.*,false$'").prints("1\n");

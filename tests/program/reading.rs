@@ -121,24 +121,3 @@ fn check_gives_a_verdict_for_every_board() {
     assert_eq!(verdicts[30]["status"], "wrong");
     assert!(verdicts[30]["reason"].as_str().unwrap().contains("diagonal"));
 }
-
-#[test]
-fn sizes_as_other_programs_save_them() {
-    let count = |text: &str| run(&format!("printf '{text}' | nqueens count -"));
-    for text in [
-        r"4.0\n5.000000e+00",
-        r"Board size (N)\n4\n5",
-        r"sep=;\nid;n\n1;4,0\n2;5,0",
-        r"Runs of 2026\n\nn,count\n4,2\n5,10",
-        "[4, 5]",
-        r#"{"n": 4}\n{"n": 5}"#,
-    ] {
-        count(text).prints("4\t2\n5\t10\n");
-    }
-    count("4,#N/A,6,8").fails(2, "line 1: \"#N/A\"");
-    count(r"4\n#DIV/0!").fails(2, "line 2");
-    count(r"n,count\n,2").fails(2, "line 2: the size is missing");
-    count("4.000").fails(2, "not a whole number");
-    count("[4, null]").fails(2, "\"null\"");
-    run("printf '0-32\n%.0s' $(seq 40000) | nqueens count - | head -n 2").prints("0\t0\n1\t1\n");
-}

@@ -126,7 +126,7 @@ fn boards_as_people_write_them() {
 #[ignore = "needs NQUEENS_DATA"]
 fn inputs_are_never_misread() {
     let mut misread = Vec::new();
-    for row in table("inputs.tsv").into_iter().chain(table("more-inputs.tsv")) {
+    for row in ["inputs.tsv", "more-inputs.tsv", "answers.tsv"].into_iter().flat_map(table) {
         let [file, arguments, status, output, may_refuse] = &row[..] else {
             panic!("{row:?} does not have five fields")
         };

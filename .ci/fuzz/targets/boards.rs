@@ -16,7 +16,7 @@ fn is_solution(board: &Board) -> bool {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(reader) = BoardReader::new(bytes) else { return };
     let is_set = |bit: u32| bytes.len() >> bit & 1 == 1;
-    let reader = if is_set(0) { reader.star(Mark::Blocked).mark(' ', Mark::Free) } else { reader };
+    let reader = if is_set(0) { reader.mark('*', Mark::Blocked).mark(' ', Mark::Free) } else { reader };
     let reader = reader.puzzles(is_set(1)).keep_going(is_set(2)).strict(is_set(3));
     for board in reader.flatten() {
         // The size may be 0, since `n = 0` says so.

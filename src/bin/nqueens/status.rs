@@ -43,15 +43,21 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 /// The causes of an error, and the flag that would settle it. The library knows only which of its settings would.
 pub fn explained(error: &anyhow::Error) -> String {
-    let Some(&Error::Syntax { setting: Some(setting), .. }) = error.downcast_ref() else { return format!("{error:#}") };
+    let setting = match error.downcast_ref() {
+        Some(&Error::Syntax { setting: Some(setting), .. }) => setting,
+        Some(Error::Unfair(_)) => return format!("{error:#}; to accept that risk, give --method walk"),
+        _ => return format!("{error:#}"),
+    };
     let advice = match setting {
         Setting::Base => "give --base 0 or --base 1".into(),
         Setting::Mark('*') => "say which with --star".into(),
         Setting::Mark(' ') => "write . for them, or give --mark ' =free'".into(),
-        Setting::Mark(mark) if mark.is_alphanumeric() => {
-            format!("say what it is with --mark {mark}=queen|free|blocked")
+        Setting::Mark(mark) if mark.is_alphanumeric() || "._-".contains(mark) => {
+            format!("say what it is with --mark {mark}=queen, --mark {mark}=blocked or --mark {mark}=free")
         }
-        Setting::Mark(_) => "say what it is with --mark CHAR=queen|free|blocked".into(),
+        Setting::Mark(mark) => format!("say what it is with --mark '{}=queen', blocked or free", mark.escape_debug()),
+        Setting::Field => "name the answer's with --field, and any puzzle's with --puzzle-field".into(),
+        Setting::PuzzleField => "name the puzzle's with --puzzle-field".into(),
         Setting::Format(name) => format!("if so, give --input-format {name}"),
         Setting::Size => "give N, which for check is --size N".into(),
         _ => return format!("{error:#}"),

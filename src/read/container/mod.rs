@@ -1,5 +1,6 @@
-//! Formats whose fields hold boards in the other notations. A field's name says what it is.
+//! Records whose fields hold boards: objects, rows of a table, and statements. A field's name says what it is.
 
-pub mod csv;
-mod field;
-pub mod json;
+pub mod fields;
+mod parts;
+mod selection;
+pub mod table;

@@ -3,35 +3,34 @@
 use crate::{
     base::Setting,
     board::{Board, MAX_BOARD, Square},
-    read::fault::{Fault, quoted},
+    read::{
+        fault::{Fault, quoted},
+        syntax::value::Value,
+    },
 };
 
 #[derive(Default)]
 pub struct Model {
-    pub variables: u64,
+    variables: u64,
     queens: Vec<u64>,
     /// By a 0, or by a closing bracket.
     pub has_ended: bool,
 }
 
 /// No column list has a number below -1, or starts with `v`.
-pub fn starts(values: &[&str]) -> bool {
-    let is_in_order = values.iter().zip(["1", "2", "3"]).all(|(value, next)| value.trim_start_matches('-') == next);
-    let has_false = || values.iter().any(|value| value.starts_with('-') && *value != "-1");
-    matches!(values, ["v", literal, ..] if literal.parse::<i64>().is_ok())
-        || values.len() > 3 && is_in_order && has_false()
-}
-
-/// The line with which a solver announces a model.
-pub fn is_status(line: &str) -> bool {
-    matches!(line.trim(), "SAT" | "s SATISFIABLE")
+pub fn starts(items: &[Value]) -> bool {
+    let tokens = || items.iter().map(|item| item.token().unwrap_or(""));
+    let is_in_order = tokens().zip(["1", "2", "3"]).all(|(token, next)| token.trim_start_matches('-') == next);
+    let has_false = || tokens().any(|token| token.starts_with('-') && token != "-1");
+    matches!(items, [Value::Word("v"), Value::Word(literal), ..] if literal.parse::<i64>().is_ok())
+        || items.len() > 3 && is_in_order && has_false()
 }
 
 impl Model {
     /// Adds one line. Solvers print every variable, in order.
-    pub fn extend(&mut self, values: &[&str]) -> Result<(), Fault> {
-        for value in values.strip_prefix(&["v"]).unwrap_or(values) {
-            let next = self.variables + 1;
+    pub fn extend(&mut self, items: &[Value]) -> Result<(), Fault> {
+        for item in items.strip_prefix(&[Value::Word("v")]).unwrap_or(items) {
+            let (value, next) = (item.token().unwrap_or(""), self.variables + 1);
             match value.parse::<i64>() {
                 Ok(0) => self.has_ended = true,
                 Ok(literal) if literal.unsigned_abs() == next && !self.has_ended && self.queens.len() < MAX_BOARD => {

@@ -1,12 +1,12 @@
-//! The grammar of each notation. None of them knows where its text comes from, or what stands around it.
+//! The notations. Each is a function from a value, or a line, to a board or a cause.
 
 pub mod asp;
 pub mod columns;
-pub mod data;
 pub mod dimacs;
-pub mod fen;
+pub mod draft;
+mod fen;
 pub mod grid;
-pub mod listing;
+pub mod listed;
 pub mod pairs;
 pub mod row;
-pub mod squares;
+mod squares;

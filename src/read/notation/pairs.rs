@@ -1,47 +1,55 @@
 //! A row and a column for each queen: `[(0, 1), (1, 3)]`, `{0: 1, 1: 3}`, Prolog's `[1/2, 2/4]`, or a pair a line.
 
-use super::row;
 use crate::{
     base::Setting,
     board::{Board, Square},
     read::{
-        fault::{Fault, quoted},
-        marks::Marks,
-        syntax::token::{is_quote, whole_number},
+        fault::Fault,
+        settings::Context,
+        syntax::{name, token::whole_number, value::Value},
     },
 };
 
 /// As written, before the base is known.
 pub type Pair = [u32; 2];
 
-pub fn number(text: &str) -> Option<u32> {
-    whole_number(text.trim().trim_matches(is_quote))?.try_into().ok()
+fn number(text: &str) -> Option<u32> {
+    whole_number(text)?.try_into().ok()
 }
 
-/// `1/3`, `1-3`, `1: 3`, `1,3` or `q(1,3)`.
-fn pair(text: &str) -> Option<Pair> {
-    let call = text.strip_suffix(')').and_then(|call| call.split_once('(')).filter(|_| !text.contains(':'));
-    let (row, column) = call.map_or(text, |(_, inside)| inside).split_once(['/', '-', ':', ','])?;
-    Some([number(row)?, number(column)?])
+fn pair_of(row: &Value, column: &Value) -> Option<Pair> {
+    Some([number(row.token()?)?, number(column.token()?)?])
 }
 
-/// `1-0` may be a row, and `1,3` alone a column list.
-pub fn starts(values: &[&str], marks: &Marks) -> bool {
-    let is_row = || marks.any_given_in(values[0]) || values.iter().all(|value| row::is_string(value, marks));
-    pair(values[0]).is_some() && (values.len() > 1 || values[0].contains(':')) && !is_row()
+/// `(1, 3)`, `1/3`, `1-3`, `1:3` or `{"row": 1, "col": 3}`.
+pub fn pair(value: &Value) -> Option<Pair> {
+    match value {
+        Value::List(items) => items.as_array().and_then(|[row, column]| pair_of(row, column)),
+        Value::Object(fields) => {
+            let field = |is_wanted: fn(&str) -> bool| Some(&fields.iter().find(|field| is_wanted(&field.0))?.1);
+            pair_of(field(name::is_row)?, field(name::is_column)?).filter(|_| fields.len() == 2)
+        }
+        _ => value
+            .token()?
+            .split_once(['/', '-', ':', ','])
+            .and_then(|(row, column)| Some([number(row)?, number(column.trim())?])),
+    }
 }
 
-/// Each value is a pair, or else they are rows and columns by turns.
-pub fn parse(values: &[&str]) -> Result<Vec<Pair>, Fault> {
-    let by_turns = values.chunks(2).map(|two| Some([number(two[0])?, number(two.get(1)?)?])).collect::<Option<_>>();
-    let pair = |value: &&str| pair(value).ok_or_else(|| format!("{} is no pair of a row and a column", quoted(value)));
-    Ok(by_turns.map_or_else(|| values.iter().map(pair).collect(), Ok)?)
+/// Each item is a pair, or else they are rows and columns by turns.
+pub fn parse(items: &[Value]) -> Result<Vec<Pair>, Fault> {
+    let by_turns = items.chunks(2).map(|two| pair_of(&two[0], two.get(1)?)).collect::<Option<_>>();
+    let pairs: Option<Vec<Pair>> = by_turns.or_else(|| items.iter().map(pair).collect());
+    if items.len() > 3 && items.iter().all(|item| item.token().is_some_and(|token| token.ends_with(",0"))) {
+        return Err("these may be pairs, or numbers with a decimal comma; write them without one".into());
+    }
+    Ok(pairs.ok_or("a list of pairs holds something that is no pair of a row and a column")?)
 }
 
-/// `0,1 1,3 2,0 3,2`.
-pub fn between_spaces(text: &str) -> Option<Vec<Pair>> {
-    let pairs: Vec<Pair> = text.split(' ').map(pair).collect::<Option<_>>()?;
-    (pairs.len() > 1 && text.contains(',')).then_some(pairs)
+/// An object with a key for each row.
+pub fn by_row(fields: &[(std::borrow::Cow<str>, Value)]) -> Option<Vec<Pair>> {
+    let pairs = fields.iter().map(|(row, column)| Some([number(row)?, number(column.token()?)?]));
+    pairs.collect::<Option<_>>().filter(|_| !fields.is_empty())
 }
 
 /// Judges' inputs start with the size and the number of pairs, and may end with `0 0`.
@@ -52,27 +60,26 @@ pub fn start_with_header(pairs: &[Pair], given_size: Option<usize>) -> bool {
     is_size && rest.len() == *count as usize
 }
 
-/// Without a size, the pairs must be a queen for each row.
-pub fn size(queens: &[Pair], given: Option<usize>) -> Result<usize, Fault> {
-    let (n, largest) = (queens.len(), queens.as_flattened().iter().max().map_or(0, |&largest| largest as usize));
-    let cause = match given {
-        Some(given) => return Ok(given),
-        None if n > 1 && (n - 1..=n).contains(&largest) => return Ok(n),
-        None if n == 0 => "the puzzle has no size".into(),
-        None => format!("{n} pair(s) that reach {largest} fill no board"),
-    };
-    Err(Fault::open(cause + ", and no n = N stands above", Setting::Size))
+/// The size of the board on which the pairs are one for each row.
+pub fn filled(pairs: &[Pair]) -> Option<usize> {
+    let (n, largest) = (pairs.len(), *pairs.as_flattened().iter().max()? as usize);
+    (n > 1 && (n - 1..=n).contains(&largest)).then_some(n)
 }
 
-/// The base that pairs show by holding 0 or `n`. If a whole board holds neither, it is wrong in either base.
-pub fn shown_base(pairs: &[Pair], n: usize, is_whole: bool) -> Result<u32, Fault> {
+pub fn no_size() -> Fault {
+    Fault::open("these squares fill no board, and no n = N stands above", Setting::Size)
+}
+
+/// Pairs show it by holding 0 or `n`, unless it is given. If an answer holds neither, it is wrong in either base.
+pub fn base(pairs: &[Pair], n: usize, context: Context) -> Result<u32, Fault> {
     let holds = |number: usize| pairs.as_flattened().iter().any(|&held| held as usize == number);
-    match (holds(0), holds(n)) {
-        (true, true) => Err(format!("these pairs hold both 0 and {n}, so they fit neither base").into()),
-        (false, false) if !is_whole && !pairs.is_empty() => {
-            Err(Fault::open(format!("these pairs hold neither 0 nor {n} to show what they count from"), Setting::Base))
-        }
-        (_, holds_n) => Ok(holds_n.into()),
+    let open =
+        || Fault::open(format!("these pairs hold neither 0 nor {n} to show what they count from"), Setting::Base);
+    match (context.settings.base, holds(0), holds(n)) {
+        (Some(base), ..) => Ok(base),
+        (_, true, true) => Err(format!("these pairs hold both 0 and {n}, so they fit neither base").into()),
+        (_, false, false) if context.is_puzzle && !pairs.is_empty() => context.likely_base.ok_or_else(open),
+        (.., holds_n) => Ok(holds_n.into()),
     }
 }
 

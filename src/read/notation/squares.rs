@@ -5,23 +5,23 @@ use crate::{
     board::{Board, ChessName},
     read::{
         fault::{Fault, quoted},
-        marks::Marks,
+        settings::Context,
+        syntax::value::Value,
     },
 };
 
-/// `Q0` and `x1` are rows of two squares.
-pub fn starts(values: &[&str], marks: &Marks) -> bool {
-    ChessName::parse(values[0]).is_some() && !values.iter().flat_map(|value| value.chars()).all(|mark| marks.has(mark))
+pub fn parse(items: &[Value]) -> Result<Vec<ChessName>, Fault> {
+    let tokens = items.iter().map(|item| item.token().unwrap_or("[...]")).filter(|token| !token.is_empty());
+    tokens
+        .map(|token| ChessName::parse(token).ok_or_else(|| format!("{} is no square name", quoted(token)).into()))
+        .collect()
 }
 
-pub fn parse(values: &[&str]) -> Result<Vec<ChessName>, Fault> {
-    let name = |value: &&str| ChessName::parse(value).ok_or_else(|| format!("{} is no square name", quoted(value)));
-    Ok(values.iter().map(name).collect::<Result<_, _>>()?)
-}
-
-/// Unless a size is given, there is a name for each row.
-pub fn board(names: &[ChessName], size: Option<usize>) -> Result<Board, Fault> {
-    let n = size.unwrap_or(names.len());
+/// Unless a size is known, there is a name for each row.
+pub fn board(names: &[ChessName], context: Context) -> Result<Board, Fault> {
+    let filled = Some(names.len()).filter(|&n| names.iter().all(|name| name.on(n).is_some()));
+    let size = context.size_of_squares(filled);
+    let n = Board::new(size.unwrap_or(names.len())).map_err(|error| error.to_string())?.size();
     let off = |name: &ChessName| match (size, format!("{name} is off the {n} x {n} board")) {
         (None, cause) => Fault::open(cause + "; if that is not its size, put N on a line above", Setting::Size),
         (Some(_), cause) => (cause + "; that size was given, or stands alone on a line above").into(),

@@ -1,109 +1,83 @@
-//! The words before a value, as in `Solution 2: ...` and `letting blocks = ...`.
+//! The words before a value: labels, as in `Solution 2: ...`, and statements, as in `letting blocks = ...`.
 
-use super::token::{is_digits, is_opening, is_quote, outermost};
+use super::{
+    name::Role,
+    title,
+    token::{has_word, is_closing, is_digits, is_letter, is_opening, is_quote, outermost},
+};
 
-const QUEENS: [&str; 8] = ["init", "initial", "fixed", "given", "placed", "preplaced", "start", "puzzle"];
-const BLOCKS: [&str; 6] = ["block", "forbid", "hole", "obstacle", "exclu", "banned"];
-const BOARDS: [&str; 12] =
-    ["solution", "sol", "board", "grid", "queen", "queens", "q", "qs", "columns", "positions", "placement", "fen"];
-
-/// The part of a puzzle that a name stands for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    Queens,
-    Blocks,
-    Diagonals,
-    DiagonalCount,
-    Unknown,
+/// Each way to cut a line into a label and a value, the likeliest first. A label is a title, or a number.
+pub fn cuts(line: &str) -> impl Iterator<Item = (&str, &str)> {
+    let line = line.trim();
+    let after_signs = outermost(line).filter(|(_, sign)| matches!(sign, ':' | '=')).take(4).map(|(at, _)| at + 1);
+    let before_list = line.find(is_opening).filter(|&at| names_board(&line[..at]) || line[..at].contains("ueen "));
+    let after_tag = line.starts_with('[').then(|| line.find("] ")).flatten().map(|at| at + 1);
+    let cuts = after_number(line)
+        .into_iter()
+        .chain(after_signs)
+        .chain([before_list, line.find('\t'), after_tag].into_iter().flatten());
+    let is_label = |label: &str| is_digits(label.trim_matches(['[', ']'])) || title::parse(label, false).is_some();
+    let cuts = cuts.map(|at| (line[..at].trim(), line[at..].trim()));
+    cuts.filter(move |&(label, value)| {
+        !value.is_empty() && is_label(label) && (!is_digits(label) || after_number(line).is_some())
+    })
 }
 
-/// The language of an assignment, which may settle what its numbers count from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Language {
-    Essence,
-    MiniZinc,
-    Other,
-}
-
-#[derive(Clone, Copy)]
-pub struct Name {
-    pub role: Role,
-    pub language: Language,
-    /// It is a key, or ends in `=` or `be`, so it is no mere title.
-    pub is_assigned: bool,
-    pub line: u64,
-}
-
-impl Name {
-    /// The name in a label of a word or two. A longer label, or a numbered one, is a title.
-    pub fn of(label: &str, statement: &str) -> Option<Name> {
-        let (name, label) = (bare(label), label.trim());
-        let is_name = name.starts_with(char::is_alphabetic)
-            && name.split_whitespace().count() <= 2
-            && name.chars().all(|character| character.is_alphabetic() || "_ ".contains(character));
-        let language = match label.starts_with("letting ") {
-            true => Language::Essence,
-            false if label.ends_with('=') && statement.trim_end().ends_with(';') => Language::MiniZinc,
-            false => Language::Other,
-        };
-        let is_assigned = label.ends_with('=') || label.ends_with(" be");
-        is_name.then(|| Name { language, is_assigned, ..Name::of_key(label) })
-    }
-
-    /// Of a field in an object or a table.
-    pub fn of_key(key: &str) -> Name {
-        Name { role: role(key), language: Language::Other, is_assigned: true, line: 0 }
-    }
-
-    pub fn names_blocks(self) -> bool {
-        matches!(self.role, Role::Blocks | Role::Diagonals)
-    }
-}
-
-/// A label without its keywords, in lower case.
-pub fn bare(label: &str) -> String {
-    let label = label.trim().trim_end_matches([':', '=']).trim_end().trim_end_matches(" be");
-    let label = ["letting ", "#const ", "int: "].iter().find_map(|word| label.strip_prefix(word)).unwrap_or(label);
-    label.trim().trim_matches(is_quote).to_lowercase()
-}
-
-pub fn role(label: &str) -> Role {
-    let name = bare(label);
-    let is_negated = |stem: &str| name.split(stem).next().is_some_and(|before| before.ends_with("un"));
-    match name.as_str() {
-        "numdiags" => Role::DiagonalCount,
-        _ if name.ends_with("diags") || name.ends_with("diagonals") => Role::Diagonals,
-        _ if BLOCKS.iter().any(|stem| name.contains(stem) && !is_negated(stem)) => Role::Blocks,
-        name if QUEENS.contains(&name) || name.contains("queen") || names_board(name) => Role::Queens,
-        _ => Role::Unknown,
-    }
+/// Where a leading `3.`, `3)` or `(3)` ends, or a number that a wider gap parts from the rest.
+fn after_number(line: &str) -> Option<usize> {
+    let (first, rest) = line.split_at(line.find(char::is_whitespace)?);
+    let is_wide = |text: &str| text.contains('\t') || text.contains("   ");
+    let is_apart = is_digits(first) && is_wide(rest) && !is_wide(rest.trim_start())
+        || is_digits(first) && rest.trim_start().starts_with(is_opening);
+    let is_ordinal = first.trim_start_matches('(').strip_suffix(['.', ')']).is_some_and(is_digits);
+    // NumPy writes whole numbers as `1. 3. 0. 2.`
+    let is_float =
+        first.ends_with('.') && rest.split_whitespace().all(|next| next.strip_suffix('.').is_some_and(is_digits));
+    (is_apart || is_ordinal && !is_float).then_some(first.len())
 }
 
 /// Such as `Solution 3:`, but not `Solutions:`.
 pub fn names_board(label: &str) -> bool {
-    BOARDS.contains(&bare(label).trim_end_matches(|last: char| last.is_ascii_digit() || "# ".contains(last)))
+    matches!(Role::of(label), Role::Answer | Role::Board)
+        && !stem(label).ends_with("ns")
+        && label.split_whitespace().count() <= 3
 }
 
-/// A label with a number, or with the name of a board. One such as `INFO:` starts other lines too.
-pub fn is_only_of_boards(label: &str) -> bool {
-    let label = label.trim_end_matches(is_opening);
-    role(label) != Role::Unknown || label.contains(char::is_numeric) && label.split_whitespace().count() <= 2
+/// A label without its numbers.
+pub fn stem(label: &str) -> String {
+    label.chars().filter(|&sign| is_letter(sign)).collect()
 }
 
-/// The value after a leading `3.`, `3)`, `(3)` or `[3]`.
-pub fn after_ordinal(text: &str) -> Option<&str> {
-    let (first, rest) = text.trim_start().split_once(char::is_whitespace)?;
-    first.trim_start_matches(['(', '[']).strip_suffix(['.', ')', ']']).filter(|number| is_digits(number))?;
-    // NumPy writes whole numbers as `1. 3. 0. 2.`
-    let next = rest.split_whitespace().next()?;
-    let is_more_of_the_same = next.ends_with(['.', ']', ')']) && next.contains(|c: char| c.is_ascii_digit());
-    (!is_more_of_the_same || next.contains(',')).then(|| rest.trim_start())
+/// The names and values of a line such as `n = 4; q = [2, _, _, _];`. The size and the parts of a puzzle may also be
+/// named with a colon.
+pub fn statements(line: &str, is_puzzle: bool) -> Option<Vec<(&str, &str)>> {
+    if !line.contains(['=', ':']) && !line.contains(" be ") {
+        return None;
+    }
+    let mut start = 0;
+    let ends = outermost(line).filter(|&(_, sign)| sign == ';').map(|(at, _)| at).chain([line.len()]);
+    let texts = ends.map(|end| line[std::mem::replace(&mut start, end + 1)..end].trim());
+    texts.filter(|text| !text.is_empty()).map(|text| statement(text, is_puzzle)).collect()
 }
 
-/// Where a label may end and its value start, the likeliest place first.
-pub fn cuts(text: &str) -> impl Iterator<Item = usize> {
-    let after_signs = outermost(text).filter(|(_, sign)| matches!(sign, ':' | '=')).take(4).map(|(at, _)| at + 1);
-    let others = [text.find(" be ").map(|at| at + " be".len()), text.find(is_opening), text.find('\t')];
-    let has_both_sides = |&at: &usize| !text[..at].trim().is_empty() && !text[at..].trim().is_empty();
-    after_signs.chain(others.into_iter().flatten()).filter(has_both_sides)
+fn statement(text: &str, is_puzzle: bool) -> Option<(&str, &str)> {
+    let text = ["letting ", "int:"].iter().find_map(|word| text.strip_prefix(word)).unwrap_or(text).trim_start();
+    let (name, rest) = text.split_at(text.find(|sign: char| !sign.is_alphanumeric() && sign != '_')?);
+    let (sign, value) =
+        ["=", "be ", ":"].iter().find_map(|&sign| Some((sign, rest.trim_start().strip_prefix(sign)?.trim())))?;
+    let is_list = value.trim_end_matches('.').ends_with(|last| is_closing(last) || is_quote(last))
+        && value
+            .split_whitespace()
+            .next()
+            .is_some_and(|first| first.contains(|sign| is_opening(sign) || is_quote(sign)));
+    let is_plain = !value.contains('=') && (!has_word(value) || sign != ":" && !value.contains(' '));
+    let may_have_colon = || match Role::of(name) {
+        Role::Size => is_digits(value),
+        Role::Blocks | Role::Diagonals => !value.is_empty(),
+        Role::Puzzle => name.chars().all(char::is_alphabetic) && !value.is_empty(),
+        Role::Board => is_puzzle && name.chars().all(char::is_alphabetic) && !value.is_empty(),
+        _ => false,
+    };
+    (name.starts_with(char::is_alphabetic) && (is_list || is_plain) && (sign != ":" || may_have_colon()))
+        .then_some((name, value))
 }

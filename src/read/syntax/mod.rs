@@ -1,15 +1,7 @@
-//! The grammar that all notations share.
-//!
-//! ```text
-//! record = [label] value [comment] | comment | text
-//! value  = run | "[" run "]" | "[" value, value, ... "]"
-//! run    = token, token, ...      parted by spaces, tabs, commas, semicolons or bars
-//! ```
+//! Grammars that know nothing of boards' notations: of values in brackets, of names, of labels and of titles.
 
-pub mod comment;
 pub mod label;
-pub mod list;
-pub mod prose;
-pub mod run;
-pub mod start;
+pub mod name;
+pub mod title;
 pub mod token;
+pub mod value;

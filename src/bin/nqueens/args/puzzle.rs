@@ -30,6 +30,12 @@ pub struct Notation {
     /// The notation of the boards read; auto recognises each board's
     #[arg(long, value_name = "NOTATION", default_value = "auto", value_parser = named::<InputFormat>(INPUT_FORMATS))]
     input_format: InputFormat,
+    /// The CSV column or JSON field that holds the answer; other fields are then left alone
+    #[arg(long, value_name = "NAME")]
+    field: Option<String>,
+    /// The CSV column or JSON field that holds the puzzle
+    #[arg(long, value_name = "NAME")]
+    puzzle_field: Option<String>,
     /// Pass over nothing but blank lines and comments, so that a title or a footer is an error
     #[arg(long)]
     strict: bool,
@@ -45,26 +51,19 @@ fn parse_mark(text: &str) -> Result<(char, Mark)> {
     Ok((character.parse().ok().context("a mark is one character, as in o=free")?, meaning.parse()?))
 }
 
-fn only_board<R: Read>(mut reader: BoardReader<R>, path: &Path) -> Result<Board> {
-    let board = reader.next().context("there is no board in it")??;
-    if reader.next().transpose()?.is_some() {
-        bail!("line {}: a second board starts here, and a puzzle is one board", reader.line());
-    }
-    Notation::report_text_lines(&reader, path);
-    Ok(board)
-}
-
 impl Notation {
-    pub const CROSSES: &str = "this board has no queen, and one blocked square in each row; \
-                               say which they are, as with --mark X=queen or --mark X=blocked";
-
     /// A reader of puzzles.
     pub fn reader(&self, path: &Path) -> Result<BoardReader<Box<dyn Read>>> {
+        let reader = self.reader_without_fields(path)?;
+        let reader = self.field.iter().fold(reader, BoardReader::field);
+        Ok(self.puzzle_field.iter().fold(reader, BoardReader::puzzle_field))
+    }
+
+    fn reader_without_fields(&self, path: &Path) -> Result<BoardReader<Box<dyn Read>>> {
         let reader = BoardReader::new(open_input(path)?)?.format(self.input_format).puzzles(true).strict(self.strict);
-        let reader = reader.on_note(|note| say(format_args!("warning: {note}; if it does, add --mark .=blocked")));
         let reader = self.base.into_iter().fold(reader, BoardReader::base);
-        let reader = self.star.into_iter().fold(reader, BoardReader::star);
-        Ok(self.mark.iter().fold(reader, |reader, &(character, mark)| reader.mark(character, mark)))
+        let marks = self.star.map(|star| ('*', star)).into_iter().chain(self.mark.iter().copied());
+        Ok(marks.fold(reader, |reader, (character, mark)| reader.mark(character, mark)))
     }
 
     /// Says how much of a file was taken for titles, footers and comments, in case a board was among them.
@@ -75,15 +74,6 @@ impl Notation {
             lines => format!("{lines} lines were passed over as text, from line {line}"),
         };
         say(format_args!("note: {}: {what}, {text:?}", input_name(path)));
-    }
-
-    /// Many programs print `X` or `#` for a queen. Unless the user has given its meaning, one in each row is suspect.
-    pub fn may_have_crosses_for_queens(&self, board: &Board) -> bool {
-        let is_explained =
-            self.mark.iter().any(|&(character, mark)| "xX#".contains(character) || mark == Mark::Blocked);
-        let rows = board.blocked().iter().map(|square| square.row as usize);
-        let is_one_a_row = board.size() > 3 && board.queens().is_empty() && rows.eq(0..board.size());
-        is_one_a_row && !is_explained && self.star != Some(Mark::Blocked)
     }
 }
 
@@ -110,30 +100,25 @@ impl Puzzle {
     }
 
     pub fn board(&self, n: Option<usize>) -> Result<Board> {
-        self.board_in(self.notation.input_format, n)
+        self.read_with(n, |path| self.notation.reader(path))
     }
 
-    /// For a command that also reads answers. `--input-format` is then theirs, and the puzzle's is recognised.
+    /// For a command that also reads answers. `--input-format` and the names of fields are then theirs.
     pub fn beside_answers(&self, n: Option<usize>) -> Result<Board> {
-        self.board_in(InputFormat::Auto, n)
+        self.read_with(n, |path| Ok(self.notation.reader_without_fields(path)?.format(InputFormat::Auto)))
     }
 
-    fn board_in(&self, format: InputFormat, n: Option<usize>) -> Result<Board> {
+    fn read_with(&self, n: Option<usize>, open: impl Fn(&Path) -> Result<BoardReader<Box<dyn Read>>>) -> Result<Board> {
+        let read = |path: &Path| -> Result<Board> {
+            let mut reader = n.into_iter().fold(open(path)?, BoardReader::size);
+            Ok(reader.only().inspect(|_| Notation::report_text_lines(&reader, path))?)
+        };
         let board = match (&self.board, n) {
-            (Some(path), _) => self.read(path, format, n).with_context(|| input_name(path))?,
+            (Some(path), _) => read(path).with_context(|| input_name(path))?,
             (None, Some(n)) => Board::new(n)?,
             (None, None) => bail!("the size is missing; give N, or --board FILE"),
         };
         let board = self.queen.iter().try_fold(board, Board::with_queen)?;
         Ok(self.block.iter().try_fold(board, Board::with_block)?)
-    }
-
-    fn read(&self, path: &Path, format: InputFormat, n: Option<usize>) -> Result<Board> {
-        let reader = self.notation.reader(path)?.format(format);
-        let board = only_board(n.into_iter().fold(reader, BoardReader::size), path)?;
-        if self.notation.may_have_crosses_for_queens(&board) {
-            say(format_args!("warning: {}: {}", input_name(path), Notation::CROSSES));
-        }
-        Ok(board)
     }
 }

@@ -2,14 +2,14 @@
 
 use std::{io::Write, path::PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, ValueEnum};
-use nqueens::{Board, BoardReader, Cancel, Completeness, Error, Gallery, Square};
+use nqueens::{Board, BoardReader, Cancel, Completeness, Error, Gallery};
 use serde::Serialize;
 
 use crate::{
     args::{Machine, Notation, OutputFlag, Puzzle, TimeLimitFlag},
-    output::{Output, input_name, is_standard, warn_of_extension},
+    output::{Output, choose_format, input_name, is_standard},
     sizes::FIND_SIZE,
     status::{Status, despite_closed_pipe},
     terminal::{Reporting, say},
@@ -33,7 +33,7 @@ pub struct CheckArgs {
     /// Grids, lists, or another solver's output [default: standard input]
     #[arg(default_value = "-", hide_default_value = true)]
     file: PathBuf,
-    /// Also demand that the boards are the whole list: they ascend, and are as many as a count finds
+    /// Also demand that the boards are the whole list, in any order: all differ, and are as many as a count finds
     #[arg(long)]
     complete: bool,
     /// The whole list has only the first solution of each symmetry class
@@ -42,8 +42,10 @@ pub struct CheckArgs {
     /// The size of the boards [default: each shows its own]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = |text: &str| FIND_SIZE.one(text))]
     size: Option<usize>,
-    /// A summary, a verdict for each board, or a picture with the attacks marked
-    #[arg(long, short, value_enum, default_value = "text")]
+    /// A summary, a verdict for each board, or a picture with the attacks marked [default: by the extension of --output, else text]
+    #[arg(long = "format", short = 'f', value_name = "FORMAT", value_enum)]
+    given_format: Option<Format>,
+    #[arg(skip = Format::Text)]
     format: Format,
     #[command(flatten)]
     output: OutputFlag,
@@ -89,13 +91,8 @@ struct Findings {
 }
 
 impl CheckArgs {
-    pub fn run(self, reporting: Reporting) -> Result<Status> {
-        let extension = match self.format {
-            Format::Text => "txt",
-            Format::Jsonl => "jsonl",
-            Format::Svg => "svg",
-        };
-        warn_of_extension(&self.output.output, extension);
+    pub fn run(mut self, reporting: Reporting) -> Result<Status> {
+        self.format = choose_format(&self.output.output, self.given_format, Format::Text)?;
         let output = Output::open(&self.output.output)?;
         let watch = Watch::start(Stake::Verdict, self.time_limit.time_limit);
         watch.finish(self.check(output, &watch, reporting), "; the check has no verdict")
@@ -160,19 +157,18 @@ impl CheckArgs {
             "the puzzle and the boards cannot both be standard input"
         );
         let mut findings = Findings { demand: self.demand(self.size)?, ..Findings::default() };
-        let reader = notation.reader(&self.file).with_context(name)?.puzzles(false);
+        let reader = notation.reader(&self.file).with_context(name)?.puzzles(false).one_list(self.complete);
         let mut reader = self.size.into_iter().fold(reader, BoardReader::size);
         while let Some(board) = reader.next().transpose().with_context(name)? {
             findings.boards += 1;
             let (index, line) = (findings.boards, reader.line());
             if index % BOARDS_BETWEEN_LOOKS == 0 && cancel.is_cancelled() {
                 return Err(Error::Cancelled.into());
-            } else if notation.may_have_crosses_for_queens(&board) {
-                bail!("{}: line {line}: {}", name(), Notation::CROSSES);
             } else if index == 1 && findings.demand.is_none() {
                 findings.demand = self.demand(Some(board.size()))?;
             }
-            let reason = reason(&board, findings.demand.as_mut());
+            let reason =
+                reason(&board, findings.demand.as_mut()).with_context(|| format!("{}: line {line}", name()))?;
             findings.wrong += u64::from(reason.is_some());
             if self.format == Format::Jsonl {
                 let status = if reason.is_some() { "wrong" } else { "ok" };
@@ -187,30 +183,22 @@ impl CheckArgs {
                 added.map_err(|error| anyhow!("{}: {error}; give it less, as with list --limit", name()))?;
             }
         }
+        if findings.demand.is_none() {
+            findings.demand = self.demand(reader.stated_size())?;
+        }
         Notation::report_text_lines(&reader, &self.file);
         Ok(findings)
     }
 }
 
 /// Why a board is wrong.
-fn reason(board: &Board, demand: Option<&mut Demand>) -> Option<String> {
-    match demand {
-        Some(Demand { list: Some(list), .. }) => list.add(board).err().map(|error| error.to_string()),
-        _ => board.flaw().map(|flaw| flaw.to_string()).or_else(|| departure(board, &demand?.puzzle)),
-    }
-}
-
-/// Why a solution is none of this puzzle.
-fn departure(solution: &Board, puzzle: &Board) -> Option<String> {
-    if solution.size() != puzzle.size() {
-        return Some(format!("it has size {}, and the puzzle {}", solution.size(), puzzle.size()));
-    }
-    let place = |square: &Square| format!("row {}, column {}", square.row, square.column);
-    let missing = puzzle.queens().iter().find(|queen| solution.queens().binary_search(queen).is_err());
-    let blocked = solution.queens().iter().find(|queen| puzzle.blocked().binary_search(queen).is_ok());
-    match (missing, blocked) {
-        (Some(queen), _) => Some(format!("the puzzle's queen at {} is missing", place(queen))),
-        (_, Some(queen)) => Some(format!("the queen at {} is on a square that the puzzle blocks", place(queen))),
-        (None, None) => None,
-    }
+fn reason(board: &Board, demand: Option<&mut Demand>) -> Result<Option<String>> {
+    Ok(match demand {
+        Some(Demand { list: Some(list), .. }) => match list.add(board) {
+            Err(Error::Invalid(reason)) => Some(reason),
+            added => added.map(|()| None)?,
+        },
+        Some(Demand { puzzle, .. }) => board.flaw_against(puzzle).map(|flaw| flaw.to_string()),
+        None => board.flaw().map(|flaw| flaw.to_string()),
+    })
 }

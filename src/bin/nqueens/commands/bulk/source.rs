@@ -96,10 +96,6 @@ impl Source {
             }
             next
         });
-        Ok([first].into_iter().chain(rest).map(|board| {
-            let board = board?;
-            ensure!(!self.notation.may_have_crosses_for_queens(&board), Notation::CROSSES);
-            Ok(board)
-        }))
+        Ok([first].into_iter().chain(rest).map(|board| Ok(board?)))
     }
 }

@@ -1,0 +1,160 @@
+//! Boards that are not text: raw bytes, and NumPy arrays.
+
+mod npy;
+
+use std::io::Read;
+
+use self::npy::Number;
+use super::{
+    fault::Fault,
+    input::Input,
+    notation::{columns::Columns, draft::Draft},
+    settings::{Context, InputFormat, Settings},
+    syntax::token::is_permutation,
+};
+use crate::{
+    base::Setting,
+    board::{Board, MAX_BOARD, MAX_GRID, Square},
+};
+
+const MAX_BYTES_BOARD: usize = 256;
+/// If so many numbers at the start of an array are all 0 or 1, they are squares.
+const NUMBERS_TO_TELL: usize = 1 << 16;
+
+/// How the boards lie in the input.
+pub struct Layout {
+    pub n: usize,
+    /// There is a number for each square, rather than for each row.
+    has_squares: bool,
+    number: Number,
+    /// How many more boards a NumPy header has promised. Raw bytes have no header.
+    left: Option<usize>,
+}
+
+impl Layout {
+    /// It is `None` for text.
+    pub fn of(input: &mut Input<dyn Read + '_>, settings: &Settings) -> Result<Option<Layout>, Fault> {
+        let is_npy = input.peek_until(|at, byte| npy::MAGIC.get(at) != Some(&byte)) == npy::MAGIC;
+        let given = settings.size;
+        let no_size = || Fault::open("the bytes do not start with a solution, which would show n", Setting::Size);
+        let n = match settings.format {
+            InputFormat::Bytes if input.peek(1).is_empty() => None,
+            InputFormat::Bytes => Some(given.or_else(|| shown_size(input)).ok_or_else(no_size)?),
+            format if is_npy || format == InputFormat::Npy => return Layout::of_npy(input, settings).map(Some),
+            InputFormat::Auto => given.filter(|&n| starts_with_columns(input, n)).or_else(|| shown_size(input)),
+            _ => None,
+        };
+        if n.is_some_and(|n| !(1..=MAX_BYTES_BOARD).contains(&n)) {
+            return Err(format!("a board of bytes has a size from 1 to {MAX_BYTES_BOARD}").into());
+        }
+        Ok(n.map(|n| Layout { n, has_squares: false, number: Number::BYTE, left: None }))
+    }
+
+    fn of_npy(input: &mut Input<dyn Read + '_>, settings: &Settings) -> Result<Layout, Fault> {
+        let (number, shape) = npy::open(input)?;
+        let (rows, width) = match shape[..] {
+            [width] => (width.min(1), width),
+            [rows, width] if width > 0 || rows == 0 => (rows, width),
+            [boards, n, width] if n == width && n > 0 => (boards, n.saturating_mul(n)),
+            _ => {
+                return Err(
+                    "a NumPy array must have the shape (n,), (boards, n), (n, n), (boards, n, n) or (boards, n²)"
+                        .into(),
+                );
+            }
+        };
+        let mut value = |at: usize| {
+            Some(number.read(input.peek((at + 1) * number.width).get(at * number.width..(at + 1) * number.width)?))
+        };
+        let is_binary = rows > 0
+            && (0..rows.saturating_mul(width).min(NUMBERS_TO_TELL)).all(|at| matches!(value(at), Some(0 | 1) | None));
+        let may_be_squares = is_binary && width > 1 && settings.format != InputFormat::Columns;
+        let (side, has_full_row) = (
+            width.isqrt(),
+            (0..width.min(NUMBERS_TO_TELL)).take_while(|_| is_binary).filter(|&at| value(at) == Some(1)).count() > 2,
+        );
+        let may_be_lines = may_be_squares
+            && side * side == width
+            && side > 3
+            && settings.size != Some(width)
+            && settings.format != InputFormat::Grid;
+        // Sixteen boards of 16 squares have the shape of one matrix, whose rows have fewer queens.
+        let are_lines = may_be_lines && (rows != width || has_full_row || settings.size == Some(side));
+        let (boards, n, has_squares) = match shape.len() {
+            _ if shape.len() == 3 || are_lines || settings.format == InputFormat::Line && side * side == width => {
+                (rows, side, true)
+            }
+            2 if may_be_squares && rows == width => (1, width, true),
+            _ => (rows, width, false),
+        };
+        match if has_squares { MAX_GRID } else { MAX_BOARD } {
+            limit if n > limit => Err(format!("a board is larger than the limit of {limit}").into()),
+            _ => Ok(Layout { n, has_squares, number, left: Some(boards) }),
+        }
+    }
+
+    /// The bytes of one board.
+    fn length(&self) -> usize {
+        self.n * self.number.width * if self.has_squares { self.n } else { 1 }
+    }
+
+    /// The next board. The outer error says that nothing more can be read.
+    pub fn next(
+        &mut self,
+        input: &mut Input<dyn Read + '_>,
+        context: Context,
+    ) -> Result<Option<Result<Board, Fault>>, Fault> {
+        // Arrays may follow each other, as the shards of a list do.
+        while self.left == Some(0) && !input.peek(1).is_empty() {
+            *self = Layout::of_npy(input, context.settings)?;
+            if context.settings.one_list {
+                return Err(
+                    "a second array starts here, which numpy.load would not see; join them with numpy.concatenate"
+                        .into(),
+                );
+            }
+        }
+        let length = self.length();
+        let bytes = match (input.peek(length.max(1)), self.left) {
+            ([], None | Some(0)) => return Ok(None),
+            (bytes, _) if bytes.len() >= length => &bytes[..length],
+            (_, Some(left)) => return Err(format!("the NumPy array is cut short: {left} board(s) are missing").into()),
+            (bytes, None) => {
+                return Err(format!("the last board is cut short: it has {} of {length} bytes", bytes.len()).into());
+            }
+        };
+        let numbers = bytes.chunks_exact(self.number.width).map(|bytes| self.number.read(bytes));
+        let board = match self.left {
+            _ if self.has_squares => of_squares(numbers, self.n),
+            Some(_) => Columns::of_numbers(numbers).and_then(|columns| Draft::Columns(columns).board(context)),
+            None => Columns::of_numbers(numbers).and_then(|columns| columns.board(0)),
+        };
+        input.consume(length);
+        self.left = self.left.map(|left| left - 1);
+        Ok(Some(board))
+    }
+}
+
+fn of_squares(numbers: impl Iterator<Item = i64>, n: usize) -> Result<Board, Fault> {
+    let queen = |(at, number)| match number {
+        1 => Ok(Square { row: (at / n) as u32, column: (at % n) as u32 }),
+        _ => Err(Fault::from("a square of this matrix is neither 0 nor 1")),
+    };
+    let queens = numbers.enumerate().filter(|&(_, number)| number != 0).map(queen).collect::<Result<_, _>>()?;
+    Ok(Board::from_squares(n, queens, Vec::new()))
+}
+
+/// The bytes up to the first repeated one, if they are 0 to n - 1. No board of size 2 or 3 is a solution, and only
+/// one of size 1 is, so an endless row of zeros is no list.
+fn shown_size(input: &mut Input<dyn Read + '_>) -> Option<usize> {
+    let mut seen = [false; 256];
+    let first = input.peek_until(|_, byte| std::mem::replace(&mut seen[usize::from(byte)], true));
+    let (n, is_whole) = (first.len(), is_permutation(first.iter().map(|&byte| byte.into())));
+    (seen[0] && is_whole && (n > 3 || n == 1 && input.peek(2).len() == 1)).then_some(n)
+}
+
+/// Whether the first bytes are the columns of a board of size `n`, with one among them that no text has.
+fn starts_with_columns(input: &mut Input<dyn Read + '_>, n: usize) -> bool {
+    let first = input.peek_until(|at, byte| at == n.min(MAX_BYTES_BOARD) || usize::from(byte) >= n);
+    first.len() == n && first.iter().any(|&byte| byte <= 8)
+}
