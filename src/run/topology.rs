@@ -18,7 +18,7 @@ pub fn physical_cores() -> Option<usize> {
     Some(cores.len().min(processors()))
 }
 
-/// The bytes of the last level of cache that one of so many workers can count on. Only Linux tells.
+/// The bytes of cache that one of so many workers can count on. Only Linux tells.
 ///
 /// Other work may have the other cores, so a worker gets no more than a core's share.
 pub fn cache_for_a_worker(threads: usize) -> Option<usize> {
@@ -27,28 +27,40 @@ pub fn cache_for_a_worker(threads: usize) -> Option<usize> {
         let processor = format!("/sys/devices/system/cpu/cpu{}", allowed()?[0].id);
         Cache::of(Path::new(&processor)).zip(physical_cores())
     };
-    FOUND.get_or_init(find).map(|(cache, cores)| if threads > cores { cache.for_a_processor } else { cache.for_a_core })
+    FOUND.get_or_init(find).map(|(core, cores)| core.bytes / if threads > cores { core.processors } else { 1 })
 }
 
+/// A virtual machine reports the third level of the whole socket as its own. Hardly any real core has more than this.
+const MOST_THIRD_LEVEL: usize = 4 << 20;
+
+/// A core's share of the caches past the first level. What one of those holds, the next seldom holds too.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Cache {
-    for_a_processor: usize,
-    for_a_core: usize,
+    bytes: usize,
+    /// Of the core.
+    processors: usize,
 }
 
 impl Cache {
-    /// From a processor's folder in sysfs. It has a folder for each cache, and the last level comes last.
+    /// From a processor's folder in sysfs, which has a folder for each cache.
     fn of(processor: &Path) -> Option<Cache> {
         let read = |file: &Path| fs::read_to_string(file).ok();
+        let number = |file: &Path| read(file)?.trim_end_matches(['K', '\n']).parse::<usize>().ok();
         let members = |file: &Path| -> Option<usize> {
             Some(read(file)?.chars().filter_map(|digit| digit.to_digit(16)).map(u32::count_ones).sum::<u32>() as usize)
         };
+        let processors = members(&processor.join("topology/thread_siblings"))?.max(1);
+        let mut bytes = 0;
         let folders = (0..).map(|index| processor.join(format!("cache/index{index}")));
-        let last = folders.take_while(|folder| folder.exists()).last()?;
-        let kibibytes: usize = read(&last.join("size"))?.trim().strip_suffix('K')?.parse().ok()?;
-        let for_a_processor = (kibibytes << 10).checked_div(members(&last.join("shared_cpu_map"))?)?;
-        let siblings = members(&processor.join("topology/thread_siblings"))?;
-        Some(Cache { for_a_processor, for_a_core: for_a_processor * siblings })
+        for folder in folders.take_while(|folder| folder.exists()) {
+            let share = (number(&folder.join("size"))? << 10).checked_div(members(&folder.join("shared_cpu_map"))?)?;
+            bytes += match number(&folder.join("level"))? {
+                1 => 0,
+                2 => share * processors,
+                _ => MOST_THIRD_LEVEL.min(share * processors),
+            };
+        }
+        (bytes > 0).then_some(Cache { bytes, processors })
     }
 }
 
@@ -80,18 +92,26 @@ fn siblings_come_last() {
 
 #[cfg(test)]
 #[test]
-fn a_cache_is_shared_out_among_its_processors() {
-    let folder = tempfile::tempdir().unwrap();
-    assert_eq!(Cache::of(folder.path()), None);
-    for (file, text) in [
-        ("cache/index0/size", "32K\n"),
-        ("cache/index1/size", "24576K\n"),
-        ("cache/index1/shared_cpu_map", "000000ff,00000000,000000ff\n"),
-        ("topology/thread_siblings", "00000001,00000000,00000001\n"),
+fn a_core_has_its_second_level_and_a_share_of_the_third() {
+    for (machine, siblings, second, (third, sharers), kibibytes, processors) in [
+        ("EPYC", "00000001,00000001", "512K", ("32768K", "000000ff,000000ff"), 512 + 4096, 2),
+        ("Graviton", "00000000,00000001", "1024K", ("32768K", "ffffffff,ffffffff"), 1024 + 512, 1),
+        ("virtual", "3", "2048K", ("107520K", "f"), 2048 + 4096, 2),
     ] {
-        let file = folder.path().join(file);
-        fs::create_dir_all(file.parent().unwrap()).unwrap();
-        fs::write(file, text).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let write = |file: &str, text: &str| {
+            fs::create_dir_all(folder.path().join(file).parent().unwrap()).unwrap();
+            fs::write(folder.path().join(file), format!("{text}\n")).unwrap();
+        };
+        write("topology/thread_siblings", siblings);
+        assert_eq!(Cache::of(folder.path()), None);
+        for (index, cache) in
+            [["1", "32K", siblings], ["2", second, siblings], ["3", third, sharers]].iter().enumerate()
+        {
+            for (file, text) in ["level", "size", "shared_cpu_map"].iter().zip(cache) {
+                write(&format!("cache/index{index}/{file}"), text);
+            }
+        }
+        assert_eq!(Cache::of(folder.path()), Some(Cache { bytes: kibibytes << 10, processors }), "{machine}");
     }
-    assert_eq!(Cache::of(folder.path()), Some(Cache { for_a_processor: 1536 << 10, for_a_core: 3 << 20 }));
 }

@@ -15,7 +15,7 @@
 
 use crate::{
     base::bits::first,
-    simd::{Simd512, Words, transpose_bits},
+    simd::{Isa, Simd512, Words, transpose_bits, with_simd512},
 };
 
 pub const LANES: usize = 512;
@@ -100,11 +100,10 @@ impl Leaves {
         (&mut occupied[0], free)
     }
 
-    #[inline(always)]
-    pub fn push<S: Simd512>(&mut self, simd: S, pattern: u32, placements: &Unsliced) {
+    pub fn push(&mut self, isa: Isa, pattern: u32, placements: &Unsliced) {
         let (occupied, free) = self.push_empty(pattern);
         *occupied = placements.occupied;
-        for (half, planes) in placements.halves.iter().zip(free.chunks_mut(32)) {
+        with_simd512!(isa, simd => for (half, planes) in placements.halves.iter().zip(free.chunks_mut(32)) {
             let mut rows = [simd.splat(0); 32];
             for (row, block) in rows.iter_mut().zip(half) {
                 *row = block.load(simd);
@@ -113,6 +112,6 @@ impl Leaves {
             for (plane, row) in planes.iter_mut().zip(rows) {
                 plane.store(row);
             }
-        }
+        });
     }
 }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     base::bits::members,
-    simd::{Isa, Simd512, Vector, with_simd512},
+    simd::{Isa, Simd512, Vector, Words, with_simd512},
 };
 
 /// Up to n = 32 the bound on spread leaves no level with more than 12 queens in a quarter, as a test shows.
@@ -63,16 +63,14 @@ impl Tables {
         lanes.write(self.0[usize::from(offset(pair, columns as u8))..].first_chunk_mut().expect("any offset fits"));
     }
 
-    /// Fills the tables that [`with_pairs`] reads.
-    pub fn fill_for(&mut self, isa: Isa, leaf: Leaf<'_>, partner: &Quarter) {
-        let pairs = with_pairs!(partner, PAIRS => PAIRS);
-        with_simd512!(isa, simd => self.fill(simd, pairs, leaf, partner));
+    /// Fills the first `pairs` tables, for the placements of `partner` that avoid the leaf's pattern.
+    pub fn fill(&mut self, isa: Isa, pairs: usize, leaf: Leaf<'_>, partner: &Quarter) {
+        with_simd512!(isa, simd => self.fill_with(simd, pairs, leaf, partner));
     }
 
-    /// Fills the first `pairs` tables, for the placements of `partner` that avoid the leaf's pattern.
     #[inline(always)]
-    pub fn fill<S: Simd512>(&mut self, simd: S, pairs: usize, leaf: Leaf<'_>, partner: &Quarter) {
-        let none = simd.splat(0);
+    fn fill_with<S: Simd512>(&mut self, simd: S, pairs: usize, leaf: Leaf<'_>, partner: &Quarter) {
+        let (none, mut by_second) = (simd.splat(0), [Words::ZERO; 16]);
         for pair in 0..pairs {
             match partner.rows.get(2 * pair..).unwrap_or_default() {
                 [] => self.set(pair, 0, leaf.occupied.load(simd)),
@@ -83,18 +81,23 @@ impl Tables {
                 }
                 [first, second, ..] => {
                     let seconds = open_columns(second, leaf);
+                    for column in seconds.clone() {
+                        by_second[column].store(spared(simd, leaf, second, column));
+                    }
+                    let table: &mut [[[u32; 16]; 16]] =
+                        bytemuck::cast_slice_mut(&mut self.0[usize::from(offset(pair, 0))..][..16 * 256]);
                     let mut firsts = open_columns(first, leaf);
-                    // Four at a time stay in registers. A short last four repeats a column, which does no harm.
-                    while let Some(mut column) = firsts.next() {
-                        let mut four = [(none, 0); 4];
-                        for (index, slot) in four.iter_mut().enumerate() {
-                            column = if index == 0 { column } else { firsts.next().unwrap_or(column) };
-                            *slot = (spared(simd, leaf, first, column), column);
+                    // Three at a time stay in registers. A short last three repeats a column, which does no harm.
+                    while let Some(column) = firsts.next() {
+                        let mut three = [(none, column); 3];
+                        for (index, (by_first, column)) in three.iter_mut().enumerate() {
+                            *column = if index == 0 { *column } else { firsts.next().unwrap_or(*column) };
+                            *by_first = spared(simd, leaf, first, *column);
                         }
                         for column in seconds.clone() {
-                            let by_second = spared(simd, leaf, second, column);
-                            for (by_first, first_column) in four {
-                                self.set(pair, 16 * column + first_column, by_first & by_second);
+                            let by_second = by_second[column].load(simd);
+                            for &(by_first, first_column) in &three {
+                                (by_first & by_second).write(&mut table[column][first_column % 16]);
                             }
                         }
                     }

@@ -35,7 +35,7 @@ impl Tuning {
         tests_worth_a_search: 3e4,
     };
 
-    /// For a worker that has so many `bytes` of the last level of cache, if that is known.
+    /// For a worker that has so many `bytes` of cache, if that is known.
     pub fn within_cache(self, bytes: Option<usize>) -> Tuning {
         // A third is left to the leaves and the partners that pass through.
         let cells = bytes.map_or(usize::MAX, |bytes| bytes / 3);

@@ -108,6 +108,8 @@ impl Vector for Register {
 impl Simd512 for Avx512 {
     type Vector = Register;
 
+    const FETCHES_EARLY: bool = true;
+
     #[inline(always)]
     fn splat(self, word: u32) -> Register {
         Register(proven!(_mm512_set1_epi32(word.cast_signed())))
@@ -155,11 +157,11 @@ impl Simd512 for Avx512 {
 
     /// Interleaving the two halves of a list turns each word's position left by a bit, so four times transposes it.
     #[inline(always)]
-    fn transpose_words(self, square: &mut [Words; 16]) {
+    fn transpose_words(self, from: &[Words; 16], to: &mut [Words; 16]) {
         let low = self.load(&[0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23]);
         let orders = [low, low + self.splat(8)];
         let mut rows = [self.splat(0); 16];
-        for (row, words) in rows.iter_mut().zip(&*square) {
+        for (row, words) in rows.iter_mut().zip(from) {
             *row = words.load(self);
         }
         for _ in 0..4 {
@@ -168,7 +170,7 @@ impl Simd512 for Avx512 {
                 row.0 = proven!(_mm512_permutex2var_epi32(old[index / 2].0, orders[index % 2].0, old[index / 2 + 8].0));
             }
         }
-        for (words, row) in square.iter_mut().zip(rows) {
+        for (words, row) in to.iter_mut().zip(rows) {
             words.store(row);
         }
     }

@@ -21,6 +21,7 @@ pub(crate) struct Words(pub [u32; 16]);
 
 impl Words {
     pub const ZERO: Words = Words([0; 16]);
+    pub const FULL: Words = Words([u32::MAX; 16]);
 
     #[inline(always)]
     pub fn load<S: Simd512>(&self, simd: S) -> S::Vector {
@@ -30,6 +31,11 @@ impl Words {
     #[inline(always)]
     pub fn store(&mut self, vector: impl Vector) {
         vector.write(&mut self.0);
+    }
+
+    #[inline(always)]
+    pub fn count_ones(self) -> u32 {
+        bytemuck::cast::<_, [u64; 8]>(self).iter().map(|bits| bits.count_ones()).sum()
     }
 
     pub fn set(&mut self, lane: usize) {
@@ -58,6 +64,10 @@ pub(crate) trait Vector:
 pub(crate) trait Simd512: Copy {
     type Vector: Vector;
 
+    /// Whether it pays to ask for memory long before it is read. On Zen 3 a prefetch always fills the first-level
+    /// cache, and so pushes out the work in hand.
+    const FETCHES_EARLY: bool;
+
     fn splat(self, word: u32) -> Self::Vector;
 
     fn load(self, words: &[u32; 16]) -> Self::Vector;
@@ -77,8 +87,15 @@ pub(crate) trait Simd512: Copy {
     /// In every `2 * step` bits, the high half of `a` trades places with the low half of `b`.
     fn swap_bits(self, a: Self::Vector, b: Self::Vector, step: u32) -> [Self::Vector; 2];
 
-    /// Word `i` of `square[j]` trades places with word `j` of `square[i]`.
-    fn transpose_words(self, square: &mut [Words; 16]);
+    /// Word `i` of `from[j]` becomes word `j` of `to[i]`.
+    fn transpose_words(self, from: &[Words; 16], to: &mut [Words; 16]);
+
+    /// Likewise for the 32 halves of the words: the low or high half `h` of word `i` of `from[j]` becomes half `j` of
+    /// `to[h][i]`.
+    #[inline(always)]
+    fn transpose_halves(self, from: &[Words; 32], to: &mut [[Words; 16]; 2]) {
+        transpose_halves_as_words(self, from, to);
+    }
 
     /// Takes the words at which `test` is zero, or with `!IS_ZERO` the others, out of each of `values`. Writes them to
     /// its list from `at` on, and then anything, up to 16 words. Returns how many it took.
@@ -91,14 +108,29 @@ pub(crate) trait Simd512: Copy {
     ) -> usize;
 }
 
-/// Adds four planes of ones to a number, and returns the carry out of its top plane.
+#[inline(always)]
+fn transpose_halves_as_words<S: Simd512>(simd: S, from: &[Words; 32], to: &mut [[Words; 16]; 2]) {
+    let (low, high) = (simd.splat(0xffff), simd.splat(0xffff_0000));
+    for (half, to) in to.iter_mut().enumerate() {
+        let mut pairs = [Words::ZERO; 16];
+        for (pair, [even, odd]) in pairs.iter_mut().zip(from.as_chunks().0) {
+            let (even, odd) = (even.load(simd), odd.load(simd));
+            pair.store(if half == 0 { even & low | odd << 16 } else { even >> 16 | odd & high });
+        }
+        simd.transpose_words(&pairs, to);
+    }
+}
+
+/// Adds four planes of ones to a number, and returns the carry out of its top plane. Each `plane` is made only when it
+/// is needed, since AVX2 has registers for no more than eight.
 #[inline(always)]
 pub(crate) fn add_four<S: Simd512, const LOW: usize>(
     simd: S,
     number: &mut [S::Vector; LOW],
-    [a, b, c, d]: [S::Vector; 4],
+    mut plane: impl FnMut(usize) -> S::Vector,
 ) -> S::Vector {
-    let (twos, more_twos) = (simd.add_bits(&mut number[0], a, b), simd.add_bits(&mut number[0], c, d));
+    let twos = simd.add_bits(&mut number[0], plane(0), plane(1));
+    let more_twos = simd.add_bits(&mut number[0], plane(2), plane(3));
     let mut carry = simd.add_bits(&mut number[1], twos, more_twos);
     for plane in &mut number[2..] {
         (*plane, carry) = (*plane ^ carry, *plane & carry);

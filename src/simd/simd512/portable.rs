@@ -2,7 +2,7 @@
 
 use fearless_simd::{prelude::*, u32x16};
 
-use super::{Simd512, Vector, Words, low_halves};
+use super::{Simd512, Vector, Words, low_halves, transpose_halves_as_words};
 use crate::simd::{Selection, lowest_positions};
 
 impl<S: Simd> Vector for u32x16<S> {
@@ -14,6 +14,8 @@ impl<S: Simd> Vector for u32x16<S> {
 
 impl<S: Simd> Simd512 for S {
     type Vector = u32x16<S>;
+
+    const FETCHES_EARLY: bool = false;
 
     #[inline(always)]
     fn splat(self, word: u32) -> u32x16<S> {
@@ -62,20 +64,28 @@ impl<S: Simd> Simd512 for S {
     }
 
     #[inline(always)]
-    fn transpose_words(self, square: &mut [Words; 16]) {
+    fn transpose_words(self, from: &[Words; 16], to: &mut [Words; 16]) {
         #[cfg(target_arch = "x86_64")]
         if let fearless_simd::Level::Avx2(simd) = self.level() {
-            return avx2::transpose_words(simd, square);
+            return avx2::transpose(simd, from, to);
         }
-        let from = *square;
         for (top, left) in (0..16).map(|part| (part / 4 * 4, part % 4 * 4)) {
             let row = |row: usize| fearless_simd::u32x4::from_slice(self, &from[top + row].0[left..left + 4]);
             let ((a, b), (c, d)) = (row(0).interleave(row(2)), row(1).interleave(row(3)));
             let ((a, b), (c, d)) = (a.interleave(c), b.interleave(d));
             for (column, words) in [a, b, c, d].into_iter().enumerate() {
-                words.store_slice(&mut square[left + column].0[top..top + 4]);
+                words.store_slice(&mut to[left + column].0[top..top + 4]);
             }
         }
+    }
+
+    #[inline(always)]
+    fn transpose_halves(self, from: &[Words; 32], to: &mut [[Words; 16]; 2]) {
+        #[cfg(target_arch = "x86_64")]
+        if let fearless_simd::Level::Avx2(simd) = self.level() {
+            return avx2::transpose::<32>(simd, from, bytemuck::cast_mut(to));
+        }
+        transpose_halves_as_words(self, from, to);
     }
 
     #[inline(always)]
@@ -87,17 +97,19 @@ impl<S: Simd> Simd512 for S {
         at: usize,
     ) -> usize {
         let width = S::u32s::LEN;
-        let mut end = at;
+        // The bounds are checked once for all parts.
+        let rooms = lists.each_mut().map(|list| &mut list[at..at + 16]);
+        let mut len = 0;
         for part in 0..16 / width {
             let part = part * width..(part + 1) * width;
             let is_zero = S::u32s::from_slice(self, &test.to_array()[part.clone()]).simd_eq(0);
             let taken = Selection::new(self, if IS_ZERO { is_zero } else { !is_zero });
             for index in 0..N {
-                taken.pack(S::u32s::from_slice(self, &values[index].to_array()[part.clone()]), lists[index], end);
+                taken.pack(S::u32s::from_slice(self, &values[index].to_array()[part.clone()]), rooms[index], len);
             }
-            end += taken.len();
+            len += taken.len();
         }
-        end - at
+        len
     }
 }
 
@@ -106,7 +118,7 @@ impl<S: Simd> Simd512 for S {
 mod avx2 {
     use std::arch::x86_64::*;
 
-    use fearless_simd::{Avx2, prelude::*, u32x8};
+    use fearless_simd::{Avx2, prelude::*, u32x4, u32x8};
 
     use super::Words;
 
@@ -131,45 +143,34 @@ mod avx2 {
         }
     );
 
-    #[inline(always)]
-    pub fn transpose_words(simd: Avx2, square: &mut [Words; 16]) {
-        let above = transposed_quadrant(simd, square, 0, 1);
-        let below = transposed_quadrant(simd, square, 1, 0);
-        set_quadrant(simd, square, 0, 1, below);
-        set_quadrant(simd, square, 1, 0, above);
-        for half in 0..2 {
-            let on_diagonal = transposed_quadrant(simd, square, half, half);
-            set_quadrant(simd, square, half, half, on_diagonal);
-        }
-    }
-
-    #[inline(always)]
-    fn set_quadrant(simd: Avx2, square: &mut [Words; 16], down: usize, across: usize, rows: [__m256i; 8]) {
-        for (index, row) in rows.into_iter().enumerate() {
-            set_half(simd, &mut square[8 * down + index].0, across, row);
-        }
-    }
-
     fearless_simd::kernel!(
+        /// Transposes 16 x 16 words, or 32 x 32 halves, by two squares of 128 bits at a time. It is the loads that put
+        /// those side by side, since a shuffle from one to the other is slow.
         #[inline(always)]
-        fn transposed_quadrant(simd: Avx2, square: &[Words; 16], down: usize, across: usize) -> [__m256i; 8] {
-            // Each four rows first become two transposed squares of 4 x 4, side by side.
-            let mut fours = [[_mm256_setzero_si256(); 4]; 2];
-            for (index, four) in fours.iter_mut().enumerate() {
-                let row = |row: usize| half(simd, &square[8 * down + 4 * index + row].0, across);
-                let (a, b) = (_mm256_unpacklo_epi32(row(0), row(1)), _mm256_unpackhi_epi32(row(0), row(1)));
-                let (c, d) = (_mm256_unpacklo_epi32(row(2), row(3)), _mm256_unpackhi_epi32(row(2), row(3)));
-                four[0] = _mm256_unpacklo_epi64(a, c);
-                four[1] = _mm256_unpackhi_epi64(a, c);
-                four[2] = _mm256_unpacklo_epi64(b, d);
-                four[3] = _mm256_unpackhi_epi64(b, d);
+        pub fn transpose<const N: usize>(simd: Avx2, from: &[Words; N], to: &mut [Words; N]) {
+            let side = N / 4;
+            for (part, from) in from.chunks_exact(2 * side).enumerate() {
+                for across in 0..4 {
+                    let quarter = |row: usize| u32x4::from_slice(simd, &from[row].0[4 * across..][..4]).into();
+                    let mut rows = [_mm256_setzero_si256(); 8];
+                    for (row, both) in rows[..side].iter_mut().enumerate() {
+                        *both = _mm256_set_m128i(quarter(side + row), quarter(row));
+                    }
+                    // Interleaving the two halves of a list turns each item's position left by a bit.
+                    for _ in 0..side.ilog2() {
+                        let old = rows;
+                        for (row, pair) in rows[..side].chunks_exact_mut(2).enumerate() {
+                            let (a, b) = (old[row], old[row + side / 2]);
+                            pair[0] = if N == 16 { _mm256_unpacklo_epi32(a, b) } else { _mm256_unpacklo_epi16(a, b) };
+                            pair[1] = if N == 16 { _mm256_unpackhi_epi32(a, b) } else { _mm256_unpackhi_epi16(a, b) };
+                        }
+                    }
+                    for (row, &both) in rows[..side].iter().enumerate() {
+                        let place = if N == 16 { row } else { row % 2 * 16 + row / 2 };
+                        set_half(simd, &mut to[4 * across + place].0, part, both);
+                    }
+                }
             }
-            let mut rows = [_mm256_setzero_si256(); 8];
-            for row in 0..4 {
-                rows[row] = _mm256_permute2x128_si256::<0x20>(fours[0][row], fours[1][row]);
-                rows[row + 4] = _mm256_permute2x128_si256::<0x31>(fours[0][row], fours[1][row]);
-            }
-            rows
         }
     );
 }

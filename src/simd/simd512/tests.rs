@@ -58,7 +58,7 @@ fn four_planes_are_added_in_each_lane() {
     for_squares(|isa, planes| {
         let sum = with_simd512!(isa, simd => {
             let mut number: [_; 4] = from_fn(|plane| planes[plane].load(simd));
-            let carry = add_four(simd, &mut number, from_fn(|plane| planes[4 + plane].load(simd)));
+            let carry = add_four(simd, &mut number, |plane| planes[4 + plane].load(simd));
             [number[0], number[1], number[2], number[3], carry].map(|plane| Words(words(plane)))
         });
         for lane in 0..512 {
@@ -85,11 +85,13 @@ fn halves_are_multiplied_and_lowest_bits_found() {
 }
 
 #[test]
-fn squares_of_words_and_of_bits_are_transposed() {
+fn squares_of_words_of_halves_and_of_bits_are_transposed() {
     for_squares(|isa, square| {
-        let mut turned = square;
+        let (mut turned, mut halves) = ([Words::ZERO; 16], [[Words::ZERO; 16]; 2]);
+        let tall: [Words; 32] = from_fn(|row| Words(square[row % 16].0.map(|word| word.rotate_left(row as u32))));
         let bits = with_simd512!(isa, simd => {
-            simd.transpose_words(&mut turned);
+            simd.transpose_words(&square, &mut turned);
+            simd.transpose_halves(&tall, &mut halves);
             let mut rows: [_; 16] = from_fn(|row| square[row].load(simd));
             transpose_bits(simd, &mut rows);
             rows.map(words)
@@ -98,6 +100,10 @@ fn squares_of_words_and_of_bits_are_transposed() {
             assert_eq!(turned[i].0[j], square[j].0[i], "{isa:?}");
             let expected = square[j].0.map(|word| word >> i & 0x1_0001);
             assert_eq!(bits[i].map(|word| word >> j & 0x1_0001), expected, "{isa:?}");
+        }
+        let half = |words: &Words, half: usize| words.0[half / 2] >> (half % 2 * 16) & 0xffff;
+        for (i, j) in (0..1024).map(|place| (place / 32, place % 32)) {
+            assert_eq!(half(&halves[i % 2][i / 2], j), half(&tall[j], i), "{isa:?}");
         }
     });
 }

@@ -108,7 +108,7 @@ impl Chunk<'_> {
                 let groups = 0..self.kept_right_sets(outer.clone(), inner..inner + 1);
                 let counters = joins.dense.run(isa, &mut joins.tables, deck, stream, groups, cancel)?;
                 for (counter, light) in counters.iter().zip(light.chunks(width)) {
-                    with_simd512!(isa, simd => counter.read(simd, &deck.owners, &mut counts));
+                    counter.read(isa, &deck.owners, &mut counts);
                     total += with_simd!(isa, simd => dot(simd, light, &counts));
                 }
             }
@@ -159,7 +159,7 @@ impl Chunk<'_> {
             with_simd512!(isa, simd => for (group, right) in self.right.clone().enumerate() {
                 // Strips past the counters have weight 0, whatever `counts` still holds.
                 if let Some(counter) = counters.get(group) {
-                    counter.read(simd, &self.deck.owners, &mut counts);
+                    counter.read(isa, &self.deck.owners, &mut counts);
                 }
                 for (inner, (&weights, counts)) in weights.iter().zip(counts.chunks(width)).enumerate() {
                     let start = (inner * self.right.len() + group) * stride + slot * width;

@@ -223,8 +223,8 @@ impl Class<'_> {
         let mut words = [Words::ZERO; 32];
         for PlacedDeck { deck, cells } in decks {
             let counters = joins.dense.run(isa, &mut joins.tables, deck, &stream, all.clone(), cancel)?;
-            with_simd512!(isa, simd => for (group, counter) in counters.iter().enumerate() {
-                counter.read(simd, &deck.owners, &mut words);
+            with_simd512!(isa, _simd => for (group, counter) in counters.iter().enumerate() {
+                counter.read(isa, &deck.owners, &mut words);
                 take(group, cells, &words);
             });
         }

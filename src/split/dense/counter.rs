@@ -8,7 +8,7 @@
 //!   count          5  0  3      2
 //! ```
 
-use crate::simd::{Simd512, Vector, Words, transpose_bits};
+use crate::simd::{Isa, Simd512, Vector, Words, transpose_bits, with_simd512};
 
 /// Counts stay below 2^24, or `spill` panics. The largest expected, at n = 32, are about 2^20.
 const PLANES: usize = 24;
@@ -87,14 +87,15 @@ impl Counter {
 
     /// Sums each bit of the words into the vector of `counts` that owns it.
     /// A group has at most 32 lanes, so each count is below 2^29.
-    #[inline(always)]
-    pub fn read<S: Simd512>(&self, simd: S, owners: &Owners, counts: &mut [Words; 32]) {
+    pub fn read(&self, isa: Isa, owners: &Owners, counts: &mut [Words; 32]) {
         let planes = if self.height > 0 { &self.total[..self.height] } else { &self.low[..] };
         let (lowest, higher) = planes.split_at(planes.len().min(8));
-        add_digit(simd, lowest, 0, owners, counts);
-        for (planes, shift) in higher.chunks(8).zip((8..).step_by(8)) {
-            add_digit(simd, planes, shift, owners, counts);
-        }
+        with_simd512!(isa, simd => {
+            add_digit(simd, lowest, 0, owners, counts);
+            for (planes, shift) in higher.chunks(8).zip((8..).step_by(8)) {
+                add_digit(simd, planes, shift, owners, counts);
+            }
+        });
     }
 }
 
@@ -136,7 +137,7 @@ fn add_digit<S: Simd512>(simd: S, planes: &[Words], shift: u32, owners: &Owners,
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::simd::{Isa, add_four, with_simd512};
+    use crate::simd::add_four;
 
     #[test]
     fn counts_past_sixteen_bits_are_read_back() {
@@ -147,14 +148,14 @@ mod tests {
                 let mut low = counter.low::<_, 4>(simd);
                 let [all, first, none] = [u32::MAX, 1, 0].map(|bits| simd.splat(bits));
                 for _ in 0..70_001 {
-                    let carry = add_four(simd, &mut low, [all, first, none, first]);
+                    let carry = add_four(simd, &mut low, |plane| [all, first, none, first][plane]);
                     if simd.any(carry) {
                         counter.spill(simd, &mut low, carry);
                     }
                 }
                 counter.set_low(&low);
                 counter.finish::<_, 4>(simd);
-                counter.read(simd, &Owners::new(&[1, 31]), &mut counts);
+                counter.read(isa, &Owners::new(&[1, 31]), &mut counts);
             });
             assert_eq!(counts[..2], [Words([3 * 70_001; 16]), Words([31 * 70_001; 16])], "{isa:?}");
         }

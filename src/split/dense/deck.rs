@@ -48,7 +48,7 @@ impl Deck {
         let copies = share_lanes(groups);
         let overhead = LEAF_OVERHEAD / partner_group;
         let leaves =
-            with_simd!(isa, simd => Dealer::new(simd, n, groups, &copies).deal(n, chance_free, overhead, cancel))?;
+            with_simd!(isa, simd => Dealer::new(isa, simd, n, groups, &copies).deal(n, chance_free, overhead, cancel))?;
         Ok(Deck { leaves, owners: Owners::new(&copies) })
     }
 }
@@ -84,7 +84,7 @@ struct Dealer<S: Simd> {
 
 impl<S: Simd> Dealer<S> {
     #[inline(always)]
-    fn new(simd: S, n: usize, groups: &[&[Placement]], copies: &[u8]) -> Dealer<S> {
+    fn new(isa: Isa, simd: S, n: usize, groups: &[&[Placement]], copies: &[u8]) -> Dealer<S> {
         let mut hands = Vec::with_capacity(LANES);
         let mut left = [Words::ZERO; 32];
         for (bit, (sixteen, copy)) in bit_layout(copies).enumerate() {
@@ -100,7 +100,7 @@ impl<S: Simd> Dealer<S> {
         for layer in 0..layers {
             let mut placements = Unsliced::new();
             hands.retain_mut(|(lane, hand)| hand.next().map(|next| placements.put(*lane, next.diagonals)).is_some());
-            stock.push(simd, 0, &placements);
+            stock.push(isa, 0, &placements);
             undealt.push(Cards { layer, lanes: stock.get(layer).occupied.load(simd) });
         }
         Dealer { simd, stock, undealt, left }

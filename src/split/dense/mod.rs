@@ -49,7 +49,7 @@ impl DenseJoin {
         let first_words = &stream.first_words[groups.start..=groups.end];
         macro_rules! add {
             ($pairs:literal, $low:literal) => {
-                with_simd512!(isa, simd => self.add::<_, $pairs, $low>(simd, tables, deck, stream, first_words, cancel))
+                with_simd512!(isa, simd => self.add::<_, $pairs, $low>((isa, simd), tables, deck, stream, first_words, cancel))
             };
         }
         // More queens make larger counts, which would spill a short number too often.
@@ -65,7 +65,7 @@ impl DenseJoin {
     #[inline(always)]
     fn add<S: Simd512, const PAIRS: usize, const LOW: usize>(
         &mut self,
-        simd: S,
+        (isa, simd): (Isa, S),
         tables: &mut Tables,
         deck: &Deck,
         stream: &Stream,
@@ -80,7 +80,7 @@ impl DenseJoin {
                 cancel.check()?;
             }
             let leaf = deck.leaves.get(index);
-            tables.fill(simd, PAIRS, leaf, &stream.quarter);
+            tables.fill(isa, PAIRS, leaf, &stream.quarter);
             prefetch_all(deck.leaves.planes(index + 1), Needed::Later);
             self.partners.clear();
             self.partners.extend_from_slice(&stream.occupied[words.clone()]);
@@ -100,16 +100,20 @@ impl DenseJoin {
                     let offsets = &all_offsets[word];
                     word += 1;
                     while partners != 0 {
-                        let mut four = [simd.splat(0); 4];
-                        for survivors in &mut four {
-                            let offsets = &offsets[partners.trailing_zeros() as usize];
-                            *survivors = tables.entry(simd, offsets[0]);
-                            for &offset in &offsets[1..PAIRS] {
-                                *survivors = *survivors & tables.entry(simd, offset);
-                            }
-                            partners &= partners.wrapping_sub(1);
-                        }
-                        let carry = add_four(simd, &mut low, four);
+                        let carry = add_four(
+                            simd,
+                            &mut low,
+                            #[inline(always)]
+                            |_| {
+                                let offsets = &offsets[partners.trailing_zeros() as usize];
+                                partners &= partners.wrapping_sub(1);
+                                let mut survivors = tables.entry(simd, offsets[0]);
+                                for &offset in &offsets[1..PAIRS] {
+                                    survivors = survivors & tables.entry(simd, offset);
+                                }
+                                survivors
+                            },
+                        );
                         if simd.any(carry) {
                             counter.spill(simd, &mut low, carry);
                         }

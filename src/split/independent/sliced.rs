@@ -11,7 +11,7 @@ use super::{
 use crate::{
     base::{Coverage, Stopped},
     plan::task::{Axis, Colour},
-    simd::{Words, with_simd512},
+    simd::Words,
     split::{
         context::{Context, Side, even_parts, parts_of_units},
         dense::{Deck, Stream},
@@ -148,7 +148,7 @@ fn join_densely(
     for (deck, cells) in decks {
         let counters = joins.dense.run(isa, &mut joins.tables, deck, &stream, all.clone(), cancel)?;
         for (group, counter) in counters.iter().enumerate() {
-            with_simd512!(isa, simd => counter.read(simd, &deck.owners, &mut counts));
+            counter.read(isa, &deck.owners, &mut counts);
             take(group, cells, bytemuck::cast_slice(&counts));
         }
     }

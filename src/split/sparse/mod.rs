@@ -8,7 +8,7 @@ mod values;
 pub use values::MOST_VALUES;
 
 use self::{
-    survivors::{BATCH, Queue},
+    survivors::{BATCH, Survivors},
     values::{Tally, Values},
 };
 use super::{context::Context, strips::Strips, tables::with_pairs, tree::Walk};
@@ -17,7 +17,7 @@ use crate::{base::Stopped, simd::with_simd512};
 /// A worker's memory for sparse joins.
 #[derive(Default)]
 pub struct SparseJoin {
-    queue: Box<Queue>,
+    survivors: Box<Survivors>,
     tally: Tally,
     narrow: Vec<u16>,
 }
@@ -26,20 +26,22 @@ impl SparseJoin {
     /// The sum, over all pairs with no diagonal in common, of the worth of their cell.
     pub fn sum(&mut self, walk: Walk<'_>, worth: Strips<'_>) -> Result<u128, Stopped> {
         let Walk { context: Context { isa, cancel, tuning, .. }, tree, quarter, partners, tables, offsets } = walk;
-        let SparseJoin { queue, tally, narrow } = self;
+        let SparseJoin { survivors, tally, narrow } = self;
         let values = Values::new(isa, worth, tuning, narrow);
         tally.clear();
         let pairs = with_pairs!(quarter, PAIRS => PAIRS);
         partners.walk(isa, tree, cancel, |visit| {
-            tables.fill_for(isa, visit.leaf, quarter);
+            tables.fill(isa, pairs, visit.leaf, quarter);
             let batches = (0..visit.len).step_by(BATCH).map(|start| start..visit.len.min(start + BATCH));
             let mut fetch_next_leaf = visit.next_leaf_fetcher(batches.len());
             with_simd512!(isa, simd => offsets.load(simd, pairs, visit));
             with_pairs!(quarter, PAIRS => with_simd512!(isa, simd => for batch in batches {
                 fetch_next_leaf();
-                let alive = queue.test::<_, PAIRS>(simd, offsets.entries(tables), visit.tags, batch);
-                queue.drain(simd, alive, visit.cells, values, tally);
+                if survivors.test::<_, PAIRS>(simd, offsets.entries(tables), visit.tags, batch, worth.cells) {
+                    survivors.drain(isa, visit.cells, values, tally);
+                }
             }));
+            survivors.drain(isa, visit.cells, values, tally);
         })?;
         Ok(tally.sum(values) << values.shift)
     }

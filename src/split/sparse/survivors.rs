@@ -4,33 +4,45 @@ use std::ops::Range;
 
 use super::values::{Tally, Values};
 use crate::{
-    base::{bits::members, work},
-    simd::{Simd512, Vector, Words},
+    base::{
+        bits::{first, members},
+        work,
+    },
+    simd::{Isa, Simd512, Vector, Words, with_simd512},
     split::{
         leaf::LANES,
         tree::{Cells, Entries, TAG_KEYS},
     },
 };
 
-/// Partners tested before their survivors are tallied: one a bit of a `u64`.
+/// Partners tested at a time: one a bit of a `u64`.
 pub const BATCH: usize = 64;
 
-/// The results of a batch that hold a survivor.
-pub struct Queue {
-    survivors: [Words; BATCH],
-    strips: [u32; BATCH],
-    /// Single survivors, as `LANES * (start of the strip) + 32 * word + bit`.
-    found: [u32; 16 * (BATCH + 1)],
+/// So many words wait at most, so that they stay in the first-level cache. Another batch must fit behind them.
+const WAITING: usize = 512;
+const ROOM: usize = WAITING + 16 * (BATCH + 1);
+
+/// The survivors of a leaf, on their way to the tally.
+pub struct Survivors {
+    /// Of each partner of a batch.
+    planes: [Words; BATCH],
+    /// The first `len` are the words of such planes that hold a survivor.
+    words: [u32; ROOM],
+    /// For each of those, `LANES * (start of its strip) + 32 * (its place in the plane)`.
+    tags: [u32; ROOM],
+    len: usize,
+    /// Single survivors, as their tag plus their bit.
+    found: [u32; ROOM],
 }
 
-impl Default for Queue {
-    fn default() -> Queue {
-        Queue { survivors: [Words::ZERO; _], strips: [0; _], found: [0; _] }
+impl Default for Survivors {
+    fn default() -> Survivors {
+        Survivors { planes: [Words::ZERO; _], words: [0; _], tags: [0; _], len: 0, found: [0; _] }
     }
 }
 
-impl Queue {
-    /// Queues the results that hold a survivor, and returns how many there are.
+impl Survivors {
+    /// Tests a `batch` of partners, whose strips have so many `cells`. Returns whether it is time to drain.
     #[inline(always)]
     pub fn test<S: Simd512, const PAIRS: usize>(
         &mut self,
@@ -38,47 +50,46 @@ impl Queue {
         entries: Entries<'_, PAIRS>,
         tags: &[u32],
         batch: Range<usize>,
-    ) -> usize {
-        // Most results are empty. Finding the others first is cheaper than a store whose place depends on each.
+        cells: usize,
+    ) -> bool {
+        // Most planes are empty. Finding the others first is cheaper than a branch on each.
         let mut alive: u64 = 0;
-        for at in batch.clone().rev() {
-            let [survivors] = entries.survivors(simd, at, 1);
-            alive = 2 * alive + u64::from(simd.any(survivors));
+        for (index, four) in self.planes.as_chunks_mut::<4>().0[..batch.len().div_ceil(4)].iter_mut().enumerate().rev()
+        {
+            let entries = entries.part(batch.start + 4 * index, 4);
+            for (partner, plane) in four.iter_mut().enumerate().rev() {
+                let survivors = entries.survivors(simd, partner, true);
+                plane.store(survivors);
+                alive = 2 * alive + u64::from(simd.any(survivors));
+            }
         }
-        for (place, at) in members(alive).map(|partner| batch.start + partner).enumerate() {
-            let [survivors] = entries.survivors(simd, at, 1);
-            self.put(place, survivors, tags[at] >> TAG_KEYS);
+        let places = simd.load(&std::array::from_fn(|word| 32 * word as u32));
+        let (mut lists, mut len) = ([&mut self.words[..], &mut self.tags[..]], self.len);
+        for partner in members(alive & first(batch.len())) {
+            let strip = simd.splat((tags[batch.start + partner] >> TAG_KEYS) * (cells * LANES) as u32);
+            let words = self.planes[partner].load(simd);
+            len += simd.pack::<false, 2>(words, [words, strip | places], &mut lists, len);
         }
-        alive.count_ones() as usize
-    }
-
-    #[inline(always)]
-    fn put(&mut self, at: usize, survivors: impl Vector, strip: u32) {
-        self.survivors[at % BATCH].store(survivors);
-        self.strips[at % BATCH] = strip;
+        self.len = len;
+        len > WAITING
     }
 
     /// Takes the lowest bit of every word, round after round, so that no branch depends on a bit.
-    #[inline(always)]
-    pub fn drain<S: Simd512>(&mut self, simd: S, mut len: usize, cells: &Cells, values: Values<'_>, tally: &mut Tally) {
-        let word_tags = simd.load(&std::array::from_fn(|word| 32 * word as u32));
-        let strip_tag = (values.wide.cells * LANES) as u32;
-        while len > 0 {
+    pub fn drain(&mut self, isa: Isa, cells: &Cells, values: Values<'_>, tally: &mut Tally) {
+        with_simd512!(isa, simd => while self.len > 0 {
+            let len = self.len;
+            self.words[len..len + 16].fill(0);
             let mut kept = 0;
-            let mut found = 0;
-            for at in 0..len.min(BATCH) {
-                let survivors = self.survivors[at].load(simd);
-                let strip = self.strips[at];
-                let tags = word_tags + simd.splat(strip * strip_tag) + simd.lowest_positions(survivors);
-                found += simd.pack::<false, 1>(survivors, [tags], &mut [&mut self.found], found);
-                let rest = survivors & (survivors - simd.splat(1));
-                self.put(kept, rest, strip);
-                kept += usize::from(simd.any(rest));
+            for vector in 0..len.div_ceil(16) {
+                let [words, tags] = [simd.load(&self.words.as_chunks().0[vector]), simd.load(&self.tags.as_chunks().0[vector])];
+                (tags + simd.lowest_positions(words)).write(&mut self.found.as_chunks_mut().0[vector]);
+                let rest = words & (words - simd.splat(1));
+                kept += simd.pack::<false, 2>(rest, [rest, tags], &mut [&mut self.words, &mut self.tags], kept);
             }
             let place = |&tag: &u32| tag / LANES as u32 + u32::from(cells[tag as usize % LANES]);
-            tally.add(values, self.found[..found].iter().map(place));
-            work::add(work::Step::Survivor, || found);
-            len = kept;
-        }
+            tally.add(values, self.found[..len].iter().map(place));
+            work::add(work::Step::Survivor, || len);
+            self.len = kept;
+        });
     }
 }

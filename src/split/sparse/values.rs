@@ -19,6 +19,9 @@ pub const MOST_VALUES: usize = (1 << 32) / LANES;
 /// Survivors that wait before their values are added up.
 const WAITING: usize = 1024;
 
+/// While they are added up, a value is asked for so many places before it is read.
+const AHEAD: usize = 32;
+
 /// The worth in 16 bits, which stay in the cache better. Weights are powers of two, so it is shifted right.
 #[derive(Clone, Copy)]
 pub struct Values<'a> {
@@ -51,7 +54,16 @@ impl<'a> Values<'a> {
             u16::MAX => self.wide_value(place),
             narrow => narrow.into(),
         };
-        places.map(|place| u64::from(value(place as usize))).sum::<u64>().into()
+        let mut sum: u64 = 0;
+        for place in places {
+            sum += u64::from(value(place as usize));
+        }
+        sum.into()
+    }
+
+    #[inline(always)]
+    fn fetch(self, place: u32, needed: Needed) {
+        prefetch(self.narrow.as_ptr().wrapping_add(place as usize), needed);
     }
 
     #[cold]
@@ -79,8 +91,8 @@ impl Tally {
             self.sum += values.sum(places);
             return;
         }
-        let address = |place: u32| values.narrow.as_ptr().wrapping_add(place as usize);
-        self.waiting.extend(places.inspect(|&place| prefetch(address(place), Needed::Later)));
+        // Unlike `inspect`, `map` tells `extend` its length, which spares a check for each.
+        self.waiting.extend(places.map(|place| (values.fetch(place, Needed::Later), place).1));
         if self.waiting.len() >= WAITING {
             self.sum(values);
         }
@@ -88,7 +100,15 @@ impl Tally {
 
     #[inline(never)]
     pub fn sum(&mut self, values: Values<'_>) -> u128 {
-        self.sum += values.sum(self.waiting.drain(..));
+        // Zen drops prefetches that come in a burst, so each value is asked for once more.
+        let ahead = self.waiting.get(AHEAD..).unwrap_or_default();
+        let (most, last) = self.waiting.split_at(ahead.len());
+        self.sum += values.sum(most.iter().zip(ahead).map(|(&place, &later)| {
+            values.fetch(later, Needed::Now);
+            place
+        }));
+        self.sum += values.sum(last.iter().copied());
+        self.waiting.clear();
         self.sum
     }
 }

@@ -31,7 +31,7 @@ const TUNINGS: [Tuning; 4] = [
     Tuning { pick: Pick::Preferring(Join::Dense), chunk_cells: 7000, ..Tuning::BEST },
 ];
 
-fn blocks(plan: &Plan) -> &dyn Blocks {
+pub fn blocks(plan: &Plan) -> &dyn Blocks {
     let Tasks::Blocks(blocks) = plan.tasks() else { panic!("this is no plan for the split") };
     &**blocks
 }

@@ -4,7 +4,7 @@
 
 use super::{
     Sheet, Sheets,
-    tile::{GROUPS, Tile, WRAP},
+    tile::{BITS, GROUPS, SIXTEENS, Tile},
 };
 use crate::{
     simd::{Isa, Simd512, Vector, Words, with_simd512},
@@ -40,13 +40,14 @@ impl Counts {
     }
 
     pub fn finish(&mut self, isa: Isa) -> Strips<'_> {
-        let tiles = self.rows.chunks_mut(self.stride).zip(self.strips.chunks_mut(GROUPS * self.stride));
+        let tiles = self.rows.chunks(self.stride).zip(self.strips.chunks_mut(GROUPS * self.stride));
         let squares = self.stride / 16;
         with_simd512!(isa, simd => for (sheet, strips) in tiles {
             let strips = strips.as_chunks_mut::<16>().0;
-            for (square, rows) in sheet.as_chunks_mut::<16>().0.iter_mut().enumerate() {
-                simd.transpose_words(rows);
-                for (word, pair) in rows.iter().enumerate() {
+            let mut pairs = [Words::ZERO; 16];
+            for (square, rows) in sheet.as_chunks::<16>().0.iter().enumerate() {
+                simd.transpose_words(rows, &mut pairs);
+                for (word, pair) in pairs.iter().enumerate() {
                     for (half, counts) in [pair.load(simd) & simd.splat(0xffff), pair.load(simd) >> 16].into_iter().enumerate() {
                         let sums = &mut strips[(2 * word + half) * squares + square];
                         (simd.load(sums) + counts).write(sums);
@@ -74,28 +75,27 @@ impl Sheets for Counts {
         self.rows[number * self.stride..].first_chunk().expect("there is room after the last sheet")
     }
 
-    /// A half starts below 2^15 and gains under 2^4 for each of 2^9 lanes, so it never carries into the next.
-    fn take(&mut self, isa: Isa, number: usize, tile: &mut Tile, visit: Visit<'_>) {
-        let sheet: &mut Sheet = self.rows[number * self.stride..].first_chunk_mut().expect("as in `sheet`");
-        let full_bits = self.full_bits;
-        let is_any_full = with_simd512!(isa, simd => {
-            tile.turn(simd);
-            let mut all_bits = simd.splat(0);
-            tile.rows(
-                simd,
-                visit.cells,
-                #[inline(always)]
-                |cell, counts| {
-                    let sums = sheet[cell].load(simd) + counts;
-                    sheet[cell].store(sums);
-                    all_bits |= sums;
-                },
-            );
-            tile.wraps(visit.cells, |group, cell| self.strips[group * self.stride + cell] += WRAP);
-            simd.any(all_bits & simd.splat(full_bits))
-        });
-        if is_any_full {
-            visit.cells.iter().for_each(|&cell| self.empty_if_full(number, cell.into()));
+    /// Between checks, a half starts below 2^15 and gains under 2^8 for each of 2^7 lanes. So it never carries.
+    fn take(&mut self, isa: Isa, number: usize, tile: &mut Tile, shift: u32, visit: Visit<'_>) {
+        tile.turn(isa);
+        for first in (0..SIXTEENS).step_by(8) {
+            let sheet: &mut Sheet = self.rows[number * self.stride..].first_chunk_mut().expect("as in `sheet`");
+            let is_any_full = with_simd512!(isa, simd => {
+                // A shift that the compiler knows costs nothing.
+                let all_bits = match shift {
+                    0 => tile.add_to(simd, sheet, visit.cells, first..first + 8, 0),
+                    BITS => tile.add_to(simd, sheet, visit.cells, first..first + 8, BITS),
+                    _ => panic!("a tile is counted at most twice"),
+                };
+                simd.any(all_bits & simd.splat(self.full_bits))
+            });
+            if is_any_full {
+                visit.cells[16 * first..][..16 * 8].iter().for_each(|&cell| self.empty_if_full(number, cell.into()));
+            }
         }
+    }
+
+    fn take_one(&mut self, group: usize, cell: usize, count: u32) {
+        self.strips[group * self.stride + cell] += count;
     }
 }

@@ -7,13 +7,20 @@
 
 mod counts;
 mod runs;
+#[cfg(test)]
+mod tests;
 mod tile;
 mod worth;
 
 pub use runs::MOST_PARTNERS;
 pub use tile::GROUPS;
 
-use self::{counts::Counts, runs::Runs, tile::Tile, worth::Worth};
+use self::{
+    counts::Counts,
+    runs::Runs,
+    tile::{BITS, Tile},
+    worth::Worth,
+};
 use super::{
     context::Context,
     strips::Strips,
@@ -24,6 +31,9 @@ use crate::{
     base::Stopped,
     simd::{Isa, Words, with_simd512},
 };
+
+/// From so many planes of wraps, a second tile is quicker than to take them one by one.
+const MANY_WRAPS: usize = 12;
 
 /// A worker's memory for tiled joins.
 #[derive(Default)]
@@ -44,7 +54,11 @@ trait Sheets {
     /// The rows that the tile will meet.
     fn sheet(&self, number: usize) -> &Sheet;
 
-    fn take(&mut self, isa: Isa, number: usize, tile: &mut Tile, visit: Visit<'_>);
+    /// Turns a tile, and takes its counts, `shift` bits up.
+    fn take(&mut self, isa: Isa, number: usize, tile: &mut Tile, shift: u32, visit: Visit<'_>);
+
+    /// Takes a single count.
+    fn take_one(&mut self, group: usize, cell: usize, count: u32);
 }
 
 impl TiledJoin {
@@ -68,7 +82,7 @@ fn count_tiles(walk: Walk<'_>, runs: &mut Runs, tile: &mut Tile, sheets: &mut dy
     let Walk { context: Context { isa, cancel, .. }, tree, quarter, partners, tables, offsets } = walk;
     let pairs = with_pairs!(quarter, PAIRS => PAIRS);
     partners.walk(isa, tree, cancel, |visit| {
-        tables.fill_for(isa, visit.leaf, quarter);
+        tables.fill(isa, pairs, visit.leaf, quarter);
         let runs = &mut *runs;
         let mut runs = with_simd512!(isa, simd => {
             offsets.load(simd, pairs, visit);
@@ -79,12 +93,19 @@ fn count_tiles(walk: Walk<'_>, runs: &mut Runs, tile: &mut Tile, sheets: &mut dy
         let mut start = 0;
         while let Some(first) = runs.first() {
             let number = first.group() / GROUPS;
-            let needed = (sheets.sheet(number), visit.cells);
+            let rows = (sheets.sheet(number), visit.cells);
             let counted = with_pairs!(quarter, PAIRS => with_simd512!(isa, simd => {
-                tile.count::<_, PAIRS>(simd, offsets.entries(tables), runs, start, needed)
+                tile.count::<_, PAIRS>(simd, offsets.entries(tables), runs, start, rows)
             }));
             fetch_next_leaf();
-            sheets.take(isa, number, tile, visit);
+            sheets.take(isa, number, tile, 0, visit);
+            let mut shift = BITS;
+            if tile.wrapped >= MANY_WRAPS {
+                tile.count_wraps(isa);
+                sheets.take(isa, number, tile, shift, visit);
+                shift += BITS;
+            }
+            tile.wraps(visit.cells, |group, cell| sheets.take_one(group, cell, 1 << shift));
             start = runs[counted - 1].end();
             runs = &runs[counted..];
         }

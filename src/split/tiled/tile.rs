@@ -4,13 +4,16 @@
 //!
 //! ```text
 //!   counted   [group][bit of the count]   a plane of 512 lanes
-//!   read      [lane]                      a row of 32 counts, in 16 bits each
+//!   stored    [group]                     512 counts, in 4 bits each
+//!   turned    [lane]                      32 counts, 16 bits apart, to meet a row of a sheet
 //! ```
+
+use std::ops::Range;
 
 use super::{Sheet, runs::Run};
 use crate::{
     base::bits::members,
-    simd::{Simd512, Vector, Words, add_four, transpose_bits},
+    simd::{Isa, Simd512, Words, add_four, transpose_bits, with_simd512},
     split::{
         leaf::LANES,
         prefetch::{Needed, prefetch},
@@ -21,29 +24,34 @@ use crate::{
 /// Groups in a tile. In a row, word `w` has group `2 * w` in its low half, and the next in its high half.
 pub const GROUPS: usize = 32;
 
-/// A tile keeps four bits of each count. Few counts are larger, and each time that one wraps is listed.
-pub const WRAP: u32 = 16;
+/// A tile keeps so many bits of each count. Few counts are larger, and each time that one *wraps* is listed.
+pub const BITS: u32 = 4;
+
+/// The lanes are read sixteen at a time, in the order of their [`Cells`].
+pub const SIXTEENS: usize = LANES / 16;
+
+/// Rows that are not fetched early are asked for so many sixteens before they are read.
+const AHEAD: usize = 2;
 
 pub struct Tile {
-    /// It is turned in place, to take less of the first-level cache.
-    ///
-    /// Counted, plane `p` of group `g` is at `[4 * (g % 2) + p][g / 2]`. Turned, `[4 * h + r][w]` has the rows of four
-    /// lanes, four bits apart: those of word `w`, and of bits `16 * h + r`, and 4, 8 and 12 more.
-    counts: [[Words; 16]; 8],
+    /// Square `r` has the counts of the lanes in bits `r`, `r + 4` and so on of each word, and `[r + 1][g]` stores those
+    /// of group `g`. A turn moves each square down by one, so as to take less of the first-level cache. Then
+    /// `[r][16 * h + w]` has the counts of four lanes, four bits apart: those in half `h` of word `w`.
+    squares: [[Words; GROUPS]; 5],
     /// Planes of the lanes whose counts wrapped, each after its group. The first `wrapped` are of this tile.
     wraps: Vec<(u32, Words)>,
-    wrapped: usize,
+    pub wrapped: usize,
 }
 
 impl Default for Tile {
     fn default() -> Tile {
-        Tile { counts: [[Words::ZERO; _]; _], wraps: Vec::new(), wrapped: 0 }
+        Tile { squares: [[Words::ZERO; _]; _], wraps: Vec::new(), wrapped: 0 }
     }
 }
 
 impl Tile {
     /// Counts those of `runs` that are in the tile of the first, which starts `at` a partner. Returns how many they are.
-    /// Meanwhile it fetches the rows of `sheet` that `cells` name.
+    /// Meanwhile each group asks for a share of the leaf's rows of `sheet`, which spreads the wait for them.
     #[inline(always)]
     pub fn count<S: Simd512, const PAIRS: usize>(
         &mut self,
@@ -53,43 +61,69 @@ impl Tile {
         mut at: usize,
         (sheet, cells): (&Sheet, &Cells),
     ) -> usize {
-        let nearby = &runs[..runs.len().min(GROUPS)];
-        let runs = &runs[..nearby.partition_point(|run| run.group() / GROUPS == runs[0].group() / GROUPS)];
         // A call in the loop would push the counts out of the registers, so there is room for a wrap at every step.
-        let steps = (runs[runs.len() - 1].end() - at) / 4;
-        self.wraps.resize(self.wraps.len().max(steps), (0, Words::ZERO));
+        self.wraps.resize(self.wraps.len().max(runs[runs.len() - 1].end() / 4), (0, Words::ZERO));
         let (wraps, mut wrapped) = (&mut self.wraps[..], 0);
         let mut idle = u32::MAX;
+        let first_group = runs[0].group() / GROUPS * GROUPS;
         for run in runs {
-            let (slot, end) = (run.group() % GROUPS, run.end());
+            let (slot @ ..GROUPS, end) = (run.group() - first_group, run.end()) else { break };
             idle ^= 1 << slot;
-            fetch(sheet, cells, slot);
-            let odd = (end - at) % 4;
-            let [mut ones, second, third] = entries.survivors(simd, at, odd);
-            let twos = simd.add_bits(&mut ones, second, third);
+            if S::FETCHES_EARLY {
+                fetch(sheet, cells, slot);
+            }
+            let (three, odd) = (entries.part(at, 3), (end - at) % 4);
+            let mut ones = three.survivors(simd, 0, odd > 0);
+            let twos = simd.add_bits(&mut ones, three.survivors(simd, 1, odd > 1), three.survivors(simd, 2, odd > 2));
             let mut count = [ones, twos, simd.splat(0), simd.splat(0)];
             at += odd;
             while at < end {
-                let carry = add_four(simd, &mut count, entries.survivors(simd, at, 4));
+                let four = entries.part(at, 4);
+                let carry = add_four(
+                    simd,
+                    &mut count,
+                    #[inline(always)]
+                    |partner| four.survivors(simd, partner, true),
+                );
                 at += 4;
-                if simd.any(carry) {
-                    wraps[wrapped].0 = run.group() as u32;
-                    wraps[wrapped].1.store(carry);
-                    wrapped += 1;
-                }
+                // Around a branch, the compiler would keep more planes than AVX2 has registers for.
+                wraps[wrapped].0 = run.group() as u32;
+                wraps[wrapped].1.store(carry);
+                wrapped += usize::from(simd.any(carry));
             }
-            set(&mut self.counts, slot, count);
+            store(simd, &mut self.squares, slot, count);
         }
         self.wrapped = wrapped;
         for slot in members(idle) {
-            fetch(sheet, cells, slot);
-            set(&mut self.counts, slot, [simd.splat(0); 4]);
+            if S::FETCHES_EARLY {
+                fetch(sheet, cells, slot);
+            }
+            self.squares[1..].iter_mut().for_each(|square| square[slot] = Words::ZERO);
         }
-        runs.len()
+        idle.count_zeros() as usize
+    }
+
+    /// Makes this a tile of the wraps: the next four bits of each count.
+    pub fn count_wraps(&mut self, isa: Isa) {
+        self.squares[1..].fill([Words::ZERO; _]);
+        let (mut at, all) = (0, std::mem::take(&mut self.wrapped));
+        with_simd512!(isa, simd => while at < all {
+            let (group, mut count) = (self.wraps[at].0, [simd.splat(0); 4]);
+            while at < all && self.wraps[at].0 == group {
+                let mut carry = self.wraps[at].1.load(simd);
+                at += 1;
+                for plane in &mut count {
+                    (*plane, carry) = (*plane ^ carry, *plane & carry);
+                }
+                self.wraps[self.wrapped].0 = group;
+                self.wraps[self.wrapped].1.store(carry);
+                self.wrapped += usize::from(simd.any(carry));
+            }
+            store(simd, &mut self.squares, group as usize % GROUPS, count);
+        });
     }
 
     /// Hands over the group and the cell of each wrap.
-    #[inline(always)]
     pub fn wraps(&self, cells: &Cells, mut take: impl FnMut(usize, usize)) {
         for (group, Words(lanes)) in &self.wraps[..self.wrapped] {
             let words = (0..16).fold(0, |words: u16, word| words | u16::from(lanes[word] != 0) << word);
@@ -99,39 +133,55 @@ impl Tile {
         }
     }
 
-    /// Makes the rows ready to be read.
+    /// The lanes that have any count. It gives all of them as soon as it seems that there are over `most`.
     #[inline(always)]
-    pub fn turn<S: Simd512>(&mut self, simd: S) {
-        for pair in 0..16 {
-            let mut halves = [[simd.splat(0); 4]; 2];
-            for (plane, (even, odd)) in self.counts[..4].iter().zip(&self.counts[4..]).enumerate() {
-                let (even, odd) = (even[pair].load(simd), odd[pair].load(simd));
-                halves[0][plane] = even & simd.splat(0xffff) | odd << 16;
-                halves[1][plane] = even >> 16 | odd & simd.splat(0xffff_0000);
+    pub fn busy_lanes<S: Simd512>(&self, simd: S, most: u32) -> Words {
+        let mut busy = Words::ZERO;
+        for (square, stored) in (0..).zip(&self.squares[1..]) {
+            let mut any = simd.splat(0);
+            for counts in stored {
+                any |= counts.load(simd);
             }
-            for (half, squares) in halves.iter_mut().zip(self.counts.chunks_mut(4)) {
-                transpose_bits(simd, half);
-                for (counts, square) in half.iter().zip(squares) {
-                    square[pair].store(*counts);
-                }
+            any |= any >> 2;
+            busy.store(busy.load(simd) | ((any | any >> 1) & simd.splat(0x1111_1111)) << square);
+            if 4 * busy.count_ones() > (square + 1) * most {
+                return Words::FULL;
             }
         }
-        for square in &mut self.counts {
-            simd.transpose_words(square);
-        }
+        busy
     }
 
-    /// Hands over the row of each lane, after its cell.
+    /// Makes the counts ready to be read.
+    pub fn turn(&mut self, isa: Isa) {
+        with_simd512!(isa, simd => for square in 0..4 {
+            let (turned, stored) = self.squares.split_at_mut(square + 1);
+            simd.transpose_halves(&stored[0], bytemuck::cast_mut(&mut turned[square]));
+        });
+    }
+
+    /// Adds the counts of some `sixteens` of lanes, `shift` bits up, to their rows. Returns the OR of the sums.
     #[inline(always)]
-    pub fn rows<S: Simd512>(&self, simd: S, cells: &Cells, mut take: impl FnMut(usize, S::Vector)) {
-        for (word, cells) in cells.as_chunks::<32>().0.iter().enumerate() {
-            for (index, packed) in self.counts.iter().enumerate() {
-                for digit in 0..4 {
-                    let cell = cells[index / 4 * 16 + 4 * digit + index % 4];
-                    take(cell.into(), packed[word].load(simd) >> (4 * digit as u32) & simd.splat(0x000f_000f));
+    pub fn add_to<S: Simd512>(
+        &self,
+        simd: S,
+        sheet: &mut Sheet,
+        cells: &Cells,
+        sixteens: Range<usize>,
+        shift: u32,
+    ) -> S::Vector {
+        let mut all_bits = simd.splat(0);
+        for sixteen in sixteens {
+            for square in 0..4 {
+                let (counts, cells) = self.four(simd, (sheet, cells), sixteen, square);
+                for (digit, &cell) in cells.iter().enumerate() {
+                    let row = &mut sheet[cell];
+                    let sums = row.load(simd) + ((counts >> (BITS * digit as u32) & simd.splat(0x000f_000f)) << shift);
+                    row.store(sums);
+                    all_bits |= sums;
                 }
             }
         }
+        all_bits
     }
 
     /// The sum of the products of all counts with their values in `sheet`, which are below 2^15, in 16 parts.
@@ -139,43 +189,77 @@ impl Tile {
     /// Every other count is multiplied where it lies, four bits up. A word of that sum gains at most 2 * 240 * 2^15 for
     /// each of 2^8 lanes, so it stays below 2^32.
     #[inline(always)]
-    pub fn dot<S: Simd512>(&self, simd: S, cells: &Cells, sheet: &Sheet) -> S::Vector {
+    pub fn dot<S: Simd512>(&self, simd: S, sheet: &Sheet, cells: &Cells) -> S::Vector {
         let mut sums = [simd.splat(0); 2];
-        for (word, cells) in cells.as_chunks::<32>().0.iter().enumerate() {
-            for (half, cells) in cells.as_chunks::<16>().0.iter().enumerate() {
-                for index in 0..4 {
-                    let packed = self.counts[4 * half + index][word].load(simd);
-                    for digit in 0..4 {
-                        let values = sheet[usize::from(cells[4 * digit + index])].load(simd);
-                        let counts = packed >> (digit as u32 / 2 * 8) & simd.splat(0x000f_000f << (digit % 2 * 4));
-                        sums[digit % 2] += simd.multiply_halves(counts, values);
-                    }
+        for sixteen in 0..SIXTEENS {
+            for square in 0..4 {
+                let (counts, cells) = self.four(simd, (sheet, cells), sixteen, square);
+                for (digit, &cell) in cells.iter().enumerate() {
+                    let counts = counts >> (digit as u32 / 2 * 8) & simd.splat(0x000f_000f << (digit % 2 * 4));
+                    sums[digit % 2] += simd.multiply_halves(counts, sheet[cell].load(simd));
                 }
             }
         }
         sums[0] + (sums[1] >> 4)
     }
 
-    /// The row of one lane, given by its position in [`Cells`].
+    /// Likewise, for only the `lanes` of a plane. That takes over twice as long for each.
     #[inline(always)]
-    pub fn row<S: Simd512>(&self, simd: S, lane: usize) -> S::Vector {
-        let (word, bit) = (lane / 32 % 16, lane % 32);
-        self.counts[bit / 16 * 4 + bit % 4][word].load(simd) >> (bit as u32 & 12) & simd.splat(0x000f_000f)
+    pub fn dot_of_some<S: Simd512>(&self, simd: S, sheet: &Sheet, cells: &Cells, lanes: Words) -> S::Vector {
+        let (mut positions, mut len) = ([0; LANES], 0);
+        for (index, &[low, high]) in lanes.0.as_chunks().0.iter().enumerate() {
+            for position in members(u64::from(low) | u64::from(high) << 32).map(|bit| 64 * index + bit) {
+                prefetch(&sheet[usize::from(cells[position])], Needed::Now);
+                positions[len % LANES] = position as u16;
+                len += 1;
+            }
+        }
+        let mut sum = simd.splat(0);
+        for position in positions[..len].iter().map(|&position| usize::from(position) % LANES) {
+            let counts = self.turned(position / 16, position % 4).load(simd) >> (position as u32 & 12);
+            let values = sheet[usize::from(cells[position])].load(simd);
+            sum += simd.multiply_halves(counts & simd.splat(0x000f_000f), values);
+        }
+        sum
+    }
+
+    /// The counts of four lanes, and their cells.
+    #[inline(always)]
+    fn four<S: Simd512>(
+        &self,
+        simd: S,
+        (sheet, cells): (&Sheet, &Cells),
+        sixteen: usize,
+        square: usize,
+    ) -> (S::Vector, [usize; 4]) {
+        let sixteens = cells.as_chunks::<16>().0;
+        if !S::FETCHES_EARLY {
+            for &cell in &sixteens[(sixteen + AHEAD) % SIXTEENS][4 * square..][..4] {
+                prefetch(&sheet[usize::from(cell)], Needed::Now);
+            }
+        }
+        let cell = |digit: usize| usize::from(sixteens[sixteen][4 * digit + square]);
+        (self.turned(sixteen, square).load(simd), [cell(0), cell(1), cell(2), cell(3)])
+    }
+
+    #[inline(always)]
+    fn turned(&self, sixteen: usize, square: usize) -> &Words {
+        &self.squares[square][sixteen % 2 * 16 + sixteen / 2]
     }
 }
 
-/// Each group of a tile asks for a share of the rows, which spreads the wait for them over all the counting.
 #[inline(always)]
-fn fetch(sheet: &Sheet, cells: &Cells, slot: usize) {
-    for &cell in &cells.as_chunks::<{ LANES / GROUPS }>().0[slot] {
+fn fetch(sheet: &Sheet, cells: &Cells, sixteen: usize) {
+    for &cell in &cells.as_chunks::<16>().0[sixteen] {
         prefetch(&sheet[usize::from(cell)], Needed::Later);
     }
 }
 
 #[inline(always)]
-fn set(counts: &mut [[Words; 16]; 8], slot: usize, count: [impl Vector; 4]) {
+fn store<S: Simd512>(simd: S, squares: &mut [[Words; GROUPS]; 5], slot: usize, mut count: [S::Vector; 4]) {
+    transpose_bits(simd, &mut count);
     // To iterate over `count` by value would copy it through memory, which takes longer than all the rest.
-    for plane in 0..4 {
-        counts[4 * (slot % 2) + plane][slot / 2 % 16].store(count[plane]);
+    for square in 0..4 {
+        squares[square + 1][slot].store(count[square]);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Sheet, Sheets,
-    tile::{GROUPS, Tile, WRAP},
+    tile::{GROUPS, Tile},
 };
 use crate::{
     simd::{Isa, Simd512, Words, with_simd512},
@@ -22,10 +22,10 @@ struct Digit {
     shift: u32,
     /// A sheet for each tile.
     rows: Vec<Words>,
-    /// By cell. Few have a second digit, so only the first is read for every lane.
+    /// By cell. Few have a second digit, so those of a leaf are looked for.
     is_used: Vec<bool>,
-    /// The lanes of this leaf whose cells use it.
-    lanes: Vec<u16>,
+    /// The lanes of this leaf whose cells may use it.
+    lanes: Words,
     sum: u128,
 }
 
@@ -53,22 +53,23 @@ impl Worth {
 impl Digit {
     fn load(&mut self, isa: Isa, worth: Strips<'_>, shift: u32, bits: u32) {
         let squares = worth.cells.div_ceil(16);
-        (self.shift, self.sum) = (shift, 0);
+        (self.shift, self.sum, self.lanes) = (shift, 0, Words::FULL);
         self.rows.resize(self.rows.len().max(16 * squares * worth.groups.div_ceil(GROUPS) + MOST_CELLS), Words::ZERO);
         self.is_used.clear();
         self.is_used.resize(16 * squares, false);
         let sheets = self.rows.as_chunks_mut::<16>().0.chunks_mut(squares);
         with_simd512!(isa, simd => for (first_group, sheet) in (0..worth.groups).step_by(GROUPS).zip(sheets) {
             let mask = simd.splat((1 << bits) - 1);
+            let mut pairs = [Words::ZERO; 16];
             for (square, (rows, is_used)) in sheet.iter_mut().zip(self.is_used.as_chunks_mut::<16>().0).enumerate() {
                 let mut all_bits = Words::ZERO;
-                for (group, pair) in (first_group..).step_by(2).zip(&mut *rows) {
+                for (group, pair) in (first_group..).step_by(2).zip(&mut pairs) {
                     let low = worth.sixteen(simd, group, 16 * square) >> shift & mask;
                     let high = worth.sixteen(simd, group + 1, 16 * square) >> shift & mask;
                     pair.store(low | high << 16);
                     all_bits.store(all_bits.load(simd) | low | high);
                 }
-                simd.transpose_words(rows);
+                simd.transpose_words(&pairs, rows);
                 for (is_used, bits) in is_used.iter_mut().zip(all_bits.0) {
                     *is_used |= bits != 0;
                 }
@@ -91,13 +92,9 @@ impl Sum<'_> {
 impl Sheets for Sum<'_> {
     fn start_leaf(&mut self, visit: Visit<'_>) {
         for Digit { lanes, is_used, .. } in &mut self.digits[1..] {
-            lanes.resize(visit.cells.len(), 0);
-            let mut len = 0;
-            for (lane, &cell) in (0..).zip(visit.cells) {
-                lanes[len] = lane;
-                len += usize::from(is_used[usize::from(cell)]);
+            for (word, cells) in lanes.0.iter_mut().zip(visit.cells.as_chunks::<32>().0) {
+                *word = cells.iter().rev().fold(0, |bits, &cell| 2 * bits + u32::from(is_used[usize::from(cell)]));
             }
-            lanes.truncate(len);
         }
     }
 
@@ -106,23 +103,26 @@ impl Sheets for Sum<'_> {
     }
 
     /// A word gains under 2 * 2^4 * 2^15 for each of 2^9 lanes, so it stays below 2^29.
-    fn take(&mut self, isa: Isa, number: usize, tile: &mut Tile, visit: Visit<'_>) {
+    fn take(&mut self, isa: Isa, number: usize, tile: &mut Tile, shift: u32, visit: Visit<'_>) {
         with_simd512!(isa, simd => {
-            tile.turn(simd);
-            for (index, digit) in self.digits.iter_mut().enumerate() {
-                let sheet = digit.sheet(number);
-                let mut sums = if index == 0 { tile.dot(simd, visit.cells, sheet) } else { simd.splat(0) };
-                for lane in digit.lanes.iter().map(|&lane| usize::from(lane)) {
-                    let worth = sheet[usize::from(visit.cells[lane])].load(simd);
-                    sums += simd.multiply_halves(tile.row(simd, lane), worth);
-                }
-                let mut words = Words::ZERO;
-                words.store(sums);
-                digit.sum += u128::from(words.0.iter().map(|&sum| u64::from(sum)).sum::<u64>());
+            let busy = tile.busy_lanes(simd, few_lanes(simd));
+            tile.turn(isa);
+            for digit in self.digits.iter_mut() {
+                let (mut lanes, mut sums, sheet) = (Words::ZERO, Words::ZERO, digit.sheet(number));
+                lanes.store(busy.load(simd) & digit.lanes.load(simd));
+                let is_few = lanes.count_ones() <= few_lanes(simd);
+                sums.store(if is_few { tile.dot_of_some(simd, sheet, visit.cells, lanes) } else { tile.dot(simd, sheet, visit.cells) });
+                digit.sum += u128::from(sums.0.iter().map(|&sum| u64::from(sum)).sum::<u64>()) << shift;
             }
-            tile.wraps(visit.cells, |group, cell| {
-                self.of_wraps += u128::from(WRAP) * u128::from(self.worth.strip(group)[cell]);
-            });
         });
     }
+
+    fn take_one(&mut self, group: usize, cell: usize, count: u32) {
+        self.of_wraps += u128::from(count) * u128::from(self.worth.strip(group)[cell]);
+    }
+}
+
+/// So few lanes are best read one by one. That gains most where it also spares their rows a fetch.
+fn few_lanes<S: Simd512>(_: S) -> u32 {
+    if S::FETCHES_EARLY { 128 } else { 256 }
 }

@@ -48,25 +48,27 @@ impl Offsets {
 }
 
 impl<const PAIRS: usize> Entries<'_, PAIRS> {
-    /// The survivors of `N` partners from `at` on: the lanes that have no diagonal in common with each. Those past the
-    /// first `wanted` have none.
+    /// Those of `len` partners from `at` on. A length that the compiler knows spares the checks of bounds.
     #[inline(always)]
-    pub fn survivors<S: Simd512, const N: usize>(self, simd: S, at: usize, wanted: usize) -> [S::Vector; N] {
-        let mut all = [simd.splat(0); N];
-        for (word, &[_, high]) in HALVES[..PAIRS.div_ceil(2)].iter().enumerate() {
-            for (index, &offsets) in self.offsets[word][at..at + N].iter().enumerate() {
-                all[index] = match word {
-                    0 => {
-                        let entry = std::hint::select_unpredictable(index < wanted, offsets as u16, offset(0, NOBODY));
-                        self.tables.entry(simd, entry)
-                    }
-                    _ => all[index] & self.tables.entry(simd, offsets as u16),
-                };
-                if high < PAIRS {
-                    all[index] = all[index] & self.tables.entry(simd, (offsets >> 16) as u16);
-                }
+    pub fn part(self, at: usize, len: usize) -> Self {
+        let ([a, b, c], part) = (self.offsets, at..at + len);
+        Entries { offsets: [&a[part.clone()], &b[part.clone()], &c[part]], ..self }
+    }
+
+    /// The lanes that have no diagonal in common with a `partner`, or none unless it `is_wanted`.
+    #[inline(always)]
+    pub fn survivors<S: Simd512>(self, simd: S, partner: usize, is_wanted: bool) -> S::Vector {
+        let first = std::hint::select_unpredictable(is_wanted, self.offsets[0][partner] as u16, offset(0, NOBODY));
+        let mut survivors = self.tables.entry(simd, first);
+        for (word, &[low, high]) in HALVES[..PAIRS.div_ceil(2)].iter().enumerate() {
+            let offsets = self.offsets[word][partner];
+            if low > 0 {
+                survivors = survivors & self.tables.entry(simd, offsets as u16);
+            }
+            if high < PAIRS {
+                survivors = survivors & self.tables.entry(simd, (offsets >> 16) as u16);
             }
         }
-        all
+        survivors
     }
 }

@@ -23,7 +23,7 @@ use super::{
     quarter::Quarter,
     tables::Tables,
 };
-use crate::{base::Stopped, simd::with_simd512};
+use crate::base::Stopped;
 
 /// The keys that fit in one word with the number of a group. The others are too seldom taken to be missed much.
 pub const TAG_KEYS: usize = 24;
@@ -58,9 +58,7 @@ impl Tree {
         let mut leaves = Leaves::with_capacity(n, planned.len());
         for leaf in &planned {
             context.cancel.check()?;
-            with_simd512!(context.isa, simd => {
-                leaves.push(simd, leaf.pattern, &Unsliced::of_halves([&keys[lanes(leaf)], &others[lanes(leaf)]]));
-            });
+            leaves.push(context.isa, leaf.pattern, &Unsliced::of_halves([&keys[lanes(leaf)], &others[lanes(leaf)]]));
         }
         Ok(Tree { nodes, leaves, cells: in_leaves })
     }

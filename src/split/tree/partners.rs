@@ -17,7 +17,7 @@ use crate::{
     simd::{Isa, Simd512, Words, with_simd512},
     split::{
         leaf::Leaf,
-        prefetch::{Needed, in_shares, prefetch_all},
+        prefetch::{Needed, in_shares, prefetch, prefetch_all},
         quarter::{KEYS, Placement, Quarter},
     },
 };
@@ -105,6 +105,7 @@ impl Partners {
             if position % 64 == 0 || node.depth <= 2 {
                 cancel.check()?;
             }
+            prefetch(tree.nodes.as_ptr().wrapping_add(position + 4), Needed::Now);
             if node.depth > 0 {
                 assert!(self.has_backs || node.pattern >> TAG_KEYS == 0, "this tree was grown for other partners");
                 let above = lists[node.depth - 1].clone();

@@ -122,9 +122,10 @@ pub fn shares(isa: Isa, sets: &[u32], vectors: usize) -> [f32; KEYS] {
         for (key, halves) in square.iter_mut().enumerate() {
             halves.store(bytes[key % 8] >> (key as u32 & 8) & simd.splat(0x00ff_00ff));
         }
-        simd.transpose_words(&mut square);
+        let mut turned = [Words::ZERO; 16];
+        simd.transpose_words(&square, &mut turned);
         let mut sums = Words::ZERO;
-        for halves in &square {
+        for halves in &turned {
             sums.store(sums.load(simd) + halves.load(simd));
         }
         let mut shares = [0.0; KEYS];
