@@ -105,13 +105,13 @@ impl Member<'_, '_> {
             Step::Begin { bundle, tasks } => {
                 let demand = Demand { tasks, threads: crew.queue().threads };
                 let Ok(begun) = crew.engine.begin(bundle, demand, &crew.cancel) else { return ControlFlow::Break(()) };
-                let pieces = begun.pieces.len();
-                crew.queue().begun(bundle, begun, pieces);
+                let portions = begun.portions.len();
+                crew.queue().begun(bundle, begun, portions);
                 Activity::Build { first_task: bundle }
             }
-            Step::Build { bundle, piece, shared } => {
-                let Ok(()) = (shared.build)(piece, &crew.cancel) else { return ControlFlow::Break(()) };
-                crew.queue().finished_piece(bundle);
+            Step::Build { bundle, portion, shared } => {
+                let Ok(()) = (shared.build)(portion, &crew.cancel) else { return ControlFlow::Break(()) };
+                crew.queue().finished_portion(bundle);
                 Activity::Build { first_task: bundle }
             }
             Step::Run { bundle, task, shared } => {

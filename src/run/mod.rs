@@ -3,6 +3,7 @@
 mod crew;
 pub(crate) mod engine;
 #[cfg(test)]
+#[path = "../../benches/internals/mod.rs"]
 mod measure;
 mod memory;
 mod meter;
@@ -17,7 +18,7 @@ mod topology;
 
 pub(crate) use crew::Finished;
 pub use memory::available_memory;
-pub(crate) use memory::{Needs, fit_threads, mebibytes};
+pub(crate) use memory::{Needs, fit_threads};
 pub(crate) use meter::Meter;
 pub(crate) use options::processors;
 pub use options::{Options, Progress};

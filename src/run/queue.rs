@@ -1,7 +1,7 @@
 //! Decides what a free worker does next. It knows nothing of threads, so a simulation can drive it too.
 //!
 //! Tasks come in bundles that share data. A bundle is built ahead of need, while other workers finish earlier bundles;
-//! there is no barrier. One worker begins it, and any may then build its pieces. Its data is dropped with its last task.
+//! there is no barrier. One worker begins it, and any may then build its portions. Its data is dropped with its last task.
 
 use std::{collections::VecDeque, sync::Arc};
 
@@ -13,7 +13,7 @@ pub struct Bundle {
     /// Its lowest task, by which it is known.
     pub first: usize,
     pub tasks: Vec<usize>,
-    /// What its shared data may take, if its pieces are built one after another.
+    /// What its shared data may take, if its portions are built one after another.
     pub bytes: u64,
     /// What it may take besides, while they are built side by side.
     pub bytes_to_share: u64,
@@ -26,7 +26,7 @@ pub enum Step<T> {
     },
     Build {
         bundle: usize,
-        piece: usize,
+        portion: usize,
         shared: Arc<T>,
     },
     Run {
@@ -61,19 +61,19 @@ impl Steps {
 struct Started<T> {
     bundle: Bundle,
     shared: Option<Arc<T>>,
-    /// Whether the budget has room for its pieces to be built side by side.
+    /// Whether the budget has room for its portions to be built side by side.
     is_shared_out: bool,
-    pieces: Steps,
+    portions: Steps,
     tasks: Steps,
 }
 
 impl<T> Started<T> {
     fn is_built(&self) -> bool {
-        self.shared.is_some() && self.pieces.finished == self.pieces.all
+        self.shared.is_some() && self.portions.finished == self.portions.all
     }
 
-    fn has_a_piece(&self) -> bool {
-        self.pieces.left() > 0 && (self.is_shared_out || self.pieces.finished == self.pieces.issued)
+    fn has_a_portion(&self) -> bool {
+        self.portions.left() > 0 && (self.is_shared_out || self.portions.finished == self.portions.issued)
     }
 
     fn bytes(&self) -> u64 {
@@ -98,10 +98,10 @@ impl<T> Queue<T> {
     }
 
     pub fn next(&mut self) -> Step<T> {
-        if let Some(started) = self.started.iter_mut().find(|started| started.has_a_piece()) {
+        if let Some(started) = self.started.iter_mut().find(|started| started.has_a_portion()) {
             return Step::Build {
                 bundle: started.bundle.first,
-                piece: started.pieces.issue(),
+                portion: started.portions.issue(),
                 shared: started.shared(),
             };
         }
@@ -114,7 +114,7 @@ impl<T> Queue<T> {
             let step = Step::Begin { bundle: bundle.first, tasks: bundle.tasks.len() };
             let is_shared_out = bytes + bundle.bytes + bundle.bytes_to_share <= self.budget;
             let tasks = Steps { all: bundle.tasks.len(), ..Steps::default() };
-            self.started.push(Started { bundle, shared: None, is_shared_out, pieces: Steps::default(), tasks });
+            self.started.push(Started { bundle, shared: None, is_shared_out, portions: Steps::default(), tasks });
             return step;
         }
         match ready.map(|position| &mut self.started[position]) {
@@ -127,13 +127,13 @@ impl<T> Queue<T> {
         }
     }
 
-    pub fn begun(&mut self, bundle: usize, shared: T, pieces: usize) {
+    pub fn begun(&mut self, bundle: usize, shared: T, portions: usize) {
         let started = self.find(bundle);
-        (started.shared, started.pieces.all) = (Some(Arc::new(shared)), pieces);
+        (started.shared, started.portions.all) = (Some(Arc::new(shared)), portions);
     }
 
-    pub fn finished_piece(&mut self, bundle: usize) {
-        self.find(bundle).pieces.finished += 1;
+    pub fn finished_portion(&mut self, bundle: usize) {
+        self.find(bundle).portions.finished += 1;
     }
 
     pub fn finished_task(&mut self, bundle: usize) {
@@ -169,24 +169,27 @@ mod tests {
     }
 
     #[test]
-    fn pieces_are_built_side_by_side_where_there_is_room() {
+    fn portions_are_built_side_by_side_where_there_is_room() {
         let mut queue = queue(8, 19);
         assert!(matches!([queue.next(), queue.next()], [Step::Begin { bundle: 0, .. }, Step::Wait]));
         queue.begun(0, (), 2);
-        assert!(matches!([queue.next(), queue.next()], [Step::Build { piece: 0, .. }, Step::Build { piece: 1, .. }]));
-        queue.finished_piece(0);
+        assert!(matches!(
+            [queue.next(), queue.next()],
+            [Step::Build { portion: 0, .. }, Step::Build { portion: 1, .. }]
+        ));
+        queue.finished_portion(0);
         assert!(matches!(queue.next(), Step::Wait));
-        queue.finished_piece(0);
+        queue.finished_portion(0);
         assert!(matches!(queue.next(), Step::Run { task: 0, .. }));
     }
 
     #[test]
-    fn pieces_are_built_in_turn_where_there_is_none() {
+    fn portions_are_built_in_turn_where_there_is_none() {
         let mut queue = queue(8, 17);
         assert!(matches!(queue.next(), Step::Begin { bundle: 0, .. }));
         queue.begun(0, (), 2);
-        assert!(matches!([queue.next(), queue.next()], [Step::Build { piece: 0, .. }, Step::Wait]));
-        queue.finished_piece(0);
-        assert!(matches!([queue.next(), queue.next()], [Step::Build { piece: 1, .. }, Step::Wait]));
+        assert!(matches!([queue.next(), queue.next()], [Step::Build { portion: 0, .. }, Step::Wait]));
+        queue.finished_portion(0);
+        assert!(matches!([queue.next(), queue.next()], [Step::Build { portion: 1, .. }, Step::Wait]));
     }
 }

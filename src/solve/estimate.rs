@@ -213,8 +213,8 @@ impl Sampler<'_> {
         }
         let built = sample.set_up_so_far();
         if built.size > 0.0 {
-            let pieces = built.seconds / built.size * begun.pieces.iter().sum::<f64>();
-            seconds += pieces * whole_cost / self.costs.of_all(bundle) as f64;
+            let portions = built.seconds / built.size * begun.portions.iter().sum::<f64>();
+            seconds += portions * whole_cost / self.costs.of_all(bundle) as f64;
         }
         Ok(seconds)
     }

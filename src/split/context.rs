@@ -3,14 +3,21 @@
 use std::ops::Range;
 
 use super::{
+    dense,
     quarter::{KEYS, Quarter},
-    tuning::Tuning,
+    tuning::{Join, Pick, Tuning},
 };
 use crate::{
     base::Cancel,
     plan::task::{Axis, Band, Colour},
     simd::Isa,
 };
+
+/// From so many placements in a streamed group, a tree skips enough tests to pay for its tiles.
+const TILED_GROUP: f64 = 50.0;
+
+/// With more queens in a quarter, the dense join is no faster than the tiled one, and its decks take long to deal.
+const MOST_QUEENS_IN_PLACE_OF_SPARSE: usize = 7;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Side {
@@ -49,13 +56,46 @@ impl Context<'_> {
         ((self.tuning.chunk_placements / self.group_size(axis, colour)) as usize).max(1)
     }
 
-    /// The dense join passes over its stream once for every leaf, so that must stay in the cache.
-    pub(super) fn groups_per_dense_chunk(&self, colour: Colour) -> usize {
-        (self.groups_per_chunk(self.band.inner, colour) / 8).min(self.tuning.chunk_cells / 2048).max(1)
-    }
-
     pub(super) fn chance_free(&self, rows: Axis<'_>, side: Side, colour: Colour) -> [f32; KEYS] {
         mean_chance_free(rows.sets(), |rows| self.quarter(rows[colour], side))
+    }
+
+    /// The light colour of `by_cell/` is always joined densely, whatever this says.
+    pub(super) fn join(&self, colour: Colour) -> Join {
+        let queens = self.band.outer.queens(colour).max(self.band.inner.queens(colour));
+        let wanted = match (self.tuning.pick, self.fastest_join(colour)) {
+            (Pick::Fastest, join) | (Pick::Preferring(join), _) => join,
+            (Pick::Swapped, Join::Tiled) if queens > dense::MAX_QUEENS => Join::Sparse,
+            (Pick::Swapped, Join::Tiled) => Join::Dense,
+            (Pick::Swapped, Join::Sparse) if queens <= MOST_QUEENS_IN_PLACE_OF_SPARSE => Join::Dense,
+            (Pick::Swapped, _) => Join::Tiled,
+        };
+        match wanted {
+            Join::Dense if queens > dense::MAX_QUEENS => Join::Tiled,
+            // It gives a sum, and the light colour needs the count of each cell.
+            Join::Sparse if colour == Colour::Light => Join::Tiled,
+            _ => wanted,
+        }
+    }
+
+    /// The further a colour leads, the fewer of its pairs survive. The larger the board, the more do.
+    fn fastest_join(&self, colour: Colour) -> Join {
+        let queens = self.band.outer.queens(colour) + self.band.inner.queens(colour);
+        let lead = (2 * queens).saturating_sub(self.n());
+        let sparse_lead = match self.n() {
+            ..=22 => 3,
+            23..=24 if !self.band.goes_by_shape() => 4,
+            23..=28 => 5,
+            _ => 6,
+        };
+        let is_small = self.group_size(self.band.inner, colour) < TILED_GROUP;
+        if lead >= sparse_lead {
+            Join::Sparse
+        } else if lead < 3 && is_small || colour == Colour::Light && !self.band.goes_by_shape() {
+            Join::Dense
+        } else {
+            Join::Tiled
+        }
     }
 }
 

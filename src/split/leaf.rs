@@ -13,43 +13,9 @@
 //!
 //! The lanes that go with some other placement are the AND of the `free` planes of its diagonals.
 
-use crate::{
-    base::bits::first,
-    simd::{Isa, Simd512, Words, transpose_bits, with_simd512},
-};
+use crate::simd::{Isa, Simd512, Words, transpose_bits, with_simd512};
 
 pub const LANES: usize = 512;
-
-/// Up to 512 placements on their way to being sliced, as the diagonals that each lane leaves free.
-pub struct Unsliced {
-    halves: [[Words; 32]; 2],
-    occupied: Words,
-}
-
-impl Unsliced {
-    pub fn new() -> Unsliced {
-        Unsliced { halves: [[Words::ZERO; 32]; 2], occupied: Words::ZERO }
-    }
-
-    /// From the low and the high half of the diagonals of each lane.
-    pub fn of_halves(halves: [&[u32]; 2]) -> Unsliced {
-        let mut placements = Unsliced::new();
-        for (free, taken) in placements.halves.iter_mut().zip(halves) {
-            let free: &mut [u32] = bytemuck::cast_slice_mut(free);
-            free.iter_mut().zip(taken).for_each(|(free, taken)| *free = !taken);
-        }
-        let lanes = halves[0].len();
-        placements.occupied.0 = std::array::from_fn(|word| first((lanes + 15 - word) / 16) as u32);
-        placements
-    }
-
-    #[inline(always)]
-    pub fn put(&mut self, lane: usize, diagonals: u64) {
-        self.halves[0][lane / 16].0[lane % 16] = !diagonals as u32;
-        self.halves[1][lane / 16].0[lane % 16] = !(diagonals >> 32) as u32;
-        self.occupied.set(lane);
-    }
-}
 
 /// A leaf: up to 512 placements that all take the diagonals of `pattern`, so partners that take one can skip it.
 #[derive(Clone, Copy)]
@@ -100,15 +66,18 @@ impl Leaves {
         (&mut occupied[0], free)
     }
 
-    pub fn push(&mut self, isa: Isa, pattern: u32, placements: &Unsliced) {
+    /// Appends a leaf, from the low and the high half of the diagonals of each lane. An empty lane takes all 64.
+    pub fn push(&mut self, isa: Isa, pattern: u32, halves: [&[u32; LANES]; 2]) {
         let (occupied, free) = self.push_empty(pattern);
-        *occupied = placements.occupied;
-        with_simd512!(isa, simd => for (half, planes) in placements.halves.iter().zip(free.chunks_mut(32)) {
+        with_simd512!(isa, simd => for (half, planes) in halves.iter().zip(free.chunks_mut(32)) {
             let mut rows = [simd.splat(0); 32];
-            for (row, block) in rows.iter_mut().zip(half) {
-                *row = block.load(simd);
+            for (row, taken) in rows.iter_mut().zip(half.as_chunks().0) {
+                *row = simd.load(taken) ^ simd.splat(u32::MAX);
             }
             transpose_bits(simd, &mut rows);
+            for &row in &rows {
+                occupied.store(occupied.load(simd) | row);
+            }
             for (plane, row) in planes.iter_mut().zip(rows) {
                 plane.store(row);
             }

@@ -19,6 +19,7 @@ mod prefetch;
 mod quarter;
 #[cfg(test)]
 mod reference;
+mod sliced;
 mod sparse;
 mod strips;
 mod tables;
@@ -67,13 +68,13 @@ impl Shared {
         if context.band.goes_by_shape() { by_shape::bytes(context) } else { by_cell::bytes(context) }
     }
 
-    /// What a band that takes `shared` bytes takes besides, while all its pieces are being built at once. A placement
+    /// What a band that takes `shared` bytes takes besides, while all its portions are being built at once. A placement
     /// then needs 8 bytes in a pool, beside its 10 in a leaf.
     pub fn bytes_to_share(band: &Band<'_>, shared: u64) -> u64 {
         if band.goes_by_shape() { shared / 6 * 5 } else { 0 }
     }
 
-    /// What is left to do comes in [`pieces`](Shared::pieces), which any workers may build side by side.
+    /// What is left to do comes in [`portions`](Shared::portions), which any workers may build side by side.
     pub fn begin(context: Context<'_>) -> Result<Shared, Stopped> {
         Ok(Shared(match context.band.goes_by_shape() {
             true => Way::ByShape(Box::new(by_shape::Shared::begin(context)?)),
@@ -82,16 +83,16 @@ impl Shared {
     }
 
     /// The size of each.
-    pub fn pieces(&self) -> Vec<f64> {
+    pub fn portions(&self) -> Vec<f64> {
         match &self.0 {
             Way::ByCell(_) => Vec::new(),
-            Way::ByShape(shared) => shared.pieces.iter().map(|piece| piece.placements).collect(),
+            Way::ByShape(shared) => shared.portions.iter().map(|portion| portion.placements).collect(),
         }
     }
 
-    pub fn build_piece(&self, context: Context<'_>, piece: usize) -> Result<(), Stopped> {
-        let Way::ByShape(shared) = &self.0 else { panic!("this band has no pieces") };
-        shared.build_piece(context, piece)
+    pub fn build_portion(&self, context: Context<'_>, portion: usize) -> Result<(), Stopped> {
+        let Way::ByShape(shared) = &self.0 else { panic!("this band has no portions") };
+        shared.build_portion(context, portion)
     }
 
     pub fn count(
@@ -102,7 +103,7 @@ impl Shared {
         coverage: &mut Coverage,
     ) -> Result<u128, Stopped> {
         // What another way needed is given up, so that the needs of levels do not add up.
-        let made_for = Some((context.band.goes_by_shape(), context.joins()));
+        let made_for = Some((context.band.goes_by_shape(), ByColour::new(|colour| context.join(colour))));
         if scratch.made_for.is_some() && scratch.made_for != made_for {
             *scratch = Scratch::default();
         }

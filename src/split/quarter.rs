@@ -46,19 +46,6 @@ pub struct Groups {
 }
 
 impl Groups {
-    pub fn new() -> Groups {
-        Groups { placements: Vec::new(), starts: vec![0] }
-    }
-
-    /// Adds `len` groups: those of `other`, and then empty ones.
-    pub fn append(&mut self, other: Groups, len: usize) {
-        let start = self.placements.len();
-        let groups = self.len();
-        self.starts.extend(other.starts[1..].iter().map(|end| start + end));
-        self.placements.extend(other.placements);
-        self.starts.resize(groups + len + 1, self.placements.len());
-    }
-
     pub fn len(&self) -> usize {
         self.starts.len() - 1
     }

@@ -1,8 +1,5 @@
 //! Choices that change the speed and never the result.
 
-use super::{context::Context, dense};
-use crate::plan::task::{ByColour, Colour};
-
 /// Tests vary these, to reach on a small board what only a large one needs.
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
@@ -13,8 +10,6 @@ pub struct Tuning {
     pub walk_cells: usize,
     /// Cells counted at a time; their values should stay in the second-level cache.
     pub chunk_cells: usize,
-    /// The sparse join reads a table of so many values without asking ahead.
-    pub cached_values: usize,
     /// Placements that a worker generates at a time.
     pub chunk_placements: f64,
     /// The share of a band's tasks that its trees will serve.
@@ -29,7 +24,6 @@ impl Tuning {
         digit_bits: 15,
         walk_cells: 1_400_000,
         chunk_cells: 1_000_000,
-        cached_values: 1 << 18,
         chunk_placements: 4e5,
         served: 1.0,
         tests_worth_a_search: 3e4,
@@ -47,9 +41,10 @@ impl Tuning {
 #[derive(Clone, Copy, Debug)]
 pub enum Pick {
     Fastest,
-    /// Another than the fastest, and if it can be, one that shares no tree with it.
+    /// Another than the fastest, and mostly one that shares no tree with it.
     Swapped,
     /// This one where it serves, and else the tiled one, which always does.
+    #[cfg_attr(not(test), expect(dead_code))]
     Preferring(Join),
 }
 
@@ -58,58 +53,4 @@ pub enum Join {
     Dense,
     Tiled,
     Sparse,
-}
-
-/// From so many placements in a streamed group, a tree skips enough tests to pay for its tiles.
-const TILED_GROUP: f64 = 50.0;
-
-impl Context<'_> {
-    pub(super) fn join(&self, colour: Colour) -> Join {
-        if colour == Colour::Light && !self.band.goes_by_shape() {
-            // `by_cell/` has no other way to count it.
-            return Join::Dense;
-        }
-        let first_that_serves = |joins: &[Join]| joins.iter().copied().find(|&join| self.serves(join, colour));
-        let picked = match (self.tuning.pick, self.fastest_join(colour)) {
-            (Pick::Fastest, fastest) => Some(fastest),
-            (Pick::Swapped, Join::Dense) => None,
-            (Pick::Swapped, Join::Tiled) => first_that_serves(&[Join::Dense, Join::Sparse]),
-            (Pick::Swapped, Join::Sparse) => first_that_serves(&[Join::Dense]),
-            (Pick::Preferring(join), _) => first_that_serves(&[join]),
-        };
-        picked.unwrap_or(Join::Tiled)
-    }
-
-    pub(super) fn joins(&self) -> ByColour<Join> {
-        ByColour::new(|colour| self.join(colour))
-    }
-
-    fn serves(&self, join: Join, colour: Colour) -> bool {
-        match join {
-            Join::Dense => self.band.outer.queens(colour).max(self.band.inner.queens(colour)) <= dense::MAX_QUEENS,
-            Join::Tiled => true,
-            // It gives a sum, and the light colour needs the count of each cell.
-            Join::Sparse => colour == Colour::Heavy,
-        }
-    }
-
-    /// The further a colour leads, the fewer of its pairs survive. The larger the board, the more do.
-    fn fastest_join(&self, colour: Colour) -> Join {
-        let queens = self.band.outer.queens(colour) + self.band.inner.queens(colour);
-        let lead = (2 * queens).saturating_sub(self.n());
-        let sparse_lead = match self.n() {
-            ..=22 => 3,
-            23..=24 if !self.band.goes_by_shape() => 4,
-            23..=28 => 5,
-            _ => 6,
-        };
-        let is_small = self.group_size(self.band.inner, colour) < TILED_GROUP;
-        if lead >= sparse_lead {
-            Join::Sparse
-        } else if lead < 3 && is_small && self.serves(Join::Dense, colour) {
-            Join::Dense
-        } else {
-            Join::Tiled
-        }
-    }
 }

@@ -8,18 +8,21 @@ use crate::{
     plan::task::Tasks,
     run::Needs,
     simd::Isa,
-    split::{Tuning, independent::Shared},
+    split::{Pick, Tuning, independent::Shared},
 };
 
 /// Backtracking has only one vector search, so there the other code is the plain one.
 pub fn independent(tasks: &Tasks, isa: Isa) -> Box<dyn Engine + '_> {
     match tasks {
         Tasks::Subtrees(_) => super::plain(tasks),
-        Tasks::Blocks(blocks) => Box::new(IndependentOf(SplitEngine { blocks: &**blocks, isa, tuning: Tuning::BEST })),
+        Tasks::Blocks(blocks) => {
+            let tuning = Tuning { pick: Pick::Swapped, ..Tuning::BEST };
+            Box::new(IndependentOf(SplitEngine { blocks: &**blocks, isa, tuning }))
+        }
     }
 }
 
-/// It takes the blocks and the settings of the engine that it checks, and avoids that one's joins.
+/// It takes only the blocks and the settings of the engine in it.
 pub struct IndependentOf<'a>(pub SplitEngine<'a>);
 
 impl Engine for IndependentOf<'_> {

@@ -1,18 +1,16 @@
-//! The one seam between a plan and the code that counts. An engine carries out the descriptions of `plan/task/`.
+//! An engine counts numbered tasks for the scheduler: it turns the descriptions of `plan/task/` into calls of a kernel.
 
-mod backtrack;
 mod independent;
-mod plain;
+mod searches;
 mod split;
-mod turns;
 
 use std::{any::Any, ops::Range};
 
 #[cfg(test)]
 pub(crate) use independent::IndependentOf;
 pub(crate) use independent::independent;
+pub(crate) use searches::TurnEngine;
 pub(crate) use split::SplitEngine;
-pub(crate) use turns::TurnEngine;
 
 use super::{memory::Needs, queue::Bundle};
 use crate::{
@@ -42,23 +40,23 @@ impl Demand {
     pub const ALL: Demand = Demand { tasks: usize::MAX, threads: 1 };
 }
 
-/// Builds the piece of a set-up that has this number.
+/// Builds the portion of a set-up that has this number.
 type Builder<'a> = Box<dyn Fn(usize, &Cancel) -> Result<(), Stopped> + Send + Sync + 'a>;
 
-/// A set-up whose pieces are yet to be built, in any order and on any threads. A task builds those that it misses.
+/// A set-up whose portions are yet to be built, in any order and on any threads. A task builds those that it misses.
 pub(crate) struct Begun<'a> {
     pub counter: Counter<'a>,
     /// The size of each.
-    pub pieces: Vec<f64>,
+    pub portions: Vec<f64>,
     pub build: Builder<'a>,
 }
 
 impl<'a> Begun<'a> {
-    /// One that has no pieces.
+    /// One that has no portions.
     pub fn whole(
         counter: impl Fn(usize, &mut Worker<'_>, &mut Coverage) -> Result<u128, Stopped> + Send + Sync + 'a,
     ) -> Begun<'a> {
-        Begun { counter: Box::new(counter), pieces: Vec::new(), build: Box::new(|_, _| Ok(())) }
+        Begun { counter: Box::new(counter), portions: Vec::new(), build: Box::new(|_, _| Ok(())) }
     }
 }
 
@@ -77,7 +75,7 @@ pub(crate) trait Engine: Sync {
     /// Does as much of the set-up for this task and its siblings as cannot be shared among workers.
     fn begin(&self, task: usize, demand: Demand, cancel: &Cancel) -> Result<Begun<'_>, Stopped>;
 
-    /// What the set-up takes beyond its `needs`, while its pieces are built side by side.
+    /// What the set-up takes beyond its `needs`, while its portions are built side by side.
     fn bytes_to_share(&self, _task: usize, _needs: Needs) -> u64 {
         0
     }
@@ -87,8 +85,8 @@ pub(crate) trait Engine: Sync {
 impl dyn Engine + '_ {
     /// Does all the set-up for this task and its siblings, as for a whole count on one thread.
     pub fn prepare(&self, task: usize, cancel: &Cancel) -> Result<Counter<'_>, Stopped> {
-        let Begun { counter, pieces, build } = self.begin(task, Demand::ALL, cancel)?;
-        (0..pieces.len()).try_for_each(|piece| build(piece, cancel))?;
+        let Begun { counter, portions, build } = self.begin(task, Demand::ALL, cancel)?;
+        (0..portions.len()).try_for_each(|portion| build(portion, cancel))?;
         Ok(counter)
     }
 }
@@ -96,14 +94,14 @@ impl dyn Engine + '_ {
 /// The vector kernels.
 pub(crate) fn fast(tasks: &Tasks, isa: Isa) -> Box<dyn Engine + '_> {
     match tasks {
-        Tasks::Subtrees(subtrees) => Box::new(backtrack::BacktrackEngine { subtrees: &**subtrees, isa }),
+        Tasks::Subtrees(subtrees) => Box::new(searches::BacktrackEngine { subtrees: &**subtrees, isa }),
         Tasks::Blocks(blocks) => Box::new(SplitEngine { blocks: &**blocks, isa, tuning: Tuning::BEST }),
     }
 }
 
 /// The scalar searches that audit them.
 pub(crate) fn plain(tasks: &Tasks) -> Box<dyn Engine + '_> {
-    Box::new(plain::PlainEngine { tasks })
+    Box::new(searches::PlainEngine { tasks })
 }
 
 /// Bundles `tasks` where siblings follow each other, and says how much memory they need.

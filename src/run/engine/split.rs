@@ -44,19 +44,19 @@ impl Engine for SplitEngine<'_> {
         let band = self.blocks.band(task);
         let engine = self.suited_to(demand, &band);
         let shared = Shared::begin(engine.context(&band, cancel))?;
-        let pieces = shared.pieces();
+        let portions = shared.portions();
         let for_tasks = Arc::new((band, shared));
-        let for_pieces = Arc::clone(&for_tasks);
-        let build = move |piece, cancel: &Cancel| {
-            let (band, shared) = &*for_pieces;
-            shared.build_piece(engine.context(band, cancel), piece)
+        let for_portions = Arc::clone(&for_tasks);
+        let build = move |portion, cancel: &Cancel| {
+            let (band, shared) = &*for_portions;
+            shared.build_portion(engine.context(band, cancel), portion)
         };
         let counter: Counter<'_> = Box::new(move |task, worker, coverage| {
             let (band, shared) = &*for_tasks;
             assert!(band.tasks.contains(&task), "task {task} is of another band");
             shared.count(engine.context(band, worker.cancel), &engine.blocks.block(task), worker.scratch(), coverage)
         });
-        Ok(Begun { counter, pieces, build: Box::new(build) })
+        Ok(Begun { counter, portions, build: Box::new(build) })
     }
 
     fn bytes_to_share(&self, task: usize, needs: Needs) -> u64 {

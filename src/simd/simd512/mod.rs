@@ -37,10 +37,6 @@ impl Words {
     pub fn count_ones(self) -> u32 {
         bytemuck::cast::<_, [u64; 8]>(self).iter().map(|bits| bits.count_ones()).sum()
     }
-
-    pub fn set(&mut self, lane: usize) {
-        self.0[lane % 16] |= 1 << (lane / 16);
-    }
 }
 
 /// Sixteen words in registers. The operators work on each word, and wrap.

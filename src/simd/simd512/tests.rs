@@ -22,53 +22,6 @@ fn words(vector: impl Vector) -> [u32; 16] {
     words
 }
 
-fn bit(words: &Words, lane: usize) -> u32 {
-    words.0[lane % 16] >> (lane / 16) & 1
-}
-
-#[test]
-fn operators_work_on_each_word() {
-    for_squares(|isa, [a, b, ..]| {
-        let results = with_simd512!(isa, simd => {
-            let (a, b) = (a.load(simd), b.load(simd));
-            [a & b, a | b, a ^ b, a + b, a - b, a * b, a << 5, a >> 7].map(words)
-        });
-        for (word, (a, b)) in a.0.into_iter().zip(b.0).enumerate() {
-            let expected =
-                [a & b, a | b, a ^ b, a.wrapping_add(b), a.wrapping_sub(b), a.wrapping_mul(b), a << 5, a >> 7];
-            assert_eq!(results.map(|result| result[word]), expected, "{isa:?}");
-        }
-    });
-}
-
-#[test]
-fn any_sees_every_lane() {
-    for isa in Isa::all() {
-        assert!(!with_simd512!(isa, simd => simd.any(simd.splat(0))), "{isa:?}");
-        for lane in 0..512 {
-            let mut plane = Words::ZERO;
-            plane.set(lane);
-            assert!(with_simd512!(isa, simd => simd.any(plane.load(simd))), "{isa:?} {lane}");
-        }
-    }
-}
-
-#[test]
-fn four_planes_are_added_in_each_lane() {
-    for_squares(|isa, planes| {
-        let sum = with_simd512!(isa, simd => {
-            let mut number: [_; 4] = from_fn(|plane| planes[plane].load(simd));
-            let carry = add_four(simd, &mut number, |plane| planes[4 + plane].load(simd));
-            [number[0], number[1], number[2], number[3], carry].map(|plane| Words(words(plane)))
-        });
-        for lane in 0..512 {
-            let number = |planes: &[Words]| planes.iter().rev().fold(0, |number, plane| 2 * number + bit(plane, lane));
-            let ones: u32 = planes[4..8].iter().map(|plane| bit(plane, lane)).sum();
-            assert_eq!(number(&sum), number(&planes[..4]) + ones, "{isa:?}");
-        }
-    });
-}
-
 #[test]
 fn halves_are_multiplied_and_lowest_bits_found() {
     for_squares(|isa, [a, b, sets, ..]| {

@@ -12,13 +12,11 @@ use crate::{
     plan::task::{Block, Colour, Inner, Outer, Right, Weights},
     simd::{Words, with_simd, with_simd512},
     split::{
-        context::{Context, Side, even_parts, parts_of_units},
+        context::{Context, Side, even_parts},
         dense::{Deck, Stream},
-        joins::{Joins, Streamed},
+        joins::{Joins, Streamed, chunks},
         strips::Strips,
-        tiled::GROUPS,
         tree::Tree,
-        tuning::Join,
     },
 };
 
@@ -62,11 +60,7 @@ impl Shared {
 fn right_chunks(context: Context<'_>, right: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let cached = context.tuning.chunk_cells / (16 * strip_width(context) * context.band.outer.len());
     let most = context.groups_per_chunk(context.band.inner, Colour::Heavy).min(cached).max(1);
-    match context.join(Colour::Heavy) {
-        Join::Dense => parts_of_units(right, context.groups_per_dense_chunk(Colour::Heavy), 1),
-        Join::Tiled => parts_of_units(right, most, GROUPS),
-        Join::Sparse => parts_of_units(right, most, 1),
-    }
+    chunks(context, Colour::Heavy, right, most)
 }
 
 impl Chunk<'_> {
@@ -130,7 +124,7 @@ impl Chunk<'_> {
         self.count_light(0..outer_sets, joins, scratch)?;
         let worth: &[u32] = bytemuck::cast_slice(&scratch.light);
         coverage.sum(heavy.iter().zip(worth.chunks(cells * groups)), |(streamed, values), coverage| {
-            joins.sum(self.context, tree, streamed, Strips { values, stride: cells, groups, cells }, coverage)
+            joins.sum_in_tree(self.context, tree, streamed, Strips { values, stride: cells, groups, cells }, coverage)
         })
     }
 

@@ -6,16 +6,19 @@
 mod block;
 mod strip;
 
+use std::iter::repeat;
+
 pub use block::Scratch;
 
 use super::{
     Bytes,
-    context::{Context, Side, even_parts},
+    context::{Context, Side},
     dense::{Deck, Stream},
     joins::Joins,
     leaf::LANES,
-    quarter::{Groups, KEYS},
-    tree::{Outlook, Pool, Tree},
+    quarter::{Groups, KEYS, Placement},
+    sliced::{GroupsOnRows, Slicing},
+    tree::{Outlook, Tree},
     tuning::Join,
 };
 use crate::{
@@ -57,7 +60,7 @@ pub fn bytes(context: Context<'_>) -> Bytes {
     Bytes {
         shared: (band.outer.len() as f64 * (40.0 * heavy + 1000.0 * light_words)) as u64,
         per_thread: (250.0 * streamed.min(context.tuning.chunk_placements) + 120.0 * deck) as u64
-            + Joins::bytes(context, context.joins(), band.right.len(), cells),
+            + Joins::bytes(context, band.right.len(), cells),
     }
 }
 
@@ -66,7 +69,7 @@ impl Shared {
         let Context { band, isa, cancel, .. } = context;
         assert!(band.left.len() <= LANES, "a strip must fit in a deck");
         let heavy = if context.join(Colour::Heavy) != Join::Dense {
-            Heavy::Tree(Tree::grow(context, context.n(), pool(context)?, &Outlook::by_cell(context, Colour::Heavy))?)
+            Heavy::Tree(tree(context)?)
         } else {
             let chance_free = context.chance_free(band.inner, Side::Right, Colour::Heavy);
             let packs = band.outer.sets().chunks(pack_size(context));
@@ -84,31 +87,25 @@ impl Shared {
 
 /// Each row set of `pack` gets a whole strip.
 fn deck(context: Context<'_>, pack: &[Lines], colour: Colour, chance_free: &[f32; KEYS]) -> Result<Deck, Stopped> {
-    let mut groups = Groups::new();
-    for rows in pack {
+    let strip = |rows: &Lines| {
         let columns = context.band.left.sets().iter().map(|set| set[colour]);
-        let strip = context.quarter(rows[colour], Side::Left).placements(columns, context.cancel)?;
-        groups.append(strip, 16 * strip_width(context));
-    }
+        context.quarter(rows[colour], Side::Left).placements(columns, context.cancel)
+    };
+    let strips: Vec<Groups> = pack.iter().map(strip).collect::<Result<_, _>>()?;
+    let padded = strips.iter().flat_map(|strip| strip.iter().chain(repeat(&[][..])).take(16 * strip_width(context)));
+    let groups: Vec<&[Placement]> = padded.collect();
     let partner_group = context.group_size(context.band.right, colour) as f32;
-    Deck::new(context.isa, context.n(), &groups.iter().collect::<Vec<_>>(), chance_free, partner_group, context.cancel)
+    Deck::new(context.isa, context.n(), &groups, chance_free, partner_group, context.cancel)
 }
 
 /// The heavy placements on every outer and left set.
-fn pool(context: Context<'_>) -> Result<Pool, Stopped> {
-    let band = context.band;
-    // Room for the most there can be, since growing would copy it. Pages that stay unused cost nothing.
-    let largest_group = (2.0 * context.group_size(band.outer, Colour::Heavy)) as usize;
-    let mut pool = Pool::with_capacity(largest_group * band.outer.len() * band.left.len());
-    for (outer, rows) in band.outer.sets().iter().enumerate() {
-        let quarter = context.quarter(rows.heavy, Side::Left);
-        let kept = 0..band.left.len().min(band.live[outer].left.0);
-        for chunk in even_parts(kept, context.groups_per_chunk(band.outer, Colour::Heavy)) {
-            let columns = band.left.sets()[chunk.clone()].iter().map(|set| set.heavy);
-            for (left, group) in chunk.zip(quarter.placements(columns, context.cancel)?.iter()) {
-                pool.add(group, 16 * strip_width(context) * outer + left);
-            }
-        }
-    }
-    Ok(pool)
+fn tree(context: Context<'_>) -> Result<Tree, Stopped> {
+    let (band, colour) = (context.band, Colour::Heavy);
+    let groups = band.outer.sets().iter().enumerate().map(|(outer, rows)| GroupsOnRows {
+        quarter: context.quarter(rows.heavy, Side::Left),
+        columns: band.left.sets().iter().take(band.live[outer].left.0).map(|set| set.heavy).collect(),
+        first_cell: 16 * strip_width(context) * outer,
+    });
+    Slicing { context, colour, n: context.n(), groups: groups.collect(), outlook: Outlook::by_cell(context, colour) }
+        .tree()
 }

@@ -4,18 +4,13 @@ use super::{
     Part, Shared,
     chunk::Chunk,
     fold::{RowLink, link_rows, spread, sum_rows},
-    panel::{Panel, Panels, PlacedDeck},
+    panel::Panels,
     shape::{Images, Shapes},
 };
 use crate::{
     base::{Coverage, Stopped},
     plan::task::{Block, ByColour, Colour, Inner, Outer},
-    simd::{Words, with_simd512},
-    split::{
-        context::Context,
-        dense::Stream,
-        joins::{Joins, Streamed},
-    },
+    split::{context::Context, joins::Joins, sliced::Sliced},
 };
 
 /// The axes along which a colour's shapes fall into panels.
@@ -79,7 +74,7 @@ impl Class<'_> {
     }
 
     /// The one that `chunk` meets. A count has built them all beforehand, but a sample builds only those that it needs.
-    fn panel(&self, colour: Colour, chunk: &Chunk<'_>, coverage: &mut Coverage) -> Result<&Panel, Stopped> {
+    fn panel(&self, colour: Colour, chunk: &Chunk<'_>, coverage: &mut Coverage) -> Result<&Sliced, Stopped> {
         let (panels, place) = (if colour == Colour::Heavy { self.heavy } else { &self.part.light }, chunk.place());
         if let Some(panel) = panels.get(place) {
             return Ok(panel);
@@ -131,19 +126,13 @@ impl Class<'_> {
         let light = &mut scratch.light[chunk.first_row(row_len).start..];
         let width = chunk.width();
         match self.panel(Colour::Light, chunk, coverage)? {
-            Panel::Decks(decks) => self.join_densely(decks, streamed, joins, |group, cells, counts| {
-                let light = &mut light[group * width..];
-                let mut all_bits = 0;
-                for (cells, counts) in cells.chunks(16).zip(counts) {
-                    for (&cell, &count) in cells.iter().zip(&counts.0) {
-                        light[cell as usize] = count;
-                        all_bits |= count;
-                    }
-                }
-                scratch.all_bits |= all_bits;
+            Sliced::Decks(decks) => joins.count_in_decks(self.context, decks, streamed, |group, cells, counts| {
+                let (light, counts) = (&mut light[group * width..], &counts[..cells.len()]);
+                cells.iter().zip(counts).for_each(|(&cell, &count)| light[cell as usize] = count);
+                scratch.all_bits |= counts.iter().fold(0, |all, count| all | count);
             }),
-            Panel::Tree(tree) => {
-                joins.count(self.context, tree, &streamed, chunk.cells(), coverage, |group, counts| {
+            Sliced::Tree(tree) => {
+                joins.count_in_tree(self.context, tree, &streamed, chunk.cells(), coverage, |group, counts| {
                     for (light, counts) in light[group * width..].chunks_mut(row_len).zip(counts.chunks(width)) {
                         light[..width].copy_from_slice(counts);
                     }
@@ -169,16 +158,8 @@ impl Class<'_> {
             let chunks = self.chunks(Colour::Heavy, rows(links));
             coverage.sum_on_a_side(COLUMNS, chunks, Chunk::side, Chunk::size, |chunk, coverage| {
                 let streamed = chunk.placements(self.context)?;
-                let worth = chunk.strips(&scratch.worth);
-                let decks = match self.panel(Colour::Heavy, &chunk, coverage)? {
-                    Panel::Tree(tree) => return joins.sum(self.context, tree, &streamed, worth, coverage),
-                    Panel::Decks(decks) => decks,
-                };
-                let mut total: u128 = 0;
-                self.join_densely(decks, streamed, joins, |group, cells, counts| {
-                    total += dot(worth.strip(group), cells, counts);
-                })?;
-                Ok(total)
+                let panel = self.panel(Colour::Heavy, &chunk, coverage)?;
+                joins.sum(self.context, panel, streamed, chunk.strips(&scratch.worth), coverage)
             })
         })
     }
@@ -208,37 +189,4 @@ impl Class<'_> {
         }
         Ok(())
     }
-
-    /// For each deck and each streamed group, hands over the group, the deck's cells, and their counts.
-    fn join_densely(
-        &self,
-        decks: &[PlacedDeck],
-        Streamed { quarter, groups }: Streamed,
-        joins: &mut Joins,
-        mut take: impl FnMut(usize, &[u32], &[Words; 32]),
-    ) -> Result<(), Stopped> {
-        let Context { isa, cancel, .. } = self.context;
-        let all = 0..groups.len();
-        let stream = Stream::new(isa, quarter, groups);
-        let mut words = [Words::ZERO; 32];
-        for PlacedDeck { deck, cells } in decks {
-            let counters = joins.dense.run(isa, &mut joins.tables, deck, &stream, all.clone(), cancel)?;
-            with_simd512!(isa, _simd => for (group, counter) in counters.iter().enumerate() {
-                counter.read(isa, &deck.owners, &mut words);
-                take(group, cells, &words);
-            });
-        }
-        Ok(())
-    }
-}
-
-/// A count of the dense join is below 2^29, so eight products fit in 64 bits.
-#[inline(always)]
-fn dot(worth: &[u32], cells: &[u32], counts: &[Words; 32]) -> u128 {
-    let product = |(&cell, &count): (&u32, &u32)| u64::from(worth[cell as usize]) * u64::from(count);
-    let mut total = 0;
-    for (cells, counts) in cells.chunks(8).zip(counts.iter().flat_map(|counts| counts.0.chunks(8))) {
-        total += u128::from(cells.iter().zip(counts).map(product).sum::<u64>());
-    }
-    total
 }

@@ -11,10 +11,9 @@ use crate::{
     base::Stopped,
     plan::task::Colour,
     split::{
-        context::{Context, parts_of_units},
-        joins::Streamed,
+        context::Context,
+        joins::{Streamed, chunks},
         strips::Strips,
-        tiled::GROUPS,
         tuning::Join,
     },
 };
@@ -49,14 +48,13 @@ impl<'a> Chunk<'a> {
     ) -> impl Iterator<Item = Chunk<'a>> + use<'a> {
         let group_size = context.group_size(context.band.inner, half.colour);
         let generated = (most_placements(context, half.colour) / group_size) as usize;
-        let (most, unit) = match context.join(half.colour) {
-            Join::Dense => (context.groups_per_dense_chunk(half.colour), 1),
-            Join::Tiled => (generated, GROUPS),
-            Join::Sparse => (generated, 1),
-        };
-        let rectangles = half.column_shapes().rectangles().into_iter();
-        let columns = rectangles.flat_map(move |rectangle| parts_of_units(rectangle.streamed, most, unit));
-        columns.map(move |columns| Chunk { half, row_shapes, rows, columns })
+        let cut = |rectangle: Rectangle| chunks(context, half.colour, rectangle.streamed, generated);
+        half.column_shapes().rectangles().map(cut).into_iter().flatten().map(move |columns| Chunk {
+            half,
+            row_shapes,
+            rows,
+            columns,
+        })
     }
 
     fn row_rectangle(&self) -> Rectangle {

@@ -30,11 +30,11 @@ pub struct Shared {
     heavy: Panels,
     parts: Vec<Part>,
     /// The largest comes first, since it takes the longest, and needs the most room while it is built.
-    pub pieces: Vec<Piece>,
+    pub portions: Vec<Portion>,
 }
 
 /// A panel to be built.
-pub struct Piece {
+pub struct Portion {
     /// Of a light panel.
     part: Option<usize>,
     place: Place,
@@ -61,17 +61,17 @@ impl Shared {
         let parts = band.right_parts.iter().map(|right| Part::begin(context, right.clone()));
         let parts: Vec<Part> = parts.collect::<Result<_, _>>()?;
         let light = parts.iter().enumerate().map(|(index, part)| (Some(index), &part.light));
-        let mut pieces: Vec<Piece> = (light.chain([(None, &heavy)]))
+        let mut portions: Vec<Portion> = (light.chain([(None, &heavy)]))
             .flat_map(|(part, panels)| {
-                PLACES.map(|place| Piece { part, place, placements: panels.placements(context, place) })
+                PLACES.map(|place| Portion { part, place, placements: panels.placements(context, place) })
             })
             .collect();
-        pieces.sort_by(|a, b| b.placements.total_cmp(&a.placements));
-        Ok(Shared { heavy, parts, pieces })
+        portions.sort_by(|a, b| b.placements.total_cmp(&a.placements));
+        Ok(Shared { heavy, parts, portions })
     }
 
-    pub fn build_piece(&self, context: Context<'_>, piece: usize) -> Result<(), Stopped> {
-        let Piece { part, place, .. } = self.pieces[piece];
+    pub fn build_portion(&self, context: Context<'_>, portion: usize) -> Result<(), Stopped> {
+        let Portion { part, place, .. } = self.portions[portion];
         let Some(Part { right, light, .. }) = part.map(|part| &self.parts[part]) else {
             return self.heavy.build(context, place).map(drop);
         };
@@ -104,8 +104,7 @@ pub fn bytes(context: Context<'_>) -> Bytes {
     let cells = heavy.cells.max(light.cells) as usize;
     Bytes {
         shared: (13.0 * (whole.heavy.sliced_placements + whole.light.sliced_placements)) as u64 + 16 * links as u64,
-        per_thread: (4.0 * tables + 72.0 * streamed) as u64
-            + Joins::bytes(context, context.joins(), MOST_GROUPS, cells),
+        per_thread: (4.0 * tables + 72.0 * streamed) as u64 + Joins::bytes(context, MOST_GROUPS, cells),
     }
 }
 

@@ -21,7 +21,7 @@ use crate::{
     base::{Cancel, Stopped},
     simd::{Isa, Simd512, Words, with_simd},
     split::{
-        leaf::{LANES, Leaves, Unsliced},
+        leaf::{LANES, Leaves},
         quarter::{KEYS, Placement},
     },
 };
@@ -98,9 +98,13 @@ impl<S: Simd> Dealer<S> {
         let mut stock = Leaves::with_capacity(n, layers);
         let mut undealt = Vec::with_capacity(layers);
         for layer in 0..layers {
-            let mut placements = Unsliced::new();
-            hands.retain_mut(|(lane, hand)| hand.next().map(|next| placements.put(*lane, next.diagonals)).is_some());
-            stock.push(isa, 0, &placements);
+            let (mut low, mut high) = ([u32::MAX; LANES], [u32::MAX; LANES]);
+            hands.retain_mut(|(lane, hand)| {
+                let Some(Placement { diagonals, .. }) = hand.next() else { return false };
+                (low[*lane], high[*lane]) = (*diagonals as u32, (diagonals >> 32) as u32);
+                true
+            });
+            stock.push(isa, 0, [&low, &high]);
             undealt.push(Cards { layer, lanes: stock.get(layer).occupied.load(simd) });
         }
         Dealer { simd, stock, undealt, left }

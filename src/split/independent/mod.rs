@@ -1,4 +1,5 @@
-//! A second way through any task, to check the first: cell by cell, and by another join for each colour.
+//! A second way through any task, to check the first: cell by cell, and by another join for each colour, which
+//! [`Pick::Swapped`](super::Pick::Swapped) chooses.
 //!
 //! It knows no shapes and no fold, and uses nothing of `by_shape/` or `by_cell/`. Both colours' quarters on the outer
 //! rows are sliced, once for all tasks of a band. For each inner set, a task then
@@ -7,14 +8,11 @@
 //! 2. multiplies each count by the weight that the plan gives its cell, and
 //! 3. joins the heavy colour with those values.
 
-mod choice;
-mod sliced;
-#[cfg(test)]
-mod tests;
+mod colour;
 
 use std::ops::Range;
 
-use self::sliced::{Sliced, placements_in};
+use self::colour::{Set, SlicedColour};
 use super::{
     Bytes,
     context::{Context, parts_of_units},
@@ -25,34 +23,24 @@ use super::{
 };
 use crate::{
     base::{Stopped, bits::mirrored},
-    plan::task::{Axis, Band, Block, ByColour, Colour, Inner, Left, Lines, Outer, Right},
+    plan::task::{Axis, Band, Block, Colour, Inner, Left, Lines, Outer, Right},
 };
-
-/// One set of an axis.
-#[derive(Clone, Copy)]
-struct Set {
-    /// The position of its class.
-    class: usize,
-    lines: Lines,
-    /// 2 where it also stands for its mirror image, and else 1.
-    times: u32,
-}
 
 /// What the tasks of a band share.
 pub struct Shared {
     outer: Vec<Set>,
     left: Vec<Set>,
-    heavy: Sliced,
-    pieces: Vec<Piece>,
+    heavy: SlicedColour,
+    stretches: Vec<Stretch>,
 }
 
 /// As many of the right sets as a worker takes at a time.
-struct Piece {
+struct Stretch {
     right: Vec<Set>,
-    light: Sliced,
+    light: SlicedColour,
 }
 
-/// A worker's memory. Its tables have a value for each cell of one inner set and one piece.
+/// A worker's memory. Its tables have a value for each cell of one inner set and one stretch.
 #[derive(Default)]
 pub struct Scratch {
     joins: Joins,
@@ -81,13 +69,13 @@ fn sets_up_to_mirrors(band: &Band<'_>, axis: Axis<'_>, classes: Range<usize>) ->
     axis.part(classes.clone()).numbered_sets().filter_map(keep).collect()
 }
 
-/// The right sets of each piece. Where the plan has cut the right axis into parts, no piece spans two.
+/// The right sets of each stretch. Where the plan has cut the right axis into parts, no stretch spans two.
 fn cut_right_axis(context: Context<'_>) -> Vec<Vec<Set>> {
     let band = context.band;
     let outer = band.outer.sets().len();
     let cut = |classes: Range<usize>, most: usize| {
         let sets = sets_up_to_mirrors(band, band.right, classes);
-        parts_of_units(0..sets.len(), most.min(MOST_CELLS / outer), GROUPS).map(move |piece| sets[piece].to_vec())
+        parts_of_units(0..sets.len(), most.min(MOST_CELLS / outer), GROUPS).map(move |stretch| sets[stretch].to_vec())
     };
     match band.goes_by_shape() {
         true => band.right_parts.iter().flat_map(|part| cut(part.clone(), usize::MAX)).collect(),
@@ -101,55 +89,56 @@ impl Shared {
     pub fn bytes(context: Context<'_>) -> Bytes {
         let band = context.band;
         let (outer, left) = (band.outer.sets().len(), band.left.sets().len());
-        let pieces: Vec<usize> = cut_right_axis(context).iter().map(Vec::len).collect();
-        let widest = pieces.iter().copied().max().unwrap_or(0);
-        let heavy = placements_in(context, band.outer, Colour::Heavy, outer * left);
-        let light = placements_in(context, band.outer, Colour::Light, outer * pieces.iter().sum::<usize>());
-        let streamed = placements_in(context, band.inner, Colour::Heavy, widest)
-            .max(placements_in(context, band.inner, Colour::Light, left))
+        let stretches: Vec<usize> = cut_right_axis(context).iter().map(Vec::len).collect();
+        let widest = stretches.iter().copied().max().unwrap_or(0);
+        let placements = |rows, colour, groups: usize| (context.group_size(rows, colour) * groups as f64) as u64;
+        let heavy = placements(band.outer, Colour::Heavy, outer * left);
+        let light = placements(band.outer, Colour::Light, outer * stretches.iter().sum::<usize>());
+        let streamed = placements(band.inner, Colour::Heavy, widest)
+            .max(placements(band.inner, Colour::Light, left))
             .min(context.tuning.chunk_placements as u64);
-        let joins = ByColour::new(|colour| choice::other_join(context, colour));
         let tables = 2 * size_of::<u32>() * outer * left * widest;
         Bytes {
             shared: (30 * heavy).max(15 * (heavy + light)),
             per_thread: tables as u64
                 + 100 * streamed
-                + Joins::bytes(context, joins, widest.max(left), outer * widest.max(left)),
+                + Joins::bytes(context, widest.max(left), outer * widest.max(left)),
         }
     }
 
     pub fn build(context: Context<'_>) -> Result<Shared, Stopped> {
         let (outer, left) = (all_sets(context.band.outer), all_sets(context.band.left));
-        let heavy = Sliced::new(context, Colour::Heavy, &outer, &left)?;
-        let piece = |right: Vec<Set>| Ok(Piece { light: Sliced::new(context, Colour::Light, &outer, &right)?, right });
-        let pieces = cut_right_axis(context).into_iter().map(piece).collect::<Result<_, Stopped>>()?;
-        Ok(Shared { outer, left, heavy, pieces })
+        let heavy = SlicedColour::new(context, Colour::Heavy, &outer, &left)?;
+        let stretch =
+            |right: Vec<Set>| Ok(Stretch { light: SlicedColour::new(context, Colour::Light, &outer, &right)?, right });
+        let stretches = cut_right_axis(context).into_iter().map(stretch).collect::<Result<_, Stopped>>()?;
+        Ok(Shared { outer, left, heavy, stretches })
     }
 
     /// The count of a task of this band. It is part of a total, which is below 2^118.
     pub fn count(&self, context: Context<'_>, block: &Block, scratch: &mut Scratch) -> Result<u128, Stopped> {
         let mut total = 0;
         for inner in sets_up_to_mirrors(context.band, context.band.inner, block.inner.clone()) {
-            for piece in &self.pieces {
-                let counted = self.counted_sets(block, inner, piece);
+            for stretch in &self.stretches {
+                let counted = self.counted_sets(block, inner, stretch);
                 if counted.is_empty() {
                     continue;
                 }
-                self.count_light(context, inner, piece, scratch)?;
+                self.count_light(context, inner, stretch, scratch)?;
                 let Scratch { joins, light, worth } = scratch;
-                let worth = self.weigh(context.band, block, inner, (piece, counted.clone()), light, worth);
-                let sum = self.heavy.sum(context, inner, &piece.right[counted], worth, joins)?;
+                let worth = self.weigh(context.band, block, inner, (stretch, counted.clone()), light, worth);
+                let sum = self.heavy.sum(context, inner, &stretch.right[counted], worth, joins)?;
                 total += u128::from(inner.times) * sum;
             }
         }
         Ok(total)
     }
 
-    /// Those sets of `piece` that are in the block, and have a weight beside `inner`.
-    fn counted_sets(&self, block: &Block, inner: Set, piece: &Piece) -> Range<usize> {
+    /// Those sets of `stretch` that are in the block, and have a weight beside `inner`.
+    fn counted_sets(&self, block: &Block, inner: Set, stretch: &Stretch) -> Range<usize> {
         let weights = self.outer.iter().map(|outer| block.weights(Outer(outer.class), Inner(inner.class)));
         let end = weights.filter(|weights| weights.scale > 0).map(|weights| weights.live.right.0).max().unwrap_or(0);
-        let position = |class: usize| piece.right.partition_point(|set| set.class < class);
+        let position = |class: usize| stretch.right.partition_point(|set| set.class < class);
         position(block.right.start)..position(end.min(block.right.end))
     }
 
@@ -158,36 +147,36 @@ impl Shared {
         &self,
         context: Context<'_>,
         inner: Set,
-        piece: &Piece,
+        stretch: &Stretch,
         Scratch { joins, light, .. }: &mut Scratch,
     ) -> Result<(), Stopped> {
-        let (lefts, rights) = (self.left.len(), piece.right.len());
+        let (lefts, rights) = (self.left.len(), stretch.right.len());
         make_room(light, self.outer.len() * lefts * rights);
-        piece.light.count(context, inner, &self.left, joins, |left, counts| {
+        stretch.light.count(context, inner, &self.left, joins, |left, counts| {
             for (outer, counts) in counts.chunks(rights).enumerate() {
                 light[(outer * lefts + left) * rights..][..rights].copy_from_slice(counts);
             }
         })
     }
 
-    /// What a heavy placement is worth in each cell on the `counted` sets of a piece.
+    /// What a heavy placement is worth in each cell on the `counted` sets of a stretch.
     fn weigh<'w>(
         &self,
         band: &Band<'_>,
         block: &Block,
         inner: Set,
-        (piece, counted): (&Piece, Range<usize>),
+        (stretch, counted): (&Stretch, Range<usize>),
         light: &[u32],
         worth: &'w mut Vec<u32>,
     ) -> Strips<'w> {
-        let (lefts, rights) = (self.left.len(), piece.right.len());
+        let (lefts, rights) = (self.left.len(), stretch.right.len());
         let cells = self.outer.len() * lefts;
         make_room(worth, cells * rights);
         let mut all_bits: u64 = 0;
         for (row, (outer, light)) in self.outer.iter().zip(light.chunks(lefts * rights)).enumerate() {
             let weights = block.weights(Outer(outer.class), Inner(inner.class));
             for (strip, position) in counted.clone().enumerate() {
-                let right = piece.right[position];
+                let right = stretch.right[position];
                 let weights = weights.beside(band, Right(right.class));
                 let counts = light[position..].iter().step_by(rights);
                 for ((worth, left), &count) in

@@ -1,7 +1,6 @@
 //! What a surviving pair adds to the sum.
 //!
-//! The table is read at random. If it is too large for the cache, a value is asked for when its pair is found, and added
-//! up long after.
+//! The table is read at random. So a value is asked for when its pair is found, and added up long after.
 
 use crate::{
     simd::{Isa, with_simd512},
@@ -29,7 +28,6 @@ pub struct Values<'a> {
     narrow: &'a [u16],
     pub wide: Strips<'a>,
     pub shift: u32,
-    is_cached: bool,
 }
 
 impl<'a> Values<'a> {
@@ -44,7 +42,7 @@ impl<'a> Values<'a> {
                 *narrow = if wide >> shift >> tuning.digit_bits == 0 { (wide >> shift) as u16 } else { u16::MAX };
             }
         });
-        Values { narrow: &narrow[..len], wide, shift, is_cached: len <= tuning.cached_values }
+        Values { narrow: &narrow[..len], wide, shift }
     }
 
     /// There are a few thousand `places` at most, with values below 2^32, so the sum fits in 64 bits.
@@ -87,10 +85,6 @@ impl Tally {
 
     #[inline(always)]
     pub fn add(&mut self, values: Values<'_>, places: impl Iterator<Item = u32>) {
-        if values.is_cached {
-            self.sum += values.sum(places);
-            return;
-        }
         // Unlike `inspect`, `map` tells `extend` its length, which spares a check for each.
         self.waiting.extend(places.map(|place| (values.fetch(place, Needed::Later), place).1));
         if self.waiting.len() >= WAITING {

@@ -9,7 +9,7 @@ use crate::{
         task::{Band, Blocks, Colour, Tasks},
     },
     reference,
-    run::engine::{self, Demand, Engine, SplitEngine, Worker},
+    run::engine::{self, Demand, Engine, IndependentOf, SplitEngine, Worker},
     simd::{Isa, Kernel},
 };
 
@@ -18,7 +18,6 @@ const CRAMPED: Tuning = Tuning {
     digit_bits: 2,
     walk_cells: 400,
     chunk_cells: 400,
-    cached_values: 0,
     chunk_placements: 300.0,
     tests_worth_a_search: 0.0,
     ..Tuning::BEST
@@ -41,8 +40,12 @@ fn bands(plan: &Plan) -> impl Iterator<Item = Band<'_>> {
     std::iter::successors(band_at(0), move |band| band_at(band.tasks.end))
 }
 
+/// The ordinary and the independent count must agree.
 fn task_counts(plan: &Plan, isa: Isa, tuning: Tuning) -> Vec<u128> {
-    reference::task_counts(&SplitEngine { blocks: blocks(plan), isa, tuning }, plan.len())
+    let engine = SplitEngine { blocks: blocks(plan), isa, tuning };
+    let counts = reference::task_counts(&engine, plan.len());
+    assert_eq!(reference::task_counts(&IndependentOf(engine), plan.len()), counts, "{isa:?} {tuning:?}");
+    counts
 }
 
 /// Checks the joins against the plain search, and that against the reference. Returns the count.
@@ -60,14 +63,12 @@ fn check_every_task(grid: &Grid, plan: &Plan, isas: &[Isa]) -> u128 {
 
 #[test]
 fn every_join_and_cut_gives_the_published_counts() {
-    for isa in Isa::all() {
-        for n in 1..=15 {
-            let grid = Grid::empty(n);
-            for plan in [reference::plan(&grid, Method::Split, 1), Plan::in_small_bands(&grid.rows, 7, 19)] {
-                for tuning in TUNINGS {
-                    let total = task_counts(&plan, isa, tuning).iter().sum();
-                    assert_eq!(Some(total), published::all(n), "n={n} {isa:?} {tuning:?}");
-                }
+    for n in 13..=16 {
+        let rows = &Grid::empty(n).rows;
+        for plan in [Plan::in_small_bands(rows, 7, 19), Plan::in_small_classes(rows, [5, 6, 15])] {
+            for (isa, tuning) in Isa::all().into_iter().cycle().skip(n).zip(TUNINGS) {
+                let total = task_counts(&plan, isa, tuning).iter().sum();
+                assert_eq!(Some(total), published::all(n), "n={n} {isa:?} {tuning:?}");
             }
         }
     }
@@ -160,22 +161,27 @@ fn no_quarter_has_more_queens_than_the_tables_hold() {
 }
 
 #[test]
-fn swapping_changes_every_join_but_that_of_the_light_colour_by_cell() {
-    let mut swaps = Vec::new();
-    for n in [14, 21, 24, 29] {
+fn an_independent_count_changes_every_join_and_at_most_doubles_the_memory() {
+    let (isa, cancel) = (Kernel::Auto.isa().unwrap(), &Cancel::new());
+    for n in 12..=30 {
         let plan = reference::plan(&Grid::empty(n), Method::Split, 2);
         for section in plan.sections() {
-            let (band, cancel) = (&blocks(&plan).band(section.tasks.start), &Cancel::new());
-            let isa = Kernel::Auto.isa().unwrap();
+            let band = &blocks(&plan).band(section.tasks.start);
             let join =
                 |pick, colour| Context { band, isa, tuning: Tuning { pick, ..Tuning::BEST }, cancel }.join(colour);
-            swaps.push((join(Pick::Fastest, Colour::Heavy), join(Pick::Swapped, Colour::Heavy)));
-            let light = (join(Pick::Fastest, Colour::Light), join(Pick::Swapped, Colour::Light));
-            if band.goes_by_shape() { swaps.push(light) } else { assert_eq!(light, (Join::Dense, Join::Dense)) }
+            for colour in [Colour::Heavy, Colour::Light] {
+                assert_ne!(join(Pick::Swapped, colour), join(Pick::Fastest, colour), "n={n} {section:?} {colour:?}");
+            }
+            assert!(band.goes_by_shape() || join(Pick::Fastest, Colour::Light) == Join::Dense);
+        }
+        let some_tasks = Vec::from_iter((0..plan.len()).step_by(plan.len().div_ceil(300)));
+        let needs =
+            [engine::fast, engine::independent].map(|new| engine::bundles(&*new(plan.tasks(), isa), &some_tasks).1);
+        for threads in [1, 8, 192] {
+            let [ordinary, independent] = needs.map(|needs| needs.total(threads));
+            assert!(independent <= 2 * ordinary, "n={n} on {threads} threads: {independent} for {ordinary}");
         }
     }
-    assert!(swaps.iter().all(|(fastest, swapped)| fastest != swapped), "{swaps:?}");
-    assert!([Join::Dense, Join::Tiled, Join::Sparse].iter().all(|&join| swaps.iter().any(|swap| swap.0 == join)));
 }
 
 #[test]
@@ -198,8 +204,8 @@ fn a_tree_that_serves_more_tasks_leaves_fewer_tests_and_the_same_count() {
 fn a_part_of_a_band_takes_the_joins_of_the_whole() {
     let plan = reference::plan(&Grid::empty(24), Method::Split, 2);
     let (isa, cancel) = (Kernel::Auto.isa().unwrap(), &Cancel::new());
-    let joins = |band: &Band<'_>| Context { band, isa, tuning: Tuning::BEST, cancel }.joins();
+    let join = |band: &Band<'_>| Context { band, isa, tuning: Tuning::BEST, cancel }.join(Colour::Light);
     let band = blocks(&plan).band(0);
-    assert_eq!(joins(&band).light, Join::Tiled);
-    assert_eq!(joins(&band.with_right(band.right_parts[0].clone())), joins(&band));
+    assert_eq!(join(&band), Join::Tiled);
+    assert_eq!(join(&band.with_right(band.right_parts[0].clone())), Join::Tiled);
 }

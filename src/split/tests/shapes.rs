@@ -21,20 +21,6 @@ fn every_task_of_classes_agrees_with_the_plain_search() {
     }
 }
 
-#[test]
-fn larger_boards_of_classes_give_the_published_counts() {
-    for n in 13..=16 {
-        let plan = Plan::in_small_classes(&Grid::empty(n).rows, [5, 6, 15]);
-        for (isa, tuning) in Isa::all().into_iter().cycle().zip(TUNINGS) {
-            assert_eq!(
-                Some(task_counts(&plan, isa, tuning).iter().sum()),
-                published::all(n),
-                "n={n} {isa:?} {tuning:?}"
-            );
-        }
-    }
-}
-
 fn slides(plan: &Plan, section: &Section) -> bool {
     blocks(plan).band(section.tasks.start).goes_by_shape()
 }

@@ -19,7 +19,7 @@ pub use pool::Pool;
 use self::trie::{Node, Planned};
 use super::{
     context::Context,
-    leaf::{LANES, Leaves, Unsliced},
+    leaf::{LANES, Leaves},
     quarter::Quarter,
     tables::Tables,
 };
@@ -43,35 +43,28 @@ impl Tree {
     /// The placements of `pool` stand on a board of size `n`.
     pub fn grow(context: Context<'_>, n: usize, mut pool: Pool, outlook: &Outlook) -> Result<Tree, Stopped> {
         grow::sort_into_leaves(context, &mut pool, outlook)?;
-        let [keys, others, cells] = pool.into_lists();
-        let plan = |(number, sets): (usize, &[u32])| Planned {
+        let [keys, others, cells] = pool.into_leaves();
+        let plan = |(number, sets): (usize, &[u32; LANES])| Planned {
             number,
             pattern: sets.iter().fold(outlook.keys(), |common, set| common & set),
         };
-        let mut planned: Vec<Planned> = keys.chunks(LANES).enumerate().map(plan).collect();
+        let mut planned: Vec<Planned> = keys.as_chunks().0.iter().enumerate().map(plan).collect();
         let nodes = trie::arrange(&mut planned, &outlook.chance_free);
-        let lanes = |leaf: &Planned| LANES * leaf.number..keys.len().min(LANES * (leaf.number + 1));
 
         // The cells come first, so that their list is freed before the planes need room.
-        let in_leaves = planned.iter().map(|leaf| by_word(&cells[lanes(leaf)])).collect();
+        let in_leaves = planned.iter().map(|leaf| by_word(&cells.as_chunks().0[leaf.number])).collect();
         drop(cells);
         let mut leaves = Leaves::with_capacity(n, planned.len());
         for leaf in &planned {
             context.cancel.check()?;
-            leaves.push(context.isa, leaf.pattern, &Unsliced::of_halves([&keys[lanes(leaf)], &others[lanes(leaf)]]));
+            leaves.push(context.isa, leaf.pattern, [&keys, &others].map(|half| &half.as_chunks().0[leaf.number]));
         }
         Ok(Tree { nodes, leaves, cells: in_leaves })
     }
 }
 
-fn by_word(lanes: &[u32]) -> Cells {
-    let mut cells = [0; LANES];
-    for (bit, lanes) in lanes.chunks(16).enumerate() {
-        for (word, &cell) in lanes.iter().enumerate() {
-            cells[32 * word + bit] = cell as u16;
-        }
-    }
-    cells
+fn by_word(lanes: &[u32; LANES]) -> Cells {
+    std::array::from_fn(|position| lanes[position % 32 * 16 + position / 32] as u16)
 }
 
 /// A tree, and the partners that are loaded for it.

@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use crate::{
     simd::{Isa, Simd512, Words, with_simd512},
-    split::quarter::{KEYS, Placement},
+    split::{
+        leaf::LANES,
+        quarter::{KEYS, Placement},
+    },
 };
 
 /// Placements that are parted at a time, in the first-level cache.
@@ -36,7 +39,11 @@ impl Pool {
         &self.lists[0]
     }
 
-    pub fn into_lists(self) -> [Vec<u32>; 3] {
+    /// The lists, with the last leaf filled up by empty lanes.
+    pub fn into_leaves(mut self) -> [Vec<u32>; 3] {
+        for (list, empty) in self.lists.iter_mut().zip([u32::MAX, u32::MAX, 0]) {
+            list.resize(list.len().next_multiple_of(LANES), empty);
+        }
         self.lists
     }
 

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 use nqueens::{Error, Estimate, Estimated};
-use serde::Serialize;
+use serde_json::json;
 
 use crate::{
     args::{Machine, MethodFlag, PlanFlag, Puzzle, ReportFormat, TimeLimitFlag},
@@ -58,7 +58,7 @@ impl EstimateArgs {
             Err(Error::Cancelled) => return Ok(watch.stopped(" before there was an estimate")),
             result => result?,
         };
-        print(if self.format == ReportFormat::Json { as_json(n, &estimated)? } else { as_text(n, &estimated) })?;
+        print(if self.format == ReportFormat::Json { as_json(n, &estimated) } else { as_text(n, &estimated) })?;
         Ok(if watch.cancel.is_cancelled() {
             watch.stopped("; the sample is smaller than planned")
         } else {
@@ -79,38 +79,20 @@ fn as_text(n: usize, estimated: &Estimated) -> String {
     )
 }
 
-#[derive(Serialize)]
-struct Report {
-    n: usize,
-    cpu_seconds: f64,
-    cpu_seconds_low: f64,
-    cpu_seconds_high: f64,
-    wall_seconds: f64,
-    threads: usize,
-    memory_bytes: u64,
-    tasks: usize,
-    samples: usize,
-    method: String,
-    kernel: String,
-    plan: u32,
-}
-
-fn as_json(n: usize, estimated: &Estimated) -> Result<String> {
-    let &Estimated { cpu_seconds, wall_seconds, threads, memory_bytes, tasks, samples, plan, .. } = estimated;
-    let (cpu_seconds_low, cpu_seconds_high) = estimated.cpu_seconds_range;
-    let report = Report {
-        n,
-        cpu_seconds,
-        cpu_seconds_low,
-        cpu_seconds_high,
-        wall_seconds,
-        threads,
-        memory_bytes,
-        tasks,
-        samples,
-        method: estimated.method.to_string(),
-        kernel: estimated.kernel.to_string(),
-        plan,
-    };
-    Ok(serde_json::to_string(&report)? + "\n")
+fn as_json(n: usize, estimated: &Estimated) -> String {
+    let report = json!({
+        "n": n,
+        "cpu_seconds": estimated.cpu_seconds,
+        "cpu_seconds_low": estimated.cpu_seconds_range.0,
+        "cpu_seconds_high": estimated.cpu_seconds_range.1,
+        "wall_seconds": estimated.wall_seconds,
+        "threads": estimated.threads,
+        "memory_bytes": estimated.memory_bytes,
+        "tasks": estimated.tasks,
+        "samples": estimated.samples,
+        "method": estimated.method.to_string(),
+        "kernel": estimated.kernel.to_string(),
+        "plan": estimated.plan,
+    });
+    format!("{report}\n")
 }

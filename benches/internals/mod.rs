@@ -1,4 +1,5 @@
-//! Measurements that need the library's insides. Each has a script, and is skipped by `cargo test`.
+//! Measurements that need the library's insides, and so are compiled with its unit tests. Each has a script, and is
+//! skipped by `cargo test`.
 
 use std::{cmp::Reverse, collections::BinaryHeap, time::Instant};
 
@@ -31,7 +32,7 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
 struct Build {
     first_task: usize,
     begin: f64,
-    pieces: Vec<f64>,
+    portions: Vec<f64>,
 }
 
 /// The seconds of every step of a count on one thread.
@@ -57,12 +58,12 @@ impl<'a> Recording<'a> {
                 done += alike.len();
                 let model = &alike[alike.len() / 2];
                 let (begun, begin) = timed(|| engine.begin(model.first, Demand::ALL, cancel).unwrap());
-                let build = |piece| timed(|| (begun.build)(piece, cancel).unwrap()).1;
-                let pieces: Vec<f64> = (0..begun.pieces.len()).map(build).collect();
+                let build = |portion| timed(|| (begun.build)(portion, cancel).unwrap()).1;
+                let portions: Vec<f64> = (0..begun.portions.len()).map(build).collect();
                 recording.builds.extend(alike.iter().map(|bundle| {
                     let scale = bundle.bytes as f64 / model.bytes as f64;
-                    let pieces = pieces.iter().map(|seconds| seconds * scale).collect();
-                    Build { first_task: bundle.first, begin: begin * scale, pieces }
+                    let portions = portions.iter().map(|seconds| seconds * scale).collect();
+                    Build { first_task: bundle.first, begin: begin * scale, portions }
                 }));
                 let tasks = engine.siblings(model.first);
                 if bands.is_none() {
@@ -85,7 +86,7 @@ impl<'a> Recording<'a> {
                 let all = alike.iter().flat_map(|bundle| bundle.tasks.iter().rev());
                 recording.tasks.extend(all.map(|&task| pace * plan.costs().of(task) as f64));
                 println!(
-                    "the band of task {}: {:.2} s, after {begin:.2} s and {pieces:.2?}",
+                    "the band of task {}: {:.2} s, after {begin:.2} s and {portions:.2?}",
                     model.first,
                     pace * cost(model.first)
                 );
@@ -102,7 +103,7 @@ impl<'a> Recording<'a> {
     /// What the builds for these tasks take on one thread.
     fn builds(&self, tasks: &[usize]) -> f64 {
         let builds = engine::bundles(self.engine, tasks).0.into_iter().map(|bundle| self.build(bundle.first));
-        builds.map(|build| build.begin + build.pieces.iter().sum::<f64>()).sum()
+        builds.map(|build| build.begin + build.portions.iter().sum::<f64>()).sum()
     }
 
     /// Likewise, with the tasks.
@@ -115,7 +116,7 @@ impl<'a> Recording<'a> {
         #[derive(PartialEq, Eq, PartialOrd, Ord)]
         enum Kind {
             Begin,
-            Piece,
+            Portion,
             Task,
         }
         let (bundles, needs) = engine::bundles(self.engine, tasks);
@@ -125,14 +126,14 @@ impl<'a> Recording<'a> {
         loop {
             let (seconds, bundle, kind) = match if running.len() < workers { queue.next() } else { Step::Wait } {
                 Step::Begin { bundle, .. } => (self.build(bundle).begin, bundle, Kind::Begin),
-                Step::Build { bundle, piece, .. } => (self.build(bundle).pieces[piece], bundle, Kind::Piece),
+                Step::Build { bundle, portion, .. } => (self.build(bundle).portions[portion], bundle, Kind::Portion),
                 Step::Run { bundle, task, .. } => (self.tasks[task], bundle, Kind::Task),
                 Step::Wait | Step::Done => {
                     let Some(Reverse((end, bundle, kind))) = running.pop() else { return now };
                     now = f64::from_bits(end);
                     match kind {
-                        Kind::Begin => queue.begun(bundle, (), self.build(bundle).pieces.len()),
-                        Kind::Piece => queue.finished_piece(bundle),
+                        Kind::Begin => queue.begun(bundle, (), self.build(bundle).portions.len()),
+                        Kind::Portion => queue.finished_portion(bundle),
                         Kind::Task => queue.finished_task(bundle),
                     }
                     continue;
