@@ -43,24 +43,30 @@ pub fn offset(pair: usize, columns: u8) -> u16 {
 
 /// Entry `16 * c1 + c0` of table `t` marks the lanes spared by queens `2t` and `2t + 1` in columns `c0` and `c1`.
 /// It is long enough for any offset, which spares the joins a bounds check.
-#[repr(align(64))]
-pub(crate) struct Tables([u32; (1 << 16) + 16]);
+#[repr(C)]
+pub(crate) struct Tables {
+    /// While a table is filled, the lanes spared by its second queen alone. It also aligns the entries.
+    by_second: [Words; 16],
+    entries: [u32; (1 << 16) + 16],
+}
 
 impl Default for Box<Tables> {
     fn default() -> Box<Tables> {
-        Box::new(Tables([0; _]))
+        Box::new(Tables { by_second: [Words::ZERO; _], entries: [0; _] })
     }
 }
 
 impl Tables {
     #[inline(always)]
     pub fn entry<S: Simd512>(&self, simd: S, offset: u16) -> S::Vector {
-        simd.load(self.0[usize::from(offset)..].first_chunk().expect("any offset fits"))
+        simd.load(self.entries[usize::from(offset)..].first_chunk().expect("any offset fits"))
     }
 
     #[inline(always)]
     fn set(&mut self, pair: usize, columns: usize, lanes: impl Vector) {
-        lanes.write(self.0[usize::from(offset(pair, columns as u8))..].first_chunk_mut().expect("any offset fits"));
+        lanes.write(
+            self.entries[usize::from(offset(pair, columns as u8))..].first_chunk_mut().expect("any offset fits"),
+        );
     }
 
     /// Fills the first `pairs` tables, for the placements of `partner` that avoid the leaf's pattern.
@@ -70,7 +76,7 @@ impl Tables {
 
     #[inline(always)]
     fn fill_with<S: Simd512>(&mut self, simd: S, pairs: usize, leaf: Leaf<'_>, partner: &Quarter) {
-        let (none, mut by_second) = (simd.splat(0), [Words::ZERO; 16]);
+        let none = simd.splat(0);
         for pair in 0..pairs {
             match partner.rows.get(2 * pair..).unwrap_or_default() {
                 [] => self.set(pair, 0, leaf.occupied.load(simd)),
@@ -82,10 +88,10 @@ impl Tables {
                 [first, second, ..] => {
                     let seconds = open_columns(second, leaf);
                     for column in seconds.clone() {
-                        by_second[column].store(spared(simd, leaf, second, column));
+                        self.by_second[column].store(spared(simd, leaf, second, column));
                     }
                     let table: &mut [[[u32; 16]; 16]] =
-                        bytemuck::cast_slice_mut(&mut self.0[usize::from(offset(pair, 0))..][..16 * 256]);
+                        bytemuck::cast_slice_mut(&mut self.entries[usize::from(offset(pair, 0))..][..16 * 256]);
                     let mut firsts = open_columns(first, leaf);
                     // Three at a time stay in registers. A short last three repeats a column, which does no harm.
                     while let Some(column) = firsts.next() {
@@ -95,7 +101,7 @@ impl Tables {
                             *by_first = spared(simd, leaf, first, *column);
                         }
                         for column in seconds.clone() {
-                            let by_second = by_second[column].load(simd);
+                            let by_second = self.by_second[column].load(simd);
                             for &(by_first, first_column) in &three {
                                 (by_first & by_second).write(&mut table[column][first_column % 16]);
                             }

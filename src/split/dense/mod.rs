@@ -91,13 +91,13 @@ impl DenseJoin {
             }
             work::add(work::Step::LeafTest, || self.partners.iter().map(|word| word.count_ones() as usize).sum());
             let all_partners = &self.partners[..words.len()];
-            let all_offsets = &stream.offsets[words.clone()];
+            let starts = &stream.starts[words.clone()];
             let mut word = 0;
             for (counter, &end) in counters.iter_mut().zip(&first_words[1..]) {
                 let mut low = counter.low::<S, LOW>(simd);
                 while word < (end - words.start).min(words.len()) {
                     let mut partners = all_partners[word];
-                    let offsets = &all_offsets[word];
+                    let offsets = &stream.offsets[starts[word]..][..65];
                     word += 1;
                     while partners != 0 {
                         let carry = add_four(
