@@ -51,12 +51,6 @@ struct Sharding {
     is_independent: bool,
 }
 
-impl Sharding {
-    fn new(Scope { shard, version, is_independent }: Scope) -> Option<Sharding> {
-        Some(Sharding { of: shard?.of, version, is_independent })
-    }
-}
-
 pub(crate) struct LedgerSummary {
     pub path: PathBuf,
     /// It is empty if the header is damaged.
@@ -154,9 +148,9 @@ impl Ledgers {
         let scopes = contents.scopes();
         self.is_independent &= scopes.iter().all(|scope| scope.is_independent);
         for (scope, entries) in contents.by_ledger() {
-            if let Some(sharding) = scope.and_then(Sharding::new) {
+            if let Some(Scope { shard: Some(Shard { of, .. }), version, is_independent }) = scope {
                 let cost: u128 = counted(entries).map(|record| self.plan.costs().of(record.task)).sum();
-                *self.shardings.entry(sharding).or_default() += cost;
+                *self.shardings.entry(Sharding { of, version, is_independent }).or_default() += cost;
             }
         }
         contents.entries.iter().for_each(|entry| self.runs.add(entry));

@@ -37,7 +37,7 @@ pub struct Merged {
     pub missing: Vec<u32>,
     /// What the recorded runs took, in order of host.
     pub cpu_times: Vec<CpuTime>,
-    /// The ledgers whose time is not in `cpu_times`, because format 1 records no runs.
+    /// The ledgers whose time is not all in `cpu_times`, because they began in format 1, which records no runs.
     pub untimed_ledgers: usize,
     /// The share of the work that two runs computed and agree on, from 0 to 1. A reused or copied record is no second.
     pub confirmed: f64,

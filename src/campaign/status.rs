@@ -133,8 +133,8 @@ impl OneCount<'_> {
                 && run.origin.as_ref().is_some_and(|origin| [None, shard].contains(&origin.shard))
         };
         let runs: Vec<&RecordedRun> = files.iter().flat_map(|file| runs.among(&file.runs)).filter(is_on_it).collect();
-        // Format 1 records no runs, so the file's date is all there is.
-        let old_files = files.iter().filter(|file| file.has_format_1 && file.has_counted);
+        // Format 1 records no runs, so until it is resumed the file's date is all there is.
+        let old_files = files.iter().filter(|file| file.has_format_1 && file.has_counted && runs.is_empty());
         let written = old_files.filter_map(|file| file.modified).max();
 
         let state = if present == cost {

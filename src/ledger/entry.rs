@@ -74,18 +74,6 @@ impl Entry {
         if let Entry::Record(record) = *self { Some(record) } else { None }
     }
 
-    /// The nearest that format 1 has. A ledger keeps its format, so that the program that began it can still read it.
-    pub fn in_format_1(self) -> Option<Entry> {
-        match self {
-            Entry::Record(record) => {
-                Some(Entry::Record(Record { milliseconds: record.milliseconds.or(Some(0)), ..record }))
-            }
-            Entry::Redone { .. } => Some(self),
-            Entry::Torn { damage } => Some(Entry::Redone { damage }),
-            Entry::Run(..) | Entry::Pulse(..) => None,
-        }
-    }
-
     pub fn line(&self, seed: u32) -> String {
         let body = match self {
             Entry::Record(Record { task, count, milliseconds: Some(time), .. }) => {

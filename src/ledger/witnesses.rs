@@ -45,7 +45,7 @@ impl Witnesses {
             let ledger = self.authors.len();
             self.authors.push(authors(entries, costs));
             for Record { task, milliseconds, is_independent, .. } in counted(entries) {
-                // Format 1, which names no runs, writes a reused record as one that took no time.
+                // Format 1, which names no runs, has a reused record as one that took no time.
                 if milliseconds != Some(0) || self.authors[ledger].is_some() {
                     self.add(task, Witness { milliseconds, is_independent, ledger });
                 }

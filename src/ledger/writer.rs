@@ -62,14 +62,7 @@ impl Writer {
 
     /// It is written at the next [`save`](Writer::save).
     pub fn push(&mut self, entry: Entry) {
-        let entry = self.in_our_format(entry);
-        self.entries.extend(entry);
-    }
-
-    fn in_our_format(&self, entry: Entry) -> Option<Entry> {
-        let is_format_1 =
-            self.headers[0].is_format_1() && !self.headers.iter().any(|header| header.scope.is_independent);
-        if is_format_1 { entry.in_format_1() } else { Some(entry) }
+        self.entries.push(entry);
     }
 
     /// Appends the unsaved entries and waits for the disk. A failure leaves the earlier ones as they were.
@@ -139,8 +132,8 @@ impl Writer {
         };
         let found = locked.text(&self.path)?;
         let is_ours = |theirs: Header| {
-            let fingerprints = theirs.fingerprint.zip(ours.fingerprint);
-            theirs.work() == ours.work() && fingerprints.is_none_or(|(theirs, ours)| theirs == ours)
+            theirs.work() == ours.work()
+                && theirs.fingerprint.zip(ours.fingerprint).is_none_or(|(one, other)| one == other)
         };
         match found.header()?.map(is_ours) {
             Some(true) => {}
@@ -183,7 +176,7 @@ impl Writer {
         let text = match self.ending {
             Ending::Newline => lines.to_owned(),
             Ending::Open => format!("\n{lines}"),
-            Ending::Torn(damage) => format!("\n{}{lines}", self.text([], &self.in_our_format(Entry::Torn { damage }))),
+            Ending::Torn(damage) => format!("\n{}{lines}", self.text([], [&Entry::Torn { damage }])),
         };
         let mut file = self.locked.as_ref().expect("the file has just been verified").file();
         file.write_all(text.as_bytes()).and_then(|()| file.sync_data()).map_err(at(&self.path))?;

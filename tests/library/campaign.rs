@@ -107,7 +107,7 @@ fn a_second_writers_lines_are_never_cut() {
 }
 
 #[test]
-fn a_ledger_of_format_1_gets_only_lines_of_format_1() {
+fn a_ledger_of_format_1_keeps_its_lines_and_gains_those_of_today() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("old");
     let old = read(Path::new("tests/fixtures/v1-backtrack.ledger"));
@@ -115,7 +115,9 @@ fn a_ledger_of_format_1_gets_only_lines_of_format_1() {
     let ten = || Count::new(Board::new(10).unwrap());
     ten().shard(Shard::new(1, 2).unwrap()).ledger(folder.path().join("new")).run(&Options::new()).unwrap();
     assert_eq!(ten().ledger(&path).reuse(folder.path()).run(&Options::new()).unwrap().total, Some(724));
-    assert!(read(&path).lines().skip(1).all(|line| line.starts_with("task ") || line.starts_with("redone ")));
+    let text = read(&path);
+    assert!(text.starts_with(&old[..old.len() - 5]) && text.contains("\nreused ") && text.contains("\nrun "));
+    Ledgers::read([&path], &Options::new().on_note(|note| panic!("{note}"))).unwrap();
     assert_eq!(total(&path), Some(724));
 }
 

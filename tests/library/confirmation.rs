@@ -80,13 +80,11 @@ fn copies_and_reused_records_confirm_nothing() {
 #[test]
 fn what_format_1_has_reused_confirms_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let [old, new] = &["old", "new"].map(|name| folder.path().join(name));
-    let fixture = Path::new("tests/fixtures/v1-split.ledger");
-    let sixteen = || Count::new(Board::new(16).unwrap()).plan(1);
-    run(sixteen().ledger(new).independent(true));
-    fs::copy(fixture, old).unwrap();
-    run(sixteen().ledger(old).reuse(new));
-    let share = merge(&[fixture]).done;
+    let new = &folder.path().join("new");
+    // The first is the second, after it has reused all that it lacked.
+    let [old, begun] = ["tests/fixtures/v1-reused.ledger", "tests/fixtures/v1-split.ledger"].map(Path::new);
+    run(Count::new(Board::new(16).unwrap()).plan(1).ledger(new).independent(true));
+    let share = merge(&[begun]).done;
     assert_eq!((merge(&[old]).done, confirmed(&[old, new])), (1.0, (share, share)));
 }
 

@@ -5,7 +5,7 @@ use crate::shell::run;
 #[test]
 fn one_size_prints_the_bare_number_and_nothing_else() {
     for (line, count) in
-        [("8", "92"), ("count 0", "0"), ("count 3", "0"), ("count 16", "14772512"), ("--threads 1 12 --unique", "1787")]
+        [("8", "92"), ("count 0", "0"), ("count 3", "0"), ("count 16", "14772512"), ("12 --threads 1 --unique", "1787")]
     {
         assert_eq!(run(&format!("nqueens {line}")).prints(&format!("{count}\n")).err, "");
     }

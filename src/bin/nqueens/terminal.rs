@@ -54,12 +54,12 @@ pub struct Reporting {
 /// Shows the progress of one operation until it is dropped.
 pub struct Reporter(Arc<Mutex<State>>);
 
+#[derive(Default)]
 struct State {
     label: String,
     lines: bool,
     wants_bar: bool,
     bar: Option<ProgressBar>,
-    start: Instant,
     due: Duration,
     done: f64,
     has_advanced: bool,
@@ -79,21 +79,12 @@ impl Reporting {
         let wants_bar = !self.progress && !self.quiet && stderr().is_terminal();
         // Quick work shows no bar at all.
         let due = if wants_bar { Duration::from_millis(300) } else { Duration::ZERO };
-        let state = State {
-            label,
-            lines: self.progress,
-            wants_bar,
-            bar: None,
-            start: Instant::now(),
-            due,
-            done: 0.0,
-            has_advanced: false,
-        };
-        let state = Arc::new(Mutex::new(state));
+        let state = Arc::new(Mutex::new(State { label, lines: self.progress, wants_bar, due, ..State::default() }));
+        let start = Instant::now();
         let for_progress = Arc::clone(&state);
         let for_notes = Arc::clone(&state);
         let options = options
-            .on_progress(move |progress| lock(&for_progress).show(progress))
+            .on_progress(move |progress| lock(&for_progress).show(progress, start.elapsed()))
             .on_note(move |note| lock(&for_notes).note(note));
         (options, Reporter(state))
     }
@@ -114,8 +105,7 @@ impl State {
         outbox::settle();
     }
 
-    fn show(&mut self, progress: &Progress) {
-        let now = self.start.elapsed();
+    fn show(&mut self, progress: &Progress, now: Duration) {
         let has_just_ended = progress.done >= 1.0 && self.done < 1.0;
         self.done = progress.done;
         // There is a pace only once a task has ended.

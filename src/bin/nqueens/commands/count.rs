@@ -196,13 +196,11 @@ impl CountArgs {
                 }
                 (result, _) => result.map_err(with_remedy)?,
             };
-            match (counted.total, counted.shard) {
-                (Some(total), _) => self.add_row(table, n, total, &counted)?,
-                (None, Some(shard)) if !reporting.is_quiet() => {
-                    let time = human(counted.elapsed.as_secs_f64());
-                    say(format_args!("shard {shard} of n={n} is done, in {time}; nqueens merge adds the shards up"));
-                }
-                (None, _) => {}
+            if let Some(total) = counted.total {
+                self.add_row(table, n, total, &counted)?;
+            } else if let Some(shard) = counted.shard.filter(|_| !reporting.is_quiet()) {
+                let time = human(counted.elapsed.as_secs_f64());
+                say(format_args!("shard {shard} of n={n} is done, in {time}; nqueens merge adds the shards up"));
             }
         }
         Ok(Status::Done)

@@ -169,7 +169,7 @@ fn evidence(merged: &Merged) -> Vec<String> {
         ));
     }
     if merged.untimed_ledgers > 0 {
-        lines.push(format!("{} ledger(s) of format 1 record no CPU time", merged.untimed_ledgers));
+        lines.push(format!("{} ledger(s) began in format 1, which records no CPU time", merged.untimed_ledgers));
     }
     lines
 }
