@@ -12,7 +12,11 @@ use crate::{
     base::Error,
     board::Grid,
     plan::{Plan, Shard},
-    run::{Finished, Options},
+    run::{
+        Finished, Options,
+        engine::{self, Engine},
+    },
+    simd::Isa,
 };
 
 pub struct Job {
@@ -38,7 +42,7 @@ impl Job {
     }
 
     /// Some of the `scopes` of the ledger at `path`.
-    pub(super) fn resume(path: &Path, header: &Header, scopes: Vec<Scope>, contents: &Contents) -> Result<Job, Error> {
+    pub fn resume(path: &Path, header: &Header, scopes: Vec<Scope>, contents: &Contents) -> Result<Job, Error> {
         let mut job = Job::new(header.grid.clone(), Plan::new(&header.grid.rows, header.choice()), scopes);
         job.records.absorb(&job.plan, path, contents)?;
         Ok(job)
@@ -55,6 +59,11 @@ impl Job {
 
     pub fn header(&self) -> Header {
         Header::new(&self.grid, &self.plan, self.scopes[0])
+    }
+
+    pub fn engine(&self, isa: Isa) -> Box<dyn Engine + '_> {
+        let tasks = self.plan.tasks();
+        if self.is_independent() { engine::independent(tasks, isa) } else { engine::fast(tasks, isa) }
     }
 
     /// Its tasks that have no record.

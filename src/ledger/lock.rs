@@ -19,7 +19,7 @@ use crate::{
 pub struct Locked {
     handle: Handle,
     /// Carries the lock where the ledger itself cannot.
-    _stand_in: Option<File>,
+    stand_in: Option<File>,
 }
 
 impl Locked {
@@ -42,7 +42,7 @@ impl Locked {
             let opened = OpenOptions::new().read(true).append(true).create(true).open(&beside);
             lock(stand_in.insert(opened.map_err(at(&beside))?), path, options)?;
         }
-        Ok(Locked { handle: Handle::from_file(file).map_err(at(path))?, _stand_in: stand_in })
+        Ok(Locked { handle: Handle::from_file(file).map_err(at(path))?, stand_in })
     }
 
     pub fn file(&self) -> &File {
@@ -58,6 +58,13 @@ impl Locked {
     pub fn text(&self, path: &Path) -> Result<LedgerText<'_>, Error> {
         self.file().rewind().map_err(at(path))?;
         LedgerText::new(path, self.file())
+    }
+}
+
+/// Closing would not do: a forked child has the files open too, and would keep the lock for as long as it lives.
+impl Drop for Locked {
+    fn drop(&mut self) {
+        let _ = self.stand_in.as_ref().unwrap_or(self.file()).unlock();
     }
 }
 

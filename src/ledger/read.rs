@@ -128,7 +128,8 @@ impl<'a> LedgerText<'a> {
         let mut contents = Contents::default();
         let mut line = Vec::new();
         for number in 1.. {
-            let has_newline = read_line(&mut reader, &mut line, &mut contents.extent).map_err(at(&path))?;
+            let has_newline =
+                read_line(&mut reader, &mut line, |bytes| contents.extent.add(bytes)).map_err(at(&path))?;
             let text = line.trim_ascii();
             let damage = (!contents.add(number, text, &mut seeds, header)).then(|| crc32fast::hash(text));
             // A writer may still be at work, so the first line without an end is the last.
@@ -144,13 +145,13 @@ impl<'a> LedgerText<'a> {
     }
 }
 
-/// Returns whether a newline ended it.
-fn read_line(reader: &mut impl BufRead, line: &mut Vec<u8>, extent: &mut Extent) -> io::Result<bool> {
+/// Returns whether a newline ended it. All its bytes are `seen`, even those that are not held.
+pub fn read_line(reader: &mut impl BufRead, line: &mut Vec<u8>, mut seen: impl FnMut(&[u8])) -> io::Result<bool> {
     line.clear();
     loop {
         let read = reader.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', line)?;
         let has_newline = line.ends_with(b"\n");
-        extent.add(&line[line.len() - read..]);
+        seen(&line[line.len() - read..]);
         line.truncate(LONGEST_LINE);
         if has_newline || read < LONGEST_LINE {
             return Ok(has_newline);

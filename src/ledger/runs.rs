@@ -99,7 +99,12 @@ impl RecordedRun {
     }
 }
 
-pub(super) fn milliseconds(time: Duration) -> u64 {
+/// The wall time of all the runs that made these lines.
+pub fn elapsed(entries: &[Entry]) -> Duration {
+    Duration::from_millis(entries.iter().filter_map(|entry| entry.record()?.milliseconds).max().unwrap_or(0))
+}
+
+pub fn milliseconds(time: Duration) -> u64 {
     time.as_millis().try_into().unwrap_or(u64::MAX)
 }
 

@@ -11,6 +11,7 @@ use std::{
 use super::{
     draft,
     entry::{Entry, Origin, Record},
+    folder::folder_of,
     job::Job,
     lock::{Locked, create_locked},
     read::{Contents, Damage},
@@ -20,7 +21,7 @@ use super::{
     writer::Writer,
 };
 use crate::{
-    base::Error,
+    base::{Error, at},
     plan::Costs,
     run::{Bundle, Finished, Options},
 };
@@ -34,7 +35,7 @@ pub struct Ledger {
     is_independent: bool,
     damage: Vec<Damage>,
     /// Missing tasks that a damaged line may have held. When they are done, the damage is marked as redone.
-    suspects: BTreeSet<usize>,
+    pub suspects: BTreeSet<usize>,
     /// `None` if this run has nothing to count.
     pub chronicle: Option<Chronicle>,
     saved_at: Instant,
@@ -64,6 +65,7 @@ impl Ledger {
     }
 
     pub fn create(path: &Path, job: &Job, options: &Options) -> Result<Ledger, Error> {
+        fs::create_dir_all(folder_of(path)).map_err(at(folder_of(path)))?;
         let header = job.header();
         let locked = create_locked(path, &header.line(), options)?;
         let contents = Contents { headers: vec![(header.clone(), 0)], ..locked.text(path)?.read(&header)? };
@@ -77,14 +79,12 @@ impl Ledger {
         Ledger { writer, is_independent, damage, suspects: BTreeSet::new(), chronicle: None, saved_at: Instant::now() }
     }
 
-    /// The wall time of the runs so far.
-    pub fn elapsed(&self) -> Duration {
-        let times = self.writer.entries().iter().filter_map(|entry| entry.record()?.milliseconds);
-        Duration::from_millis(times.max().unwrap_or(0))
+    pub fn entries(&self) -> &[Entry] {
+        self.writer.entries()
     }
 
     pub fn last_run(&self) -> Option<&Origin> {
-        self.writer.entries().iter().rev().find_map(|entry| match entry {
+        self.entries().iter().rev().find_map(|entry| match entry {
             Entry::Run(_, origin) => Some(&**origin),
             _ => None,
         })
@@ -96,14 +96,21 @@ impl Ledger {
     }
 
     fn push(&mut self, Finished { task, count }: Finished, milliseconds: Option<u64>) {
-        self.writer.push(Entry::Record(Record { task, count, milliseconds, is_independent: self.is_independent }));
+        self.add(Entry::Record(Record { task, count, milliseconds, is_independent: self.is_independent }));
+    }
+
+    /// It is written at the next save.
+    pub fn add(&mut self, entry: Entry) {
+        if let Some(record) = entry.record() {
+            self.suspects.remove(&record.task);
+        }
+        self.writer.push(entry);
     }
 
     /// Bundles run in order, so lost records are of tasks in a bundle up to the last one recorded, or just past it.
     pub fn suspect(&mut self, bundles: &[Bundle]) {
         if self.damage.iter().any(|damage| !damage.redone) {
-            let last =
-                self.writer.entries().iter().filter_map(Entry::record).map(|record| record.task).max().unwrap_or(0);
+            let last = self.entries().iter().filter_map(Entry::record).map(|record| record.task).max().unwrap_or(0);
             let reached = bundles.iter().take_while(|bundle| bundle.first <= last).count();
             self.suspects = bundles.iter().take(reached + 1).flat_map(|bundle| &bundle.tasks).copied().collect();
         }
@@ -112,12 +119,7 @@ impl Ledger {
     pub fn record(&mut self, finished: &[Finished], costs: &Costs, elapsed: Duration) {
         for &finished in finished {
             self.push(finished, Some(milliseconds(elapsed)));
-            self.suspects.remove(&finished.task);
             self.chronicle.iter_mut().for_each(|chronicle| chronicle.finished(costs.of(finished.task)));
-        }
-        for damage in self.damage.iter_mut().filter(|damage| !damage.redone && self.suspects.is_empty()) {
-            self.writer.push(Entry::Redone { damage: damage.checksum });
-            damage.redone = true;
         }
     }
 
@@ -133,6 +135,10 @@ impl Ledger {
 
     fn save(&mut self, is_last: bool, options: &Options) -> Result<(), Error> {
         self.saved_at = Instant::now();
+        for damage in self.damage.iter_mut().filter(|damage| !damage.redone && self.suspects.is_empty()) {
+            self.writer.push(Entry::Redone { damage: damage.checksum });
+            damage.redone = true;
+        }
         for entry in self.chronicle.iter_mut().flat_map(|chronicle| chronicle.entries(is_last)) {
             self.writer.push(entry);
         }

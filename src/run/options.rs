@@ -43,15 +43,19 @@ pub struct Progress {
     pub done: f64,
     /// Time spent, with that of earlier runs on the same ledger.
     pub elapsed: Duration,
-    /// Time left at the pace of this run, once there is a pace.
+    /// Time left at the pace of this run, once there is a pace. A colour split starts from the pace that its plan expects.
     pub left: Option<Duration>,
+    /// How many tasks are done, and how many there are, where the work is a count or an audit.
+    pub tasks: Option<(usize, usize)>,
+    /// Whether any of the work has been done in this run.
+    pub has_advanced: bool,
 }
 
 impl Progress {
     /// `done` now, in a run that began at `done_before` and has lasted `running`.
     pub(crate) fn new(done: f64, done_before: f64, running: Duration) -> Progress {
         let left = Duration::try_from_secs_f64(running.as_secs_f64() * (1.0 - done) / (done - done_before)).ok();
-        Progress { done, elapsed: running, left }
+        Progress { done, elapsed: running, left, tasks: None, has_advanced: done > done_before }
     }
 }
 

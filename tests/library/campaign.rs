@@ -155,3 +155,31 @@ fn a_finished_ledger_reports_what_ran_and_a_copy_adds_no_time() {
     assert_eq!((cpu.runs, &*cpu.kernel, &*cpu.version), (1, "scalar", env!("CARGO_PKG_VERSION")));
     assert!(!cpu.host.is_empty() && !cpu.time.is_zero());
 }
+
+#[test]
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn a_forked_child_does_not_keep_the_lock() {
+    use std::{
+        io::{Read, pipe},
+        os::unix::process::CommandExt,
+        process::Command,
+        sync::Arc,
+    };
+
+    let folder = tempfile::tempdir().unwrap();
+    let (path, _) = torn_ledger(folder.path());
+    let [forked, released] = [(); 2].map(|()| Arc::new(pipe().unwrap()));
+    let release = Arc::clone(&released);
+    let fork = move |_: &Path| {
+        let (mut child, signal, released) = (Command::new("true"), Arc::clone(&forked), Arc::clone(&released));
+        let linger = move || (&signal.1).write_all(b"!").and_then(|()| (&released.0).read_exact(&mut [0]));
+        // SAFETY: between fork and exec it only writes and reads pipes, which takes no lock and allocates nothing.
+        unsafe { child.pre_exec(linger) };
+        std::thread::spawn(move || child.status());
+        (&forked.0).read_exact(&mut [0]).unwrap();
+    };
+    let counts = [resume_while(&path, fork), twelve().ledger(&path).run(&Options::new())];
+    (&release.1).write_all(b"!").unwrap();
+    assert_eq!(counts.map(|counted| counted.unwrap().total), [Some(14_200); 2]);
+}

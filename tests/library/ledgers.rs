@@ -23,7 +23,7 @@ static WHOLE: LazyLock<String> = LazyLock::new(|| {
     fs::read_to_string(folder.path().join("l")).unwrap()
 });
 
-/// Adds `error` to the count on line `index`, with a checksum made as docs/ledgers.md specifies.
+/// Adds `error` to the count on line `index`, with a checksum made as docs/long-counts.md specifies.
 fn forge(index: usize, error: u128) -> String {
     let mut lines: Vec<String> = WHOLE.lines().map(String::from).collect();
     let work = lines[0].split(' ').collect::<Vec<_>>()[2..7].join(" ");

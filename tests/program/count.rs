@@ -1,6 +1,6 @@
 use nqueens::Kernel;
 
-use crate::shell::run;
+use crate::shell::{Ran, Shell, run};
 
 #[test]
 fn one_size_prints_the_bare_number_and_nothing_else() {
@@ -109,4 +109,89 @@ fn an_estimate_has_its_fields() {
     let fields = "n cpu_seconds cpu_seconds_low cpu_seconds_high wall_seconds threads memory_bytes tasks samples";
     assert!(fields.split(' ').all(|field| json[field].is_number()) && json["method"] == "split", "{json}");
     run("for n in 0 1 2 3; do nqueens estimate $n --method split | grep -c 'CPU time'; done").prints("1\n1\n1\n1\n");
+}
+
+#[test]
+fn a_long_count_shows_its_tasks_and_time_at_once_and_asks_for_a_ledger_once() {
+    let long = "nqueens count 26 --threads 1 --progress --time-limit 4";
+    let said = run(long).exits(3).err;
+    let first = said.lines().next().unwrap();
+    assert!(first.contains(", 0 of 50409 tasks, ") && first.ends_with(" left"), "{said}");
+    assert_eq!(said.matches("start it again with --ledger").count(), 1, "{said}");
+    for line in [&format!("{long} --ledger l"), "nqueens count 20 --threads 1 --time-limit 3"] {
+        assert!(!run(line).err.contains("start it again"), "{line}");
+    }
+    run("nqueens count 17 --plan 1 --progress").says("72 of 72 tasks");
+}
+
+/// A host that runs `script`, in which `"$@"` is the count that it was asked for.
+fn via(shell: &Shell, count: &str, script: &str) -> Ran {
+    std::fs::write(shell.path("host"), script).unwrap();
+    shell.run(&format!("nqueens count {count} --ledger l --via 'bash host nqueens'"))
+}
+
+fn recorded_tasks(shell: &Shell) -> Vec<usize> {
+    shell.read("l").lines().filter_map(|line| line.strip_prefix("task ")?.split(' ').next()?.parse().ok()).collect()
+}
+
+#[test]
+fn a_piped_count_writes_the_lines_that_its_input_lacks() {
+    let shell = Shell::new();
+    shell.run("nqueens count 13 --block b1 --method backtrack --ledger whole >total; head -n 4 whole >l").exits(0);
+    let sent = shell.run("nqueens count --pipe <l | tee new").exits(0).out;
+    assert_eq!(sent.matches("\ntask ").count() + 3, shell.read("whole").matches("\ntask ").count());
+    shell.run("nqueens merge l new").prints(&shell.read("total"));
+    shell.run("echo 8 | nqueens count --pipe").fails(2, "no ledger");
+    for flags in ["8", "--independent", "--queen a1", "--ledger m"] {
+        shell.run(&format!("nqueens count --pipe {flags} <l")).fails(2, "cannot be used with");
+    }
+}
+
+#[test]
+fn a_host_that_is_cut_off_in_mid_line_loses_only_what_had_not_arrived() {
+    let shell = Shell::new();
+    let cut = r#""$@" >sent; grep -v '^task' sent | grep -v '^end'; grep '^task' sent | head -c 200"#;
+    via(&shell, "12", cut).fails(2, "ended early");
+    let arrived = recorded_tasks(&shell).len();
+    assert!(arrived > 3 && shell.read("l").ends_with('\n') && shell.read("l").contains("\nend "));
+
+    let noisy = r#"printf 'Welcome\n\xff task 1 2 3\nno newline'; "$@" | tee sent | sed 's/$/\r/;p'; echo bye"#;
+    assert_eq!(via(&shell, "12 --threads 3 --kernel scalar", noisy).prints("14200\n").err, "");
+    let mut tasks = recorded_tasks(&shell);
+    assert_eq!(shell.read("sent").matches("\ntask ").count() + arrived, tasks.len());
+    tasks.sort_unstable();
+    assert!(tasks.iter().copied().eq(0..tasks.len()) && shell.read("l").contains(" kernel=scalar threads=3 "));
+    assert!(!shell.run("nqueens merge l").prints("14200\n").err.contains("damaged"));
+    via(&shell, "12", "touch called").prints("14200\n");
+    assert!(!shell.path("called").exists());
+}
+
+#[test]
+fn a_host_with_other_work_or_none_to_show_leaves_the_ledger_as_it_was() {
+    let shell = Shell::new();
+    shell.run("nqueens count 12 --independent --ledger l --time-limit 0; nqueens count 12 --ledger first").exits(0);
+    let before = shell.read("l");
+    for (host, cause) in [
+        ("exit 255", "ended early"),
+        (r#""$@" | sed 1s/fingerprint=./fingerprint=x/"#, "ended early"),
+        ("head -n 1; grep '^task' first", "ended early"),
+        ("echo $$ >hung; exec sleep 100 2>&-", "silent for 1s"),
+        ("exec yes", "silent for 1s"),
+    ] {
+        let patience = if cause == "ended early" { "1m" } else { "1s" };
+        via(&shell, &format!("12 --patience {patience}"), host).fails(2, cause);
+        assert_eq!(shell.read("l"), before, "{host}");
+    }
+    shell.run("kill -0 $(cat hung)").exits(1);
+    via(&shell, "12", r#"exec "$@""#).prints("14200\n");
+    assert_eq!(shell.run("nqueens merge l first -f json").json()["confirmed_independently"], 1.0);
+}
+
+#[test]
+fn a_host_that_is_slow_is_not_silent_and_ends_with_its_reader() {
+    let shell = Shell::new();
+    // The count is no child of ours, as on another host, so only its closed output can end it.
+    let host = r#"("$@"; touch ended) <&0 & wait"#;
+    via(&shell, "26 --threads 1 --patience 5s --time-limit 7", host).fails(3, "is saved in l");
+    shell.run("timeout 60 sh -c 'until [ -e ended ]; do sleep 0.1; done'").exits(0);
 }

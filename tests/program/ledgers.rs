@@ -15,7 +15,7 @@ fn the_wrong_file_is_refused_and_left_untouched() {
         ("9 --ledger notes", "no ledger"),
         ("9 --ledger blank", "no ledger"),
         ("9 --ledger .", "no ledger"),
-        ("9 --ledger nowhere/l", "nowhere/l"),
+        ("9 --ledger notes/l", "notes/l"),
     ] {
         shell.run(&format!("nqueens count {flags}")).fails(2, cause);
     }
@@ -95,5 +95,35 @@ fn the_program_says_what_to_type_after_damage_or_a_wrong_total() {
     std::fs::write(shell.path("wrong one"), text.replace(record, &forged)).unwrap();
     for command in ["merge", "count 12 --ledger"] {
         shell.run(&format!("nqueens {command} 'wrong one'")).fails(1, "nqueens audit --fast --all 'wrong one'");
+    }
+}
+
+#[test]
+fn a_ledger_creates_its_folder_but_a_refused_count_does_not() {
+    let shell = Shell::new();
+    shell.run("nqueens count 8 --ledger a/b/l; nqueens merge a/b").prints("92\n92\n");
+    shell.run("nqueens count 8 --unique --shard 1/2 --ledger c/l").exits(2);
+    assert!(!shell.path("c").exists());
+}
+
+#[test]
+fn a_draft_that_a_kill_left_is_swept_and_a_ledger_is_as_readable_as_any_file() {
+    let shell = Shell::new();
+    let [ours, other] = ["l", "m"].map(|name| format!(".nqueens-{:08x}abcdef", crc32fast::hash(name.as_bytes())));
+    let line =
+        format!("umask 027; touch {ours} {other}; nqueens count 8 --ledger l; ls -l l | cut -c1-10; LC_ALL=C ls -A");
+    shell.run(&line).prints(&format!("92\n-rw-r-----\n{other}\nl\n"));
+}
+
+#[test]
+fn records_that_disagree_name_their_lines_and_no_audit() {
+    let shell = Shell::new();
+    shell.run("nqueens count 12 --ledger l").exits(0);
+    let text = shell.read("l");
+    let work = text.split(' ').collect::<Vec<_>>()[2..7].join(" ");
+    let checksum = crc32fast::hash(format!("{work}task 0 99999 1").as_bytes());
+    std::fs::write(shell.path("l"), format!("{text}task 0 99999 1 {checksum:08x}\n")).unwrap();
+    for command in ["merge", "count 12 --ledger"] {
+        assert!(!shell.run(&format!("nqueens {command} l")).fails(1, "delete both lines").err.contains("audit"));
     }
 }

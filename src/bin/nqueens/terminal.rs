@@ -14,6 +14,9 @@ use nqueens::{Options, Progress};
 use crate::outbox::{self, Kind};
 
 const BAR_STEPS: u64 = 1000;
+const LONG: Duration = Duration::from_secs(600);
+/// Before that, the time left may rest on one odd task.
+const SETTLED: Duration = Duration::from_secs(2);
 
 /// It waits for a blocked standard error, so it is not for use while there is work to save.
 pub fn say(message: impl Display) {
@@ -63,6 +66,7 @@ struct State {
     due: Duration,
     done: f64,
     has_advanced: bool,
+    advice_if_long: Option<&'static str>,
 }
 
 impl Reporting {
@@ -108,14 +112,18 @@ impl State {
     fn show(&mut self, progress: &Progress, now: Duration) {
         let has_just_ended = progress.done >= 1.0 && self.done < 1.0;
         self.done = progress.done;
-        // There is a pace only once a task has ended.
-        self.has_advanced |= progress.left.is_some();
+        self.has_advanced = progress.has_advanced;
+        let long = progress.left.filter(|&left| left > LONG && now > SETTLED);
+        if let Some((left, advice)) = long.and_then(|left| Some((left, self.advice_if_long.take()?))) {
+            self.note(&format!("{} will take about {}; {advice}", self.label, human(left.as_secs_f64())));
+        }
         if now < self.due && !(self.lines && has_just_ended) || outbox::is_blocked() {
             return;
         }
         let left = progress.left.filter(|left| !left.is_zero());
         let left = left.map_or(String::new(), |left| format!(", {} left", human(left.as_secs_f64())));
-        let text = format!("{} done in {}{left}", percent(progress.done), human(progress.elapsed.as_secs_f64()));
+        let tasks = progress.tasks.map_or(String::new(), |(done, all)| format!(", {done} of {all} tasks"));
+        let text = format!("{} done in {}{tasks}{left}", percent(progress.done), human(progress.elapsed.as_secs_f64()));
         if self.lines {
             // Often at first, and then so that weeks of work make a short log.
             self.due = now + (now / 10).clamp(Duration::from_secs(1), Duration::from_secs(600));
@@ -135,7 +143,7 @@ impl State {
 
 /// It draws nothing until it is changed.
 fn new_bar(label: String) -> ProgressBar {
-    let style = ProgressStyle::with_template("{prefix} [{bar:28}] {wide_msg}").expect("the template is valid");
+    let style = ProgressStyle::with_template("{prefix} [{bar:16}] {wide_msg}").expect("the template is valid");
     ProgressBar::new(BAR_STEPS).with_style(style.progress_chars("=> ")).with_prefix(label)
 }
 
@@ -148,6 +156,11 @@ impl Reporter {
         }
         outbox::settle();
         state.done
+    }
+
+    /// Gives `advice` once, as soon as the work proves to be long.
+    pub fn advise_if_long(&self, advice: &'static str) {
+        lock(&self.0).advice_if_long = Some(advice);
     }
 
     /// Whether any task has ended.

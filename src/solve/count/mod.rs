@@ -1,18 +1,22 @@
 //! Counting solutions.
 
+mod pipe;
+mod via;
+
 use std::{
     cell::RefCell,
     path::PathBuf,
     time::{Duration, Instant},
 };
 
+pub use self::pipe::count_piped;
 use crate::{
     backtrack::{Backtracker, CountingSearch},
     base::{Coverage, Error},
     board::{Board, Grid},
-    ledger::{Chronicle, Job, Ledger, Request, Start, puzzle_of},
+    ledger::{Chronicle, Job, Ledger, Request, Start, elapsed, puzzle_of},
     plan::{Choice, Method, Shard, Version, task::Subtree},
-    run::{Meter, Options, Progress, Schedule, engine},
+    run::{Meter, Options, Progress, Schedule},
     simd::Kernel,
     solve::total::{self, Total, Turns},
 };
@@ -126,8 +130,8 @@ impl Count {
         Count { independent, ..self }
     }
 
-    /// Records finished tasks in this file, and resumes from it if it exists. Its header then supplies the method, the
-    /// plan, the shard and whether it is independent; asking for others is an error.
+    /// Records finished tasks in this file, whose folder is created if need be, and resumes from it if it exists. Its
+    /// header then supplies the method, the plan, the shard and whether it is independent; others are an error.
     pub fn ledger(self, path: impl Into<PathBuf>) -> Count {
         Count { ledger: Some(path.into()), ..self }
     }
@@ -171,7 +175,7 @@ impl Count {
         let mut sum = total::sum(job.recorded(&job.tasks).map(|finished| finished.count))?;
 
         let todo = job.todo();
-        let engine = if job.is_independent() { engine::independent } else { engine::fast }(job.plan.tasks(), isa);
+        let engine = job.engine(isa);
         let mut schedule = Schedule::new(&*engine, &todo, options)?;
         if options.threads.is_none() && grid.size() <= 12 {
             // Starting hundreds of threads would take longer than the count.
@@ -190,8 +194,9 @@ impl Count {
                 .then(|| Chronicle::new(start, isa.kernel(), threads, self.shard, job.is_independent()));
         }
 
-        let earlier = ledger.as_ref().map_or(Duration::ZERO, Ledger::elapsed);
-        let mut meter = Meter::new(job.plan.costs(), &job.tasks, &todo);
+        let earlier = ledger.as_ref().map_or(Duration::ZERO, |ledger| elapsed(ledger.entries()));
+        let mut meter =
+            Meter::new(job.plan.costs(), &job.tasks, &todo).modelled(&job.plan, threads, job.is_independent());
         let outcome = schedule.run(options, |finished| {
             sum += finished.iter().map(|finished| finished.count).sum::<u128>();
             let elapsed = earlier + start.instant.elapsed();

@@ -2,11 +2,14 @@
 
 use std::{
     collections::{HashMap, hash_map::Entry},
-    fs,
+    ffi::{OsStr, OsString},
+    io,
     path::{Path, PathBuf},
+    process::Command,
+    time::Duration,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use nqueens::{Board, Count, Counted, Error, Ledgers, Options, Shard};
 use serde::Serialize;
@@ -37,6 +40,7 @@ use crate::{
   printf '1 3 0 2\\n0 1 2\\n' | nqueens count --boards -
   nqueens count 17 --ledger q17.ledger --time-limit 2h
   nqueens count 17 --shard 3/8 --ledger q17-3.ledger
+  nqueens count 15 --ledger q15.ledger --via 'nice nqueens'
   nqueens count 16 --independent")]
 pub struct CountArgs {
     /// Sizes from 0 to 32, ranges such as 4..12, or - to read them from standard input
@@ -65,6 +69,16 @@ pub struct CountArgs {
     /// Skip the tasks that any ledger in this folder has finished; repeatable
     #[arg(long, value_name = "FOLDER", conflicts_with = "boards")]
     reuse: Vec<PathBuf>,
+    /// Keep the ledger here, and compute through a command that runs nqueens, such as 'ssh node1 nqueens'
+    #[arg(long, value_name = "COMMAND", requires = "ledger")]
+    via: Option<OsString>,
+    /// With --via, give up after a silence of this long
+    #[arg(long, value_name = "TIME", default_value = "2m", value_parser = humantime::parse_duration)]
+    patience: Duration,
+    /// Read a ledger from standard input, and write the records that it lacks as they are made; --via runs this
+    #[arg(long, conflicts_with_all = ["sizes", "method", "plan", "unique", "limit", "independent", "format"])]
+    #[arg(conflicts_with_all = ["ledger", "shard", "reuse", "via", "board", "boards", "queen", "block"])]
+    pipe: bool,
     #[command(flatten)]
     time_limit: TimeLimitFlag,
     #[command(flatten)]
@@ -80,6 +94,12 @@ pub struct CountArgs {
 
 impl CountArgs {
     pub fn run(self, reporting: Reporting) -> Result<Status> {
+        if self.pipe {
+            let watch = Watch::start(Stake::Output, self.time_limit.time_limit);
+            let (options, _reporter) = reporting.attach(self.machine.options(&watch).pin(self.pin), "count".into());
+            let piped = nqueens::count_piped(io::stdin(), io::stdout(), &options);
+            return watch.finish(piped.map(|()| Status::Done).map_err(Into::into), "");
+        }
         if let Some(path) = self.boards.boards.clone() {
             return self.count_puzzles(path);
         }
@@ -168,11 +188,20 @@ impl CountArgs {
         reporting: Reporting,
     ) -> Result<Status> {
         for board in boards {
-            let (n, ledger) = (board.size(), self.ledger(board.size())?);
+            let (n, ledger) = (board.size(), self.ledger(board.size()));
             let count = self.reuse.iter().fold(self.count_of()(board), Count::reuse);
             let count = ledger.iter().fold(self.shard.into_iter().fold(count, Count::shard), Count::ledger);
             let (options, reporter) = reporting.attach(self.machine.options(watch).pin(self.pin), format!("n={n}"));
-            let (result, done) = (count.run(&options), percent(reporter.end()));
+            if ledger.is_none() {
+                reporter.advise_if_long(
+                    "if it is stopped, all is lost; start it again with --ledger FILE to save as it goes",
+                );
+            }
+            let result = match &self.via {
+                Some(via) => count.run_via(&mut self.other_end(via), self.patience, &options),
+                None => count.run(&options),
+            };
+            let done = percent(reporter.end());
             let counted = match (result, &ledger) {
                 (Err(Error::Cancelled), Some(ledger)) => {
                     let saved = format!("{done} of n={n} is saved in {}", ledger.display());
@@ -206,6 +235,17 @@ impl CountArgs {
         Ok(Status::Done)
     }
 
+    /// The flags about the machine go to the one that computes.
+    fn other_end(&self, via: &OsStr) -> Command {
+        let mut command = Command::new("sh");
+        // The shell makes way, so that it is the command itself that is killed in the end.
+        command.arg("-c").arg(OsString::from_iter(["exec env ".as_ref(), via, " \"$@\"".as_ref()]));
+        command.args(["sh", "count", "--pipe", "--kernel", &self.machine.kernel.kernel.to_string()]);
+        command.args(self.machine.threads.threads.map(|threads| format!("--threads={threads}")));
+        command.args(self.pin.then_some("--pin"));
+        command
+    }
+
     fn add_row(&self, table: &mut Table, n: usize, total: u128, counted: &Counted) -> Result<()> {
         let seconds = counted.elapsed.as_micros() as f64 / 1e6;
         let row = SizeRow {
@@ -227,14 +267,11 @@ impl CountArgs {
         table.add(&row, &text)
     }
 
-    fn ledger(&self, n: usize) -> Result<Option<PathBuf>> {
-        let Some(folder) = self.ledger.as_ref().filter(|_| self.is_batch()) else { return Ok(self.ledger.clone()) };
-        fs::create_dir_all(folder).with_context(|| {
-            format!("a batch keeps its ledgers in a folder, and {} cannot be one", folder.display())
-        })?;
+    fn ledger(&self, n: usize) -> Option<PathBuf> {
+        let Some(folder) = self.ledger.as_ref().filter(|_| self.is_batch()) else { return self.ledger.clone() };
         let part = self.shard.map_or(String::new(), |shard| format!("-{shard}").replace('/', "-of-"));
         let kind = if self.independent { "-independent" } else { "" };
-        Ok(Some(folder.join(format!("n{n}{part}{kind}.ledger"))))
+        Some(folder.join(format!("n{n}{part}{kind}.ledger")))
     }
 }
 

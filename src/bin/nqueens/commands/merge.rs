@@ -17,7 +17,6 @@ use crate::{
 /// Add ledgers up; print the total only if every task is present, else exit 3
 #[derive(Args)]
 #[command(after_help = "Examples:
-  mkdir q15
   nqueens count 15 --shard 1/2 --ledger q15/1.ledger
   nqueens count 15 --shard 2/2 --ledger q15/2.ledger
   nqueens merge q15

@@ -23,7 +23,6 @@ const MOST_ROWS: usize = 40;
 /// Show how far a count and each of its shards have come, without disturbing them
 #[derive(Args)]
 #[command(after_help = "Examples:
-  mkdir q15
   nqueens count 15 --shard 1/3 --ledger q15/1.ledger
   nqueens status q15
   nqueens status q15 --format json")]

@@ -1,0 +1,50 @@
+//! A count that needs no disk: a ledger comes in, and the lines that it lacks go out.
+
+use std::{
+    io::{Read, Write},
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use crate::{
+    base::Error,
+    ledger::{Chronicle, Entry, Job, LedgerText, Record, Start, elapsed, milliseconds},
+    run::{Finished, Options, Schedule},
+};
+
+/// So that the reader knows that we are alive, and we soon learn that it has gone.
+const BLANK_LINE_EVERY: Duration = Duration::from_millis(500);
+
+/// Reads a ledger to its end, and counts the tasks that it lacks. It writes the header, and then each new line as it is
+/// made, with blank lines between. This is the other end of [`Count::run_via`](crate::Count::run_via).
+pub fn count_piped(input: impl Read, mut output: impl Write, options: &Options) -> Result<(), Error> {
+    let (start, path, isa) = (Start::now(), Path::new("standard input"), options.kernel.isa()?);
+    let text = LedgerText::new(path, input)?;
+    let header = text.header()?.ok_or_else(|| text.refused())?;
+    let (contents, is_independent) = (text.read(&header)?, header.scope.is_independent);
+    let scopes = contents.scopes().into_iter().filter(|scope| scope.is_independent == is_independent).collect();
+    let job = Job::resume(path, &header, scopes, &contents)?;
+    let engine = job.engine(isa);
+    let schedule = Schedule::new(&*engine, &job.todo(), options)?;
+    let mut chronicle = Chronicle::new(start, isa.kernel(), schedule.threads, None, is_independent);
+
+    output.write_all(job.header().line().as_bytes())?;
+    let (seed, earlier, mut sent_at) = (header.seed(), elapsed(&contents.entries), Instant::now());
+    let mut send = |finished: &[Finished], is_last: bool| {
+        let milliseconds = Some(milliseconds(earlier + start.instant.elapsed()));
+        // The newline parts the first of them from whatever else has written to the same stream.
+        let mut lines = String::from("\n");
+        for &Finished { task, count } in finished {
+            chronicle.finished(job.plan.costs().of(task));
+            lines += &Entry::Record(Record { task, count, milliseconds, is_independent }).line(seed);
+        }
+        lines.extend(chronicle.entries(is_last).iter().map(|entry| entry.line(seed)));
+        if lines != "\n" || sent_at.elapsed() >= BLANK_LINE_EVERY {
+            output.write_all(lines.as_bytes()).and_then(|()| output.flush())?;
+            sent_at = Instant::now();
+        }
+        Ok(())
+    };
+    let outcome = schedule.run(options, |finished| send(finished, false));
+    outcome.and(send(&[], true))
+}
