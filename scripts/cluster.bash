@@ -92,7 +92,7 @@ survey_folder() {
 
   # Where K has changed, what the earlier shards did is not done again.
   for ledger in "$folder"/*; do
-    if [[ -f $ledger && ! $ledger =~ -of-$shards(-independent)?\.(ledger|fetched)$ ]]; then
+    if [[ -f $ledger && ! $ledger =~ -of-$shards(-independent)?\.ledger$ ]]; then
       reuse+=(--reuse "$folder")
       break
     fi
