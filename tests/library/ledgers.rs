@@ -1,6 +1,6 @@
 use std::{fs, path::Path, sync::LazyLock};
 
-use nqueens::{Audit, Audited, Board, Count, Error, Ledgers, Merged, Method, Options, Shard};
+use nqueens::{Audit, Audited, Board, Cancel, Count, Error, Ledgers, Merged, Method, Options, Shard};
 use proptest::{prelude::*, sample::Index};
 
 const Q13: Option<u128> = Some(73_712);
@@ -131,6 +131,12 @@ fn damage_is_a_fault_until_it_is_redone() {
     let path = folder.path().join("l");
     fs::write(&path, WHOLE.replacen("\ntask ", "\ntusk ", 1)).unwrap();
     assert!(matches!(&audit(&path).faults[..], [fault] if fault.contains("line 2 is damaged")));
+    let cancel = Cancel::new();
+    cancel.cancel();
+    assert!(count(&path).run(&Options::new().cancel(cancel)).is_err() && audit(&path).faults.len() == 1);
+    // Another ledger can make it good.
+    fs::write(folder.path().join("other"), &*WHOLE).unwrap();
+    assert!(audit(folder.path()).faults.is_empty());
     assert_eq!(count(&path).run(&Options::new()).unwrap().total, Q13);
     // Even if other work is missing again, this damage stays redone.
     let text = fs::read_to_string(&path).unwrap();
@@ -270,4 +276,49 @@ fn a_fingerprint_is_mended_where_the_checksum_vouches_for_it() {
     assert!(error.contains("no record shows it to be of this count"), "{error}");
     assert_eq!(count(&path).run(&Options::new()).unwrap().total, Q13);
     assert_eq!(fs::read_to_string(&path).unwrap(), *WHOLE);
+}
+
+/// The first of `WHOLE`'s lines, with one word changed and a checksum to match.
+fn header_with(word: &str, other: &str) -> String {
+    let body = WHOLE.lines().next().unwrap().rsplit_once(' ').unwrap().0.replacen(word, other, 1);
+    format!("{body} {:08x}\n", crc32fast::hash(body.as_bytes()))
+}
+
+#[test]
+fn a_sound_header_of_a_later_release_or_other_tasks_is_refused_and_not_mended() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("l");
+    for (word, other, cause) in [
+        ("ledger 2", "ledger 4", "format version 4, which needs a newer"),
+        ("plan=", "plan=9", "which needs a newer"),
+        ("tasks=", "tasks=1", "tasks, not"),
+    ] {
+        let text = header_with(word, other) + WHOLE.split_once('\n').unwrap().1;
+        fs::write(&path, &text).unwrap();
+        let error = count(&path).run(&Options::new()).unwrap_err().to_string();
+        assert!(error.contains(cause) && fs::read_to_string(&path).unwrap() == text, "{error}");
+        assert!(nqueens::is_ledger(&path));
+    }
+    assert!(!nqueens::is_ledger(Path::new("Cargo.toml")) && !nqueens::is_ledger(folder.path()));
+}
+
+#[test]
+fn sound_lines_of_other_work_or_of_no_task_are_damage() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("l");
+    let work = WHOLE.split(' ').collect::<Vec<_>>()[2..7].join(" ");
+    let beyond = format!("task 999999 1 1 {:08x}\n", crc32fast::hash(format!("{work}task 999999 1 1").as_bytes()));
+    for line in [beyond, header_with("n=13", "n=12")] {
+        fs::write(&path, header_with("", "") + &line).unwrap();
+        assert!(matches!(&audit(&path).faults[..], [fault] if fault.contains("line 2 is damaged")), "{line}");
+    }
+}
+
+#[test]
+fn a_last_record_that_lacks_only_its_newline_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("l");
+    fs::write(&path, WHOLE.lines().take(3).collect::<Vec<_>>().join("\n")).unwrap();
+    count(&path).run(&Options::new()).unwrap();
+    assert_eq!(merge(&[&path]).unwrap().total, Q13);
 }
