@@ -9,13 +9,14 @@ pub(crate) fn thread_seconds() -> f64 {
     cpu_time::ThreadTime::now().as_duration().as_secs_f64()
 }
 
+/// How much of each loop is run.
 pub(crate) enum Coverage {
     Whole,
     /// The counts that come of this mean nothing.
-    Sample(Sample),
+    Sample(Reckoning),
 }
 
-pub(crate) struct Sample {
+pub(crate) struct Reckoning {
     rng: fastrand::Rng,
     clock: Clock,
     /// For each axis, a position from 0 to 1 that picks a side: see [`Coverage::sum_on_a_side`].
@@ -35,7 +36,7 @@ pub(crate) struct SetUp {
 impl Coverage {
     /// Its estimates are unbiased if `sides` are uniformly random.
     pub fn sample(rng: fastrand::Rng, clock: Clock, sides: [f64; 2]) -> Coverage {
-        Coverage::Sample(Sample { rng, clock, sides, reckoned_seconds: 0.0, set_up: SetUp::default() })
+        Coverage::Sample(Reckoning { rng, clock, sides, reckoned_seconds: 0.0, set_up: SetUp::default() })
     }
 
     /// A clock that runs as it would if nothing were skipped.

@@ -8,6 +8,9 @@ use crate::{
     run::Progress,
 };
 
+/// What one thread with AVX2 does, within a third from n = 19 to 28.
+const COST_A_SECOND: f64 = 1.4e9;
+const INDEPENDENT_SLOWDOWN: f64 = 4.0;
 /// The modelled pace counts for as much as a measurement over this share of the work, but over two minutes at most.
 const MODEL_SHARE: f64 = 0.02;
 const MODEL_SECONDS: f64 = 120.0;
@@ -31,10 +34,11 @@ impl<'a> Meter<'a> {
         Meter { costs, start: Instant::now(), before: all - rest, done: all - rest, all, tasks, modelled_pace: None }
     }
 
-    /// The first tasks of a large split end only after a long set-up, but its costs are modelled nanoseconds of one
-    /// thread. Those of backtracking are no times.
+    /// The first tasks of a large split end only after a long set-up, but its costs are modelled times. Those of
+    /// backtracking are not.
     pub fn modelled(self, plan: &Plan, threads: usize, is_independent: bool) -> Meter<'a> {
-        let pace = 1e9 * threads.min(processors()) as f64 / if is_independent { 4.0 } else { 1.0 };
+        let pace =
+            COST_A_SECOND * threads.min(processors()) as f64 / if is_independent { INDEPENDENT_SLOWDOWN } else { 1.0 };
         Meter { modelled_pace: (plan.method == Method::Split).then_some(pace), ..self }
     }
 

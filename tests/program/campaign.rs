@@ -106,8 +106,9 @@ fn audits_are_fast_or_of_one_task_and_never_of_nothing() {
 }
 
 #[test]
-fn status_names_no_cpu_time_where_none_is_recorded() {
-    let ledger = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1-split.ledger");
-    let text = Shell::new().run(&format!("nqueens status '{ledger}'")).exits(0).out;
-    assert!(text.contains("% done; "), "{text}");
+fn status_goes_by_the_date_of_a_ledger_of_format_1_and_names_no_cpu_time() {
+    let (shell, ledger) = (Shell::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1-split.ledger"));
+    let text = shell.run(&format!("cp '{ledger}' l; nqueens status l")).exits(0).out;
+    assert!(text.contains("% done; ") && text.contains("1 running"), "{text}");
+    assert_eq!(states(&shell.run("touch -t 200001010000 l; nqueens status l -f json").json()), ["stalled"]);
 }

@@ -191,7 +191,8 @@ fn a_host_with_other_work_or_none_to_show_leaves_the_ledger_as_it_was() {
 fn a_host_that_is_slow_is_not_silent_and_ends_with_its_reader() {
     let shell = Shell::new();
     // The count is no child of ours, as on another host, so only its closed output can end it.
-    let host = r#"("$@"; touch ended) <&0 & wait"#;
+    let host = r#"{ "$@"; touch ended; } <&0 | tee sent"#;
     via(&shell, "26 --threads 1 --patience 5s --time-limit 7", host).fails(3, "is saved in l");
+    assert!(shell.read("sent").contains("\n\n\n"), "no blank line came between two pulses");
     shell.run("timeout 60 sh -c 'until [ -e ended ]; do sleep 0.1; done'").exits(0);
 }

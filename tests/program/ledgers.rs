@@ -127,3 +127,42 @@ fn records_that_disagree_name_their_lines_and_no_audit() {
         assert!(!shell.run(&format!("nqueens {command} l")).fails(1, "delete both lines").err.contains("audit"));
     }
 }
+
+#[test]
+fn a_new_ledger_follows_the_shards_of_its_own_k_and_an_independent_one_the_first_count() {
+    let shell = Shell::new();
+    shell.run("nqueens count 12 --method backtrack --shard 1/2 --ledger q/a").exits(0);
+    shell.run("nqueens count 12 --method split --shard 1/3 --ledger q/b; nqueens count 12 --shard 2/3 --ledger q/c");
+    shell.run("nqueens count 12 --method split --ledger r/a; nqueens count 12 --independent --ledger r/b");
+    assert!(shell.read("q/c").contains("method=split") && shell.read("r/b").contains("method=split"));
+}
+
+#[test]
+fn a_ledger_of_other_work_that_takes_a_running_ones_place_is_left_alone() {
+    let shell = Shell::new();
+    shell.run("nqueens count 8 --ledger other").exits(0);
+    let other = shell.read("other");
+    let replace = "until [ -e l ] || ! kill -0 $!; do sleep 0.05; done; sleep 0.5; mv other l";
+    shell.run(&format!("nqueens count 24 -t1 --ledger l --time-limit 20 & {replace}; wait $!")).fails(2, "l.rescued-");
+    assert_eq!(shell.read("l"), other);
+}
+
+#[test]
+fn errors_that_cancel_in_the_total_can_still_break_a_symmetry() {
+    let shell = Shell::new();
+    shell.run("nqueens count 12 --method split --ledger l").exits(0);
+    let text = shell.read("l");
+    let work = text.split(' ').collect::<Vec<_>>()[2..7].join(" ");
+    // The 1,204 solutions with 4 or 8 queens on black squares gain one, and the others lose it.
+    let mut forged = text.clone();
+    for (line, error) in
+        [(" 1204 ", 1), (" 11936 ", -1)].map(|(count, error)| (text.lines().find(|line| line.contains(count)), error))
+    {
+        let words: Vec<&str> = line.unwrap().split(' ').collect();
+        let body = format!("task {} {} 1", words[1], words[2].parse::<i64>().unwrap() + error);
+        let checksum = crc32fast::hash(format!("{work}{body}").as_bytes());
+        forged = forged.replace(line.unwrap(), &format!("{body} {checksum:08x}"));
+    }
+    std::fs::write(shell.path("l"), forged).unwrap();
+    shell.run("nqueens merge l").fails(1, "cannot pair up");
+}
