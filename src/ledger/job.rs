@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{
+    entry::{Entry, Record},
     folder::files_at,
     header::{Header, Scope},
     read::{Contents, LedgerText},
@@ -13,7 +14,7 @@ use crate::{
     board::Grid,
     plan::{Plan, Shard},
     run::{
-        Finished, Options,
+        Options,
         engine::{self, Engine},
     },
     simd::Isa,
@@ -71,13 +72,9 @@ impl Job {
         self.tasks.iter().copied().filter(|&task| !self.records.has(task)).collect()
     }
 
-    /// Those of `tasks` that have a record.
-    pub fn recorded<'a>(&'a self, tasks: &'a [usize]) -> impl Iterator<Item = Finished> {
-        tasks.iter().filter_map(|&task| Some(Finished { task, count: self.records.count(task)? }))
-    }
-
-    /// Reads the ledgers of our tasks in these folders or files, and returns what they add.
-    pub fn reuse(&mut self, places: &[PathBuf], options: &Options) -> Result<Vec<Finished>, Error> {
+    /// Reads the ledgers of our tasks in these folders or files, and returns the records that they add. A ledger
+    /// copies those, so that it is complete by itself.
+    pub fn reuse(&mut self, places: &[PathBuf], options: &Options) -> Result<Vec<Entry>, Error> {
         let lacking = self.todo();
         for place in places {
             let (ours, mut others) = (self.header(), Vec::new());
@@ -95,6 +92,8 @@ impl Job {
                 options.note(&format!("{place}: {number} ledger(s) of other work, such as {work}, cannot be reused"));
             }
         }
-        Ok(self.recorded(&lacking).collect())
+        let is_independent = self.is_independent();
+        let copy = |task| Some(Record { task, count: self.records.count(task)?, milliseconds: None, is_independent });
+        Ok(lacking.into_iter().filter_map(copy).map(Entry::Record).collect())
     }
 }

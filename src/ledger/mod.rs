@@ -20,7 +20,7 @@ mod writer;
 
 use std::path::Path;
 
-pub(crate) use entry::{Entry, Pulse, Record};
+pub(crate) use entry::{Entry, Pulse};
 pub(crate) use folder::files_at;
 pub(crate) use header::{Header, Scope};
 pub(crate) use job::Job;
@@ -29,7 +29,7 @@ pub(crate) use puzzle::puzzle_of;
 pub(crate) use read::{Damage, LedgerText, counted, read_line};
 pub(crate) use records::Records;
 pub(crate) use request::Request;
-pub(crate) use runs::{Chronicle, RecordedRun, RunLog, Start, elapsed, milliseconds};
+pub(crate) use runs::{Chronicle, RecordedRun, RunLog, Start, elapsed};
 pub(crate) use store::Ledger;
 pub(crate) use witnesses::Witnesses;
 

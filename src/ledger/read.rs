@@ -184,17 +184,10 @@ impl Contents {
     }
 
     fn settle_damage(&mut self) {
-        let mut redone = HashSet::new();
-        let mut torn = HashSet::new();
-        for entry in &self.entries {
-            match *entry {
-                Entry::Redone { damage } => redone.insert(damage),
-                Entry::Torn { damage } => torn.insert(damage),
-                _ => continue,
-            };
-        }
-        self.damage.retain(|damage| !torn.contains(&damage.checksum));
-        self.damage.iter_mut().for_each(|damage| damage.redone = redone.contains(&damage.checksum));
+        let is_mark = |entry: &&Entry| matches!(entry, Entry::Redone { .. } | Entry::Torn { .. });
+        let marks: HashSet<&Entry> = self.entries.iter().filter(is_mark).collect();
+        self.damage.retain(|line| !marks.contains(&Entry::Torn { damage: line.checksum }));
+        self.damage.iter_mut().for_each(|line| line.redone = marks.contains(&Entry::Redone { damage: line.checksum }));
     }
 
     /// What its headers name, each once.

@@ -9,10 +9,11 @@ use std::{
 use cpu_time::ProcessTime;
 
 use super::{
-    entry::{Entry, Origin, Pulse, RunId},
+    entry::{Entry, Origin, Pulse, Record, RunId},
+    header::Scope,
     machine,
 };
-use crate::{plan::Shard, simd::Kernel};
+use crate::{plan::Costs, run::Finished, simd::Kernel};
 
 /// Pulses come often at first, and then so that months of work make a short ledger.
 const SHORTEST_PULSE: Duration = Duration::from_secs(1);
@@ -104,7 +105,7 @@ pub fn elapsed(entries: &[Entry]) -> Duration {
     Duration::from_millis(entries.iter().filter_map(|entry| entry.record()?.milliseconds).max().unwrap_or(0))
 }
 
-pub fn milliseconds(time: Duration) -> u64 {
+fn milliseconds(time: Duration) -> u64 {
     time.as_millis().try_into().unwrap_or(u64::MAX)
 }
 
@@ -122,10 +123,13 @@ impl Start {
     }
 }
 
-/// Makes the lines that describe the present run.
+/// Makes the lines of the present run.
 pub struct Chronicle {
     id: RunId,
     start: Start,
+    /// The wall time of the runs before it.
+    earlier: Duration,
+    is_independent: bool,
     /// Until it is written.
     origin: Option<Origin>,
     pulse: Pulse,
@@ -133,7 +137,8 @@ pub struct Chronicle {
 }
 
 impl Chronicle {
-    pub fn new(start: Start, kernel: Kernel, threads: usize, shard: Option<Shard>, is_independent: bool) -> Chronicle {
+    pub fn new(start: Start, earlier: Duration, kernel: Kernel, threads: usize, scope: Scope) -> Chronicle {
+        let Scope { shard, is_independent, .. } = scope;
         let since_epoch = start.date.duration_since(UNIX_EPOCH).unwrap_or_default();
         let origin = Origin {
             version: machine::VERSION.into(),
@@ -150,7 +155,15 @@ impl Chronicle {
             is_independent,
         };
         let id = RunId(RandomState::new().hash_one(&origin));
-        Chronicle { id, start, origin: Some(origin), pulse: Pulse::default(), due: Duration::ZERO }
+        Chronicle {
+            id,
+            start,
+            earlier,
+            is_independent,
+            origin: Some(origin),
+            pulse: Pulse::default(),
+            due: Duration::ZERO,
+        }
     }
 
     /// By the calendar, which unlike an `Instant` goes on while the machine sleeps.
@@ -158,12 +171,14 @@ impl Chronicle {
         milliseconds(self.start.date.elapsed().unwrap_or_default()).max(self.pulse.wall_milliseconds)
     }
 
-    pub fn finished(&mut self, cost: u128) {
-        self.pulse.cost += cost;
+    pub fn record(&mut self, Finished { task, count }: Finished, costs: &Costs) -> Entry {
+        self.pulse.cost += costs.of(task);
         self.pulse.progress_milliseconds = self.wall_milliseconds();
+        let milliseconds = Some(milliseconds(self.earlier + self.start.instant.elapsed()));
+        Entry::Record(Record { task, count, milliseconds, is_independent: self.is_independent })
     }
 
-    /// The lines that are due.
+    /// The lines about the run itself that are due.
     pub fn entries(&mut self, is_last: bool) -> Vec<Entry> {
         let running = self.start.instant.elapsed();
         if running < self.due && !is_last {

@@ -10,14 +10,14 @@ use std::{
 
 use super::{
     draft,
-    entry::{Entry, Origin, Record},
+    entry::{Entry, Origin},
     folder::folder_of,
     job::Job,
     lock::{Locked, create_locked},
     read::{Contents, Damage},
     refusal,
     request::{Request, describe_shards},
-    runs::{Chronicle, milliseconds},
+    runs::Chronicle,
     writer::Writer,
 };
 use crate::{
@@ -31,8 +31,6 @@ const SAVE_EVERY: Duration = Duration::from_millis(700);
 
 pub struct Ledger {
     writer: Writer,
-    /// Whether this run is.
-    is_independent: bool,
     damage: Vec<Damage>,
     /// Missing tasks that a damaged line may have held. When they are done, the damage is marked as redone.
     pub suspects: BTreeSet<usize>,
@@ -61,7 +59,7 @@ impl Ledger {
             options.note(&format!("{}: it holds {}; all are resumed", path.display(), describe_shards(&job.scopes)));
         }
         contents.damage.iter().for_each(|damage| options.note(&damage.describe(path)));
-        Ok(Some((Ledger::new(path, locked, contents, &job), job)))
+        Ok(Some((Ledger::new(path, locked, contents), job)))
     }
 
     pub fn create(path: &Path, job: &Job, options: &Options) -> Result<Ledger, Error> {
@@ -69,18 +67,18 @@ impl Ledger {
         let header = job.header();
         let locked = create_locked(path, &header.line(), options)?;
         let contents = Contents { headers: vec![(header.clone(), 0)], ..locked.text(path)?.read(&header)? };
-        Ok(Ledger::new(path, locked, contents, job))
+        Ok(Ledger::new(path, locked, contents))
     }
 
-    fn new(path: &Path, locked: Locked, mut contents: Contents, job: &Job) -> Ledger {
+    fn new(path: &Path, locked: Locked, mut contents: Contents) -> Ledger {
         draft::sweep(path);
-        let (damage, is_independent) = (std::mem::take(&mut contents.damage), job.is_independent());
+        let damage = std::mem::take(&mut contents.damage);
         let writer = Writer::new(path, locked, contents);
-        Ledger { writer, is_independent, damage, suspects: BTreeSet::new(), chronicle: None, saved_at: Instant::now() }
+        Ledger { writer, damage, suspects: BTreeSet::new(), chronicle: None, saved_at: Instant::now() }
     }
 
     pub fn entries(&self) -> &[Entry] {
-        self.writer.entries()
+        &self.writer.entries
     }
 
     pub fn last_run(&self) -> Option<&Origin> {
@@ -90,21 +88,12 @@ impl Ledger {
         })
     }
 
-    /// Copies a record from another ledger, so that this one is complete by itself.
-    pub fn adopt(&mut self, finished: Finished) {
-        self.push(finished, None);
-    }
-
-    fn push(&mut self, Finished { task, count }: Finished, milliseconds: Option<u64>) {
-        self.add(Entry::Record(Record { task, count, milliseconds, is_independent: self.is_independent }));
-    }
-
     /// It is written at the next save.
     pub fn add(&mut self, entry: Entry) {
         if let Some(record) = entry.record() {
             self.suspects.remove(&record.task);
         }
-        self.writer.push(entry);
+        self.writer.entries.push(entry);
     }
 
     /// Bundles run in order, so lost records are of tasks in a bundle up to the last one recorded, or just past it.
@@ -116,11 +105,9 @@ impl Ledger {
         }
     }
 
-    pub fn record(&mut self, finished: &[Finished], costs: &Costs, elapsed: Duration) {
-        for &finished in finished {
-            self.push(finished, Some(milliseconds(elapsed)));
-            self.chronicle.iter_mut().for_each(|chronicle| chronicle.finished(costs.of(finished.task)));
-        }
+    pub fn record(&mut self, finished: Finished, costs: &Costs) {
+        let record = self.chronicle.as_mut().expect("a run that counts has one").record(finished, costs);
+        self.add(record);
     }
 
     pub fn save_if_due(&mut self, options: &Options) -> Result<(), Error> {
@@ -136,12 +123,10 @@ impl Ledger {
     fn save(&mut self, is_last: bool, options: &Options) -> Result<(), Error> {
         self.saved_at = Instant::now();
         for damage in self.damage.iter_mut().filter(|damage| !damage.redone && self.suspects.is_empty()) {
-            self.writer.push(Entry::Redone { damage: damage.checksum });
+            self.writer.entries.push(Entry::Redone { damage: damage.checksum });
             damage.redone = true;
         }
-        for entry in self.chronicle.iter_mut().flat_map(|chronicle| chronicle.entries(is_last)) {
-            self.writer.push(entry);
-        }
+        self.writer.entries.extend(self.chronicle.iter_mut().flat_map(|chronicle| chronicle.entries(is_last)));
         self.writer.save(options)
     }
 }

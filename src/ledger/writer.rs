@@ -32,8 +32,8 @@ pub struct Writer {
     locked: Option<Locked>,
     /// The first, and those of any ledgers that were joined to it.
     headers: Vec<Header>,
-    /// All that the file should hold, so that it can be put back.
-    entries: Vec<Entry>,
+    /// All that the file should hold, so that it can be put back. New ones are written at the next save.
+    pub entries: Vec<Entry>,
     /// How many of them have been written.
     saved: usize,
     /// As we left the file.
@@ -54,15 +54,6 @@ impl Writer {
             ending: contents.ending,
             has_warned_of_sharing: false,
         }
-    }
-
-    pub fn entries(&self) -> &[Entry] {
-        &self.entries
-    }
-
-    /// It is written at the next [`save`](Writer::save).
-    pub fn push(&mut self, entry: Entry) {
-        self.entries.push(entry);
     }
 
     /// Appends the unsaved entries and waits for the disk. A failure leaves the earlier ones as they were.

@@ -14,7 +14,7 @@ use crate::{
     backtrack::{Backtracker, CountingSearch},
     base::{Coverage, Error},
     board::{Board, Grid},
-    ledger::{Chronicle, Job, Ledger, Request, Start, elapsed, puzzle_of},
+    ledger::{Chronicle, Job, Ledger, Request, Scope, Start, elapsed, puzzle_of},
     plan::{Choice, Method, Shard, Version, task::Subtree},
     run::{Meter, Options, Progress, Schedule},
     simd::Kernel,
@@ -78,7 +78,6 @@ pub struct Counted {
     pub plan: u32,
     /// What a unique total was derived from.
     pub turns: Option<Turns>,
-    pub(crate) busy: Vec<Duration>,
 }
 
 impl Count {
@@ -172,7 +171,7 @@ impl Count {
         let (mut ledger, mut job) = self.resume_or_plan(&grid, options)?;
         self.validate_shard(job.shard())?;
         let reused = job.reuse(&self.reuse, options)?;
-        let mut sum = total::sum(job.recorded(&job.tasks).map(|finished| finished.count))?;
+        let mut sum = total::sum(job.tasks.iter().filter_map(|&task| job.records.count(task)))?;
 
         let todo = job.todo();
         let engine = job.engine(isa);
@@ -186,32 +185,32 @@ impl Count {
         if let (Some(path), None) = (&self.ledger, &ledger) {
             ledger = Some(Ledger::create(path, &job, options)?);
         }
+        let earlier = ledger.as_ref().map_or(Duration::ZERO, |ledger| elapsed(ledger.entries()));
         if let Some(ledger) = &mut ledger {
-            reused.into_iter().for_each(|record| ledger.adopt(record));
+            reused.into_iter().for_each(|record| ledger.add(record));
             ledger.suspect(&schedule.bundles);
             // A run that was cancelled before it began leaves no trace.
-            ledger.chronicle = (!todo.is_empty() && !options.cancel.is_cancelled())
-                .then(|| Chronicle::new(start, isa.kernel(), threads, self.shard, job.is_independent()));
+            ledger.chronicle = (!todo.is_empty() && !options.cancel.is_cancelled()).then(|| {
+                Chronicle::new(start, earlier, isa.kernel(), threads, Scope { shard: self.shard, ..job.scopes[0] })
+            });
         }
 
-        let earlier = ledger.as_ref().map_or(Duration::ZERO, |ledger| elapsed(ledger.entries()));
         let mut meter =
             Meter::new(job.plan.costs(), &job.tasks, &todo).modelled(&job.plan, threads, job.is_independent());
         let outcome = schedule.run(options, |finished| {
             sum += finished.iter().map(|finished| finished.count).sum::<u128>();
-            let elapsed = earlier + start.instant.elapsed();
             // A ledger that has failed is not tried again.
             if let Some(mut open) = ledger.take() {
-                open.record(finished, job.plan.costs(), elapsed);
+                finished.iter().for_each(|&task| open.record(task, job.plan.costs()));
                 open.save_if_due(options)?;
                 ledger = Some(open);
             }
-            options.report(&Progress { elapsed, ..meter.advance(finished) });
+            options.report(&Progress { elapsed: earlier + start.instant.elapsed(), ..meter.advance(finished) });
             Ok(())
         });
         // However it has ended, what is done is saved.
         ledger.as_mut().map_or(Ok(()), |ledger| ledger.close(options))?;
-        let busy = outcome?;
+        outcome?;
 
         let total = job.shard().is_none().then(|| self.conclude(&grid, sum, options)).transpose()?;
         // Where nothing was left to do, it reports what really ran. Format 1 has only the time.
@@ -226,7 +225,6 @@ impl Count {
             kernel: last_run.and_then(|run| run.kernel.parse().ok()).unwrap_or(isa.kernel()),
             plan: job.plan.version as u32,
             turns: total.and_then(|total| total.turns),
-            busy,
         })
     }
 
@@ -262,7 +260,6 @@ impl Count {
             kernel: isa.kernel(),
             plan: Version::NEWEST as u32,
             turns: total.turns,
-            busy: vec![elapsed],
         })
     }
 

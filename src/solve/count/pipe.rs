@@ -8,7 +8,7 @@ use std::{
 
 use crate::{
     base::Error,
-    ledger::{Chronicle, Entry, Job, LedgerText, Record, Start, elapsed, milliseconds},
+    ledger::{Chronicle, Job, LedgerText, Scope, Start, elapsed},
     run::{Finished, Options, Schedule},
 };
 
@@ -26,18 +26,15 @@ pub fn count_piped(input: impl Read, mut output: impl Write, options: &Options) 
     let job = Job::resume(path, &header, scopes, &contents)?;
     let engine = job.engine(isa);
     let schedule = Schedule::new(&*engine, &job.todo(), options)?;
-    let mut chronicle = Chronicle::new(start, isa.kernel(), schedule.threads, None, is_independent);
+    let (earlier, scope) = (elapsed(&contents.entries), Scope { shard: None, ..header.scope });
+    let mut chronicle = Chronicle::new(start, earlier, isa.kernel(), schedule.threads, scope);
 
     output.write_all(job.header().line().as_bytes())?;
-    let (seed, earlier, mut sent_at) = (header.seed(), elapsed(&contents.entries), Instant::now());
+    let (seed, mut sent_at) = (header.seed(), Instant::now());
     let mut send = |finished: &[Finished], is_last: bool| {
-        let milliseconds = Some(milliseconds(earlier + start.instant.elapsed()));
         // The newline parts the first of them from whatever else has written to the same stream.
         let mut lines = String::from("\n");
-        for &Finished { task, count } in finished {
-            chronicle.finished(job.plan.costs().of(task));
-            lines += &Entry::Record(Record { task, count, milliseconds, is_independent }).line(seed);
-        }
+        lines.extend(finished.iter().map(|&task| chronicle.record(task, job.plan.costs()).line(seed)));
         lines.extend(chronicle.entries(is_last).iter().map(|entry| entry.line(seed)));
         if lines != "\n" || sent_at.elapsed() >= BLANK_LINE_EVERY {
             output.write_all(lines.as_bytes()).and_then(|()| output.flush())?;

@@ -30,7 +30,7 @@ impl Count {
         self.validate_shard(job.shard())?;
         let reused = job.reuse(&self.reuse, options)?;
         let mut ledger = ledger.map_or_else(|| Ledger::create(path, &job, options), Ok)?;
-        reused.into_iter().for_each(|record| ledger.adopt(record));
+        reused.into_iter().for_each(|record| ledger.add(record));
         // From here on, these are the tasks that it still lacks.
         ledger.suspects = job.todo().into_iter().collect();
         let mut outcome = Ok(());
