@@ -31,15 +31,5 @@ pub fn prefetch<T>(address: *const T, needed: Needed) {
 
 #[inline(always)]
 pub fn prefetch_all<T>(items: &[T], needed: Needed) {
-    items.iter().step_by(per_line::<T>()).for_each(|item| prefetch(item, needed));
-}
-
-/// Cuts `items` into at most so many `shares`, each of whole cache lines.
-#[inline(always)]
-pub fn in_shares<T>(items: &[T], shares: usize) -> impl Iterator<Item = &[T]> {
-    items.chunks(items.len().div_ceil(shares).max(1).next_multiple_of(per_line::<T>()))
-}
-
-const fn per_line<T>() -> usize {
-    LINE_BYTES.div_ceil(size_of::<T>())
+    items.iter().step_by(LINE_BYTES.div_ceil(size_of::<T>())).for_each(|item| prefetch(item, needed));
 }

@@ -33,14 +33,15 @@ impl SparseJoin {
         partners.walk(isa, tree, cancel, |visit| {
             tables.fill(isa, pairs, visit.leaf, quarter);
             let batches = (0..visit.len).step_by(BATCH).map(|start| start..visit.len.min(start + BATCH));
-            let mut fetch_next_leaf = visit.next_leaf_fetcher(batches.len());
             with_simd512!(isa, simd => offsets.load(simd, pairs, visit));
             with_pairs!(quarter, PAIRS => with_simd512!(isa, simd => for batch in batches {
-                fetch_next_leaf();
-                if survivors.test::<_, PAIRS>(simd, offsets.entries(tables), visit.tags, batch, worth.cells) {
+                if survivors.test::<_, PAIRS>(simd, offsets.entries(tables), visit, batch, worth.cells) {
                     survivors.drain(isa, visit.cells, values, tally);
                 }
             }));
+            for share in visit.len.div_ceil(4)..32 {
+                visit.fetch_next_leaf(share)
+            }
             survivors.drain(isa, visit.cells, values, tally);
         })?;
         Ok(tally.sum(values) << values.shift)

@@ -11,7 +11,7 @@ use crate::{
     simd::{Isa, Simd512, Vector, Words, with_simd512},
     split::{
         leaf::LANES,
-        tree::{Cells, Entries, TAG_KEYS},
+        tree::{Cells, Entries, TAG_KEYS, Visit},
     },
 };
 
@@ -48,7 +48,7 @@ impl Survivors {
         &mut self,
         simd: S,
         entries: Entries<'_, PAIRS>,
-        tags: &[u32],
+        visit: Visit<'_>,
         batch: Range<usize>,
         cells: usize,
     ) -> bool {
@@ -56,6 +56,9 @@ impl Survivors {
         let mut alive: u64 = 0;
         for (index, four) in self.planes.as_chunks_mut::<4>().0[..batch.len().div_ceil(4)].iter_mut().enumerate().rev()
         {
+            if batch.start < 128 {
+                visit.fetch_next_leaf(batch.start / 4 + index);
+            }
             let entries = entries.part(batch.start + 4 * index, 4);
             for (partner, plane) in four.iter_mut().enumerate().rev() {
                 let survivors = entries.survivors(simd, partner, true);
@@ -66,7 +69,7 @@ impl Survivors {
         let places = simd.load(&std::array::from_fn(|word| 32 * word as u32));
         let (mut lists, mut len) = ([&mut self.words[..], &mut self.tags[..]], self.len);
         for partner in members(alive & first(batch.len())) {
-            let strip = simd.splat((tags[batch.start + partner] >> TAG_KEYS) * (cells * LANES) as u32);
+            let strip = simd.splat((visit.tags[batch.start + partner] >> TAG_KEYS) * (cells * LANES) as u32);
             let words = self.planes[partner].load(simd);
             len += simd.pack::<false, 2>(words, [words, strip | places], &mut lists, len);
         }

@@ -89,15 +89,13 @@ fn count_tiles(walk: Walk<'_>, runs: &mut Runs, tile: &mut Tile, sheets: &mut dy
             { runs }.find(simd, visit)
         });
         sheets.start_leaf(visit);
-        let mut fetch_next_leaf = visit.next_leaf_fetcher(runs.len().div_ceil(GROUPS));
         let mut start = 0;
         while let Some(first) = runs.first() {
             let number = first.group() / GROUPS;
-            let rows = (sheets.sheet(number), visit.cells);
+            let rows = (sheets.sheet(number), visit);
             let counted = with_pairs!(quarter, PAIRS => with_simd512!(isa, simd => {
                 tile.count::<_, PAIRS>(simd, offsets.entries(tables), runs, start, rows)
             }));
-            fetch_next_leaf();
             sheets.take(isa, number, tile, 0, visit);
             let mut shift = BITS;
             if tile.wrapped >= MANY_WRAPS {

@@ -17,7 +17,7 @@ use crate::{
     split::{
         leaf::LANES,
         prefetch::{Needed, prefetch},
-        tree::{Cells, Entries},
+        tree::{Cells, Entries, Visit},
     },
 };
 
@@ -59,7 +59,7 @@ impl Tile {
         entries: Entries<'_, PAIRS>,
         runs: &[Run],
         mut at: usize,
-        (sheet, cells): (&Sheet, &Cells),
+        (sheet, visit): (&Sheet, Visit<'_>),
     ) -> usize {
         // A call in the loop would push the counts out of the registers, so there is room for a wrap at every step.
         self.wraps.resize(self.wraps.len().max(runs[runs.len() - 1].end() / 4), (0, Words::ZERO));
@@ -69,9 +69,7 @@ impl Tile {
         for run in runs {
             let (slot @ ..GROUPS, end) = (run.group() - first_group, run.end()) else { break };
             idle ^= 1 << slot;
-            if S::FETCHES_EARLY {
-                fetch(sheet, cells, slot);
-            }
+            fetch::<S>(sheet, visit, slot);
             let (three, odd) = (entries.part(at, 3), (end - at) % 4);
             let mut ones = three.survivors(simd, 0, odd > 0);
             let twos = simd.add_bits(&mut ones, three.survivors(simd, 1, odd > 1), three.survivors(simd, 2, odd > 2));
@@ -95,9 +93,7 @@ impl Tile {
         }
         self.wrapped = wrapped;
         for slot in members(idle) {
-            if S::FETCHES_EARLY {
-                fetch(sheet, cells, slot);
-            }
+            fetch::<S>(sheet, visit, slot);
             self.squares[1..].iter_mut().for_each(|square| square[slot] = Words::ZERO);
         }
         idle.count_zeros() as usize
@@ -249,9 +245,12 @@ impl Tile {
 }
 
 #[inline(always)]
-fn fetch(sheet: &Sheet, cells: &Cells, sixteen: usize) {
-    for &cell in &cells.as_chunks::<16>().0[sixteen] {
-        prefetch(&sheet[usize::from(cell)], Needed::Later);
+fn fetch<S: Simd512>(sheet: &Sheet, visit: Visit<'_>, slot: usize) {
+    visit.fetch_next_leaf(slot);
+    if S::FETCHES_EARLY {
+        for &cell in &visit.cells.as_chunks::<16>().0[slot] {
+            prefetch(&sheet[usize::from(cell)], Needed::Later);
+        }
     }
 }
 

@@ -17,7 +17,7 @@ use crate::{
     simd::{Isa, Simd512, Words, with_simd512},
     split::{
         leaf::Leaf,
-        prefetch::{Needed, in_shares, prefetch, prefetch_all},
+        prefetch::{Needed, prefetch, prefetch_all},
         quarter::{KEYS, Placement, Quarter},
     },
 };
@@ -41,21 +41,16 @@ pub struct Visit<'a> {
     pub tags: &'a [u32],
     pub fronts: &'a [u32],
     pub backs: &'a [u32],
-    next_planes: &'a [Words],
-    next_cells: &'a [u16],
 }
 
 impl Visit<'_> {
-    /// Asks for the next leaf, a share at each of 1 or more `calls`. That leaf comes from main memory, and to ask for it
-    /// all at once would hold up the loads of this one.
+    /// Asks for one of 32 shares of the next leaf. That comes from main memory, and to ask for it all at once would
+    /// hold up the loads of this one.
     #[inline(always)]
-    pub fn next_leaf_fetcher(self, calls: usize) -> impl FnMut() {
-        let (mut planes, mut cells) = (in_shares(self.next_planes, calls), in_shares(self.next_cells, calls));
-        #[inline(always)]
-        move || {
-            prefetch_all(planes.next().unwrap_or_default(), Needed::Later);
-            prefetch_all(cells.next().unwrap_or_default(), Needed::Later);
-        }
+    pub fn fetch_next_leaf(self, share: usize) {
+        prefetch(self.leaf.free.as_ptr_range().end.wrapping_add(2 * share), Needed::Later);
+        prefetch(self.leaf.free.as_ptr_range().end.wrapping_add(2 * share + 1), Needed::Later);
+        prefetch(self.cells.as_ptr_range().end.wrapping_add(16 * share), Needed::Later);
     }
 }
 
@@ -139,8 +134,6 @@ impl Partners {
                     tags: if has_backs { backs } else { keys },
                     fronts,
                     backs,
-                    next_planes: tree.leaves.planes(leaf + 1),
-                    next_cells: tree.cells.get(leaf + 1).map_or(&[], |cells| cells),
                 });
             }
             position += 1;
