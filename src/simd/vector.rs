@@ -4,18 +4,14 @@
 use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
-/// For each set of eight lanes, its members in order.
+/// For each set of eight lanes, its members in order, four bits each. As whole words they would take a quarter of the
+/// first-level cache.
 #[cfg(target_arch = "x86_64")]
-static MEMBERS: [[u32; 8]; 256] = {
-    let mut table = [[0; 8]; 256];
-    let mut set = 0;
+static MEMBERS: [u32; 256] = {
+    let mut table = [0; 256];
+    let mut set = 1;
     while set < 256 {
-        let mut left = set as u32;
-        let mut at = 0;
-        while left != 0 {
-            table[set][at] = left.trailing_zeros();
-            (left, at) = (left & (left - 1), at + 1);
-        }
+        table[set] = table[set & (set - 1)] << 4 | set.trailing_zeros();
         set += 1;
     }
     table
@@ -28,7 +24,7 @@ pub struct Selection<S: Simd> {
     lanes: S::mask32s,
     /// Their positions, on AVX2. Its `compress` would fetch them anew for each vector, and clear the other lanes.
     #[cfg(target_arch = "x86_64")]
-    members: [u32; 8],
+    members: u32,
 }
 
 impl<S: Simd> Selection<S> {
@@ -62,7 +58,8 @@ impl<S: Simd> Selection<S> {
                     _mm256_permutevar8x32_epi32(values, order)
                 }
             );
-            let (values, order) = (u32x8::from_slice(avx2, values.as_slice()), u32x8::load_array(avx2, self.members));
+            let values = u32x8::from_slice(avx2, values.as_slice());
+            let order = u32x8::splat(avx2, self.members) >> u32x8::load_array(avx2, [0, 4, 8, 12, 16, 20, 24, 28]);
             return u32x8::simd_from(avx2, permute(avx2, values.into(), order.into())).store_slice(place);
         }
         let _ = self.simd;
