@@ -1,6 +1,6 @@
-//! Running work: engines, the rayon pool, numbered tasks that share data, and ordered delivery.
+//! Running work. `tasks` schedules counts and audits, whose results come in any order, and `ordered` lists, samples and
+//! batches. Each works on threads of its own, or in the rayon pool that its caller is in.
 
-mod crew;
 pub(crate) mod engine;
 #[cfg(test)]
 #[path = "../../benches/internals/mod.rs"]
@@ -11,12 +11,12 @@ mod options;
 mod ordered;
 mod pool;
 mod queue;
+mod shared_queue;
 mod tasks;
 #[cfg(test)]
 mod tests;
 mod topology;
 
-pub(crate) use crew::Finished;
 pub use memory::available_memory;
 pub(crate) use memory::{Needs, fit_threads};
 pub(crate) use meter::Meter;
@@ -24,5 +24,6 @@ pub(crate) use options::processors;
 pub use options::{Options, Progress};
 pub(crate) use ordered::Ordered;
 pub(crate) use queue::Bundle;
+pub(crate) use shared_queue::Finished;
 pub(crate) use tasks::Schedule;
 pub(crate) use topology::physical_cores;

@@ -1,10 +1,9 @@
-//! The workers of one run, who take their steps from one queue.
+//! The queue of one run, from which all its workers take their steps.
 //!
 //! A worker waits only for a step that another has already begun. So any one of them can finish the run alone, and it
 //! does not matter when the others join, or whether they ever do.
 
 use std::{
-    ops::ControlFlow,
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
@@ -16,7 +15,7 @@ use super::{
     queue::{Queue, Step},
 };
 use crate::{
-    base::{Activity, Cancel, Coverage, Timeline, Track},
+    base::{Activity, Cancel, Coverage, Error, Stopped, Timeline, Track},
     run::Options,
 };
 
@@ -30,7 +29,7 @@ pub struct Finished {
     pub count: u128,
 }
 
-pub struct Crew<'a> {
+pub struct SharedQueue<'a> {
     engine: &'a dyn Engine,
     queue: Mutex<Queue<Begun<'a>>>,
     changed: Condvar,
@@ -46,25 +45,71 @@ impl Drop for CancelOnDrop<'_> {
     }
 }
 
-impl<'a> Crew<'a> {
-    pub fn new(engine: &'a dyn Engine, queue: Queue<Begun<'a>>, options: &Options) -> Crew<'a> {
+impl<'a> SharedQueue<'a> {
+    pub fn new(engine: &'a dyn Engine, queue: Queue<Begun<'a>>, options: &Options) -> SharedQueue<'a> {
         let cancel = options.cancel.child();
-        Crew { engine, queue: Mutex::new(queue), changed: Condvar::new(), cancel, timeline: options.timeline.clone() }
+        SharedQueue {
+            engine,
+            queue: Mutex::new(queue),
+            changed: Condvar::new(),
+            cancel,
+            timeline: options.timeline.clone(),
+        }
     }
 
-    pub fn member<'c>(&'c self, number: usize, results: &'c Sender<Finished>) -> Member<'c, 'a> {
-        let track = Track::new(self.timeline.clone());
-        Member { crew: self, number, results, worker: Worker::new(&self.cancel), track, busy: Duration::ZERO }
-    }
-
-    /// Takes steps until none is left, and returns how long they took.
-    pub fn work(&self, number: usize, results: &Sender<Finished>) -> Duration {
+    /// Takes steps until none is left, and calls `between_steps` after each, and after each tick of waiting.
+    pub fn work(
+        &self,
+        number: usize,
+        results: &Sender<Finished>,
+        between_steps: &mut dyn FnMut() -> Result<(), Error>,
+    ) -> Result<(), Error> {
         // A worker that panics leaves its step undone, and the others must not wait for it.
         let stop = CancelOnDrop(&self.cancel);
-        let mut member = self.member(number, results);
-        while member.take_step().is_continue() {}
+        let (mut worker, mut track) = (Worker::new(&self.cancel), Track::new(self.timeline.clone()));
+        loop {
+            let step = self.next_step();
+            let start = Instant::now();
+            let Ok(activity) = self.take(step, &mut worker, results) else { break };
+            if let Some(activity) = activity {
+                self.changed.notify_all();
+                track.add(number, activity, start, start.elapsed());
+            }
+            between_steps()?;
+        }
         std::mem::forget(stop);
-        member.busy
+        Ok(())
+    }
+
+    /// Gives what was done, unless it was to wait. It stops when there is nothing more to do.
+    fn take(
+        &self,
+        step: Step<Begun<'a>>,
+        worker: &mut Worker<'_>,
+        results: &Sender<Finished>,
+    ) -> Result<Option<Activity>, Stopped> {
+        Ok(Some(match step {
+            Step::Begin { bundle, tasks } => {
+                let demand = Demand { tasks, threads: self.queue().threads };
+                let begun = self.engine.begin(bundle, demand, &self.cancel)?;
+                let portions = begun.portions.len();
+                self.queue().begun(bundle, begun, portions);
+                Activity::Build { first_task: bundle }
+            }
+            Step::Build { bundle, portion, shared } => {
+                (shared.build)(portion, &self.cancel)?;
+                self.queue().finished_portion(bundle);
+                Activity::Build { first_task: bundle }
+            }
+            Step::Run { bundle, task, shared } => {
+                let count = (shared.counter)(task, worker, &mut Coverage::Whole)?;
+                self.queue().finished_task(bundle);
+                results.send(Finished { task, count }).map_err(|_| Stopped)?;
+                Activity::Task(task)
+            }
+            Step::Wait => return Ok(None),
+            Step::Done => return Err(Stopped),
+        }))
     }
 
     fn queue(&self) -> MutexGuard<'_, Queue<Begun<'a>>> {
@@ -82,55 +127,5 @@ impl<'a> Crew<'a> {
             drop(self.changed.wait_timeout(queue, TICK));
         }
         step
-    }
-}
-
-/// One worker of a crew.
-pub struct Member<'c, 'a> {
-    crew: &'c Crew<'a>,
-    number: usize,
-    results: &'c Sender<Finished>,
-    worker: Worker<'c>,
-    track: Track,
-    pub busy: Duration,
-}
-
-impl Member<'_, '_> {
-    /// Breaks when there is nothing more for it to do.
-    pub fn take_step(&mut self) -> ControlFlow<()> {
-        let crew = self.crew;
-        let step = crew.next_step();
-        let start = Instant::now();
-        let activity = match step {
-            Step::Begin { bundle, tasks } => {
-                let demand = Demand { tasks, threads: crew.queue().threads };
-                let Ok(begun) = crew.engine.begin(bundle, demand, &crew.cancel) else { return ControlFlow::Break(()) };
-                let portions = begun.portions.len();
-                crew.queue().begun(bundle, begun, portions);
-                Activity::Build { first_task: bundle }
-            }
-            Step::Build { bundle, portion, shared } => {
-                let Ok(()) = (shared.build)(portion, &crew.cancel) else { return ControlFlow::Break(()) };
-                crew.queue().finished_portion(bundle);
-                Activity::Build { first_task: bundle }
-            }
-            Step::Run { bundle, task, shared } => {
-                let Ok(count) = (shared.counter)(task, &mut self.worker, &mut Coverage::Whole) else {
-                    return ControlFlow::Break(());
-                };
-                crew.queue().finished_task(bundle);
-                if self.results.send(Finished { task, count }).is_err() {
-                    return ControlFlow::Break(());
-                }
-                Activity::Task(task)
-            }
-            Step::Wait => return ControlFlow::Continue(()),
-            Step::Done => return ControlFlow::Break(()),
-        };
-        crew.changed.notify_all();
-        let length = start.elapsed();
-        self.busy += length;
-        self.track.add(self.number, activity, start, length);
-        ControlFlow::Continue(())
     }
 }

@@ -1,19 +1,16 @@
 //! Runs numbered tasks on a pool, and brings their counts back to the calling thread.
 
-use std::{
-    thread,
-    time::{Duration, Instant},
-};
+use std::{iter::repeat_n, thread, time::Instant};
 
 use crossbeam::channel::{bounded, unbounded};
 use rayon::ThreadPool;
 
 use super::{
-    crew::{CancelOnDrop, Crew, Finished, TICK},
     engine::{self, Engine},
     memory::{Needs, fit_threads},
     pool::start_pool,
     queue::{Bundle, Queue},
+    shared_queue::{CancelOnDrop, Finished, SharedQueue, TICK},
 };
 use crate::{base::Error, run::Options};
 
@@ -34,31 +31,31 @@ impl<'a> Schedule<'a> {
     }
 
     /// Calls `collect` on every tick with the tasks that have ended, also after a cancellation.
-    /// Returns how long each worker was busy, and only if every task was collected.
+    /// It succeeds only if every task was collected.
     pub fn run(
         self,
         options: &Options,
-        collect: impl FnMut(&[Finished]) -> Result<(), Error>,
-    ) -> Result<Vec<Duration>, Error> {
+        mut collect: impl FnMut(&[Finished]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let Schedule { engine, bundles, needs, threads } = self;
         let missing = bundles.iter().map(|bundle| bundle.tasks.len()).sum();
-        let mut collector = Collector { collect, missing };
-        let crew = Crew::new(engine, Queue::new(bundles, threads, needs.shared(threads)), options);
-        let busy = if options.is_guest() {
-            run_as_guest(&crew, threads, &mut collector)?
+        let mut collector = Collector { collect: &mut collect, missing };
+        let queue = SharedQueue::new(engine, Queue::new(bundles, threads, needs.shared(threads)), options);
+        if options.is_guest() {
+            run_as_guest(&queue, threads, &mut collector)?;
         } else {
-            run_on(&start_pool(threads, options)?, &crew, &mut collector)?
-        };
-        if collector.missing == 0 { Ok(busy) } else { Err(Error::Cancelled) }
+            run_on(&start_pool(threads, options)?, &queue, &mut collector)?;
+        }
+        if collector.missing == 0 { Ok(()) } else { Err(Error::Cancelled) }
     }
 }
 
-struct Collector<F> {
-    collect: F,
+struct Collector<'a> {
+    collect: &'a mut dyn FnMut(&[Finished]) -> Result<(), Error>,
     missing: usize,
 }
 
-impl<F: FnMut(&[Finished]) -> Result<(), Error>> Collector<F> {
+impl Collector<'_> {
     fn take(&mut self, finished: impl Iterator<Item = Finished>) -> Result<(), Error> {
         let finished: Vec<Finished> = finished.collect();
         self.missing -= finished.len();
@@ -67,29 +64,24 @@ impl<F: FnMut(&[Finished]) -> Result<(), Error>> Collector<F> {
 }
 
 /// Every thread of the pool works, and the calling thread only collects.
-fn run_on(
-    pool: &ThreadPool,
-    crew: &Crew<'_>,
-    collector: &mut Collector<impl FnMut(&[Finished]) -> Result<(), Error>>,
-) -> Result<Vec<Duration>, Error> {
-    let threads = pool.current_num_threads();
-    let (result_sender, results) = bounded(collector.missing.clamp(1, MOST_WAITING));
-    let (busy_sender, busy_times) = bounded(threads);
+fn run_on(pool: &ThreadPool, queue: &SharedQueue<'_>, collector: &mut Collector<'_>) -> Result<(), Error> {
+    let (sender, results) = bounded(collector.missing.clamp(1, MOST_WAITING));
+    // Nothing is sent on this one. It closes when the last worker has ended.
+    let (working, ended) = bounded::<()>(0);
     pool.in_place_scope(move |scope| {
-        for number in 0..threads {
-            let results = result_sender.clone();
-            let busy = busy_sender.clone();
-            scope.spawn(move |_| busy.send(crew.work(number, &results)).unwrap_or_default());
+        for (number, senders) in repeat_n((sender, working), pool.current_num_threads()).enumerate() {
+            scope.spawn(move |_| {
+                let (results, _working) = senders;
+                _ = queue.work(number, &results, &mut || Ok(()));
+            });
         }
-        drop((result_sender, busy_sender));
         // However this thread leaves, the workers must too.
-        let _stop = CancelOnDrop(&crew.cancel);
-        let mut busy = Vec::new();
+        let _stop = CancelOnDrop(&queue.cancel);
         loop {
-            let received = busy_times.recv_timeout(TICK).map(|time| busy.push(time));
+            let has_ended = ended.recv_timeout(TICK).is_err_and(|error| error.is_disconnected());
             collector.take(results.try_iter().take(MOST_WAITING))?;
-            if received.is_err_and(|error| error.is_disconnected()) {
-                return Ok(busy);
+            if has_ended {
+                return Ok(());
             }
         }
     })
@@ -97,39 +89,33 @@ fn run_on(
 
 /// The calling thread belongs to the pool, and may be the only one of it that is ever free. So it works too, collects
 /// between its steps, and never waits for a helper to start.
-fn run_as_guest(
-    crew: &Crew<'_>,
-    threads: usize,
-    collector: &mut Collector<impl FnMut(&[Finished]) -> Result<(), Error>>,
-) -> Result<Vec<Duration>, Error> {
+fn run_as_guest(queue: &SharedQueue<'_>, threads: usize, collector: &mut Collector<'_>) -> Result<(), Error> {
     // Unbounded, because the thread that empties it also fills it.
-    let (result_sender, results) = &unbounded();
-    let (busy_sender, busy_times) = &unbounded();
+    let (sender, results) = &unbounded();
     let caller = thread::current().id();
-    let callers_time = rayon::in_place_scope(|scope| {
+    rayon::in_place_scope(|scope| {
         for number in 1..threads {
             scope.spawn(move |_| {
                 // A callback that uses rayon can pick this job up, and would be stuck in it until the count ends.
                 if thread::current().id() != caller {
-                    busy_sender.send(crew.work(number, result_sender)).unwrap_or_default();
+                    _ = queue.work(number, sender, &mut || Ok(()));
                 }
             });
         }
-        let _stop = CancelOnDrop(&crew.cancel);
-        let mut member = crew.member(0, result_sender);
+        let _stop = CancelOnDrop(&queue.cancel);
         let mut last_collected = Instant::now();
-        while member.take_step().is_continue() {
+        queue.work(0, sender, &mut || {
             if last_collected.elapsed() >= TICK {
                 collector.take(results.try_iter())?;
                 last_collected = Instant::now();
             }
-        }
-        while collector.missing > 0 && !crew.cancel.is_cancelled() {
+            Ok(())
+        })?;
+        while collector.missing > 0 && !queue.cancel.is_cancelled() {
             collector.take(results.recv_timeout(TICK).into_iter().chain(results.try_iter()))?;
         }
-        Ok::<_, Error>(member.busy)
+        Ok::<_, Error>(())
     })?;
     // Tasks may have ended since a cancellation.
-    collector.take(results.try_iter())?;
-    Ok(busy_times.try_iter().chain([callers_time]).collect())
+    collector.take(results.try_iter())
 }

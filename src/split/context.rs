@@ -56,10 +56,6 @@ impl Context<'_> {
         ((self.tuning.chunk_placements / self.group_size(axis, colour)) as usize).max(1)
     }
 
-    pub(super) fn chance_free(&self, rows: Axis<'_>, side: Side, colour: Colour) -> [f32; KEYS] {
-        mean_chance_free(rows.sets(), |rows| self.quarter(rows[colour], side))
-    }
-
     /// The light colour of `by_cell/` is always joined densely, whatever this says.
     pub(super) fn join(&self, colour: Colour) -> Join {
         let queens = self.band.outer.queens(colour).max(self.band.inner.queens(colour));

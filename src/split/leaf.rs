@@ -13,6 +13,7 @@
 //!
 //! The lanes that go with some other placement are the AND of the `free` planes of its diagonals.
 
+use super::prefetch::{Needed, prefetch};
 use crate::simd::{Isa, Simd512, Words, transpose_bits, with_simd512};
 
 pub const LANES: usize = 512;
@@ -26,7 +27,7 @@ pub struct Leaf<'a> {
     pub free: &'a [Words],
 }
 
-/// Leaves, stored end to end.
+/// Leaves, stored end to end, so that the next can be asked for by its address.
 pub struct Leaves {
     /// A leaf's `occupied` plane and then its `2 * n` `free` planes.
     stride: usize,
@@ -50,10 +51,10 @@ impl Leaves {
         Leaf { pattern: self.patterns[leaf], occupied: &planes[0], free: &planes[1..] }
     }
 
-    /// All of a leaf's planes, or none past the last leaf.
+    /// Asks for all of a leaf's planes, if there is such a leaf.
     #[inline(always)]
-    pub fn planes(&self, leaf: usize) -> &[Words] {
-        self.planes.get(leaf * self.stride..(leaf + 1) * self.stride).unwrap_or_default()
+    pub fn fetch(&self, leaf: usize, needed: Needed) {
+        self.planes.iter().skip(leaf * self.stride).take(self.stride).for_each(|plane| prefetch(plane, needed));
     }
 
     /// Appends a leaf with no placements, and returns its `occupied` and `free` planes.

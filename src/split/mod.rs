@@ -4,8 +4,14 @@
 //! meet only through rows and columns: once those are shared out, their counts just multiply.
 //!
 //! Read `reference.rs` first, which is the whole idea in plain code, and then `plan/task/band.rs` for the words. The rest
-//! counts one colour faster: `quarter` lists placements, `dense/`, `tiled/` and `sparse/` join them in pairs, and
-//! `by_cell/` or `by_shape/` takes the joins through a task. All is free to tune, since no task's count changes.
+//! counts one colour faster: `quarter` lists placements, three joins pair them, and `by_cell/` or `by_shape/` takes the
+//! joins through a task. `context` picks the join. All is free to tune, since no task's count changes.
+//!
+//! | Join | Leaves | Pays for each | Used where |
+//! |---|---|---|---|
+//! | `dense/` | A deck, in which a lane keeps to one group | Test | Groups are small |
+//! | `tiled/` | A tree, which skips far more tests | Leaf and group | Groups have about 50 placements or more |
+//! | `sparse/` | A tree | Survivor | The heavy colour leads by 3 to 6 queens, or more |
 
 mod by_cell;
 mod by_shape;
@@ -46,9 +52,7 @@ pub(crate) struct Bytes {
 }
 
 /// What the tasks of a band share: all that stands on its outer rows.
-pub(crate) struct Shared(Way);
-
-enum Way {
+pub(crate) enum Shared {
     ByCell(Box<by_cell::Shared>),
     ByShape(Box<by_shape::Shared>),
 }
@@ -76,22 +80,22 @@ impl Shared {
 
     /// What is left to do comes in [`portions`](Shared::portions), which any workers may build side by side.
     pub fn begin(context: Context<'_>) -> Result<Shared, Stopped> {
-        Ok(Shared(match context.band.goes_by_shape() {
-            true => Way::ByShape(Box::new(by_shape::Shared::begin(context)?)),
-            false => Way::ByCell(Box::new(by_cell::Shared::build(context)?)),
-        }))
+        Ok(match context.band.goes_by_shape() {
+            true => Shared::ByShape(Box::new(by_shape::Shared::begin(context)?)),
+            false => Shared::ByCell(Box::new(by_cell::Shared::build(context)?)),
+        })
     }
 
     /// The size of each.
     pub fn portions(&self) -> Vec<f64> {
-        match &self.0 {
-            Way::ByCell(_) => Vec::new(),
-            Way::ByShape(shared) => shared.portions.iter().map(|portion| portion.placements).collect(),
+        match self {
+            Shared::ByCell(_) => Vec::new(),
+            Shared::ByShape(shared) => shared.portions.iter().map(|portion| portion.placements).collect(),
         }
     }
 
     pub fn build_portion(&self, context: Context<'_>, portion: usize) -> Result<(), Stopped> {
-        let Way::ByShape(shared) = &self.0 else { panic!("this band has no portions") };
+        let Shared::ByShape(shared) = self else { panic!("this band has no portions") };
         shared.build_portion(context, portion)
     }
 
@@ -109,9 +113,9 @@ impl Shared {
         }
         scratch.made_for = made_for;
         let Scratch { joins, by_cell, by_shape, .. } = scratch;
-        match &self.0 {
-            Way::ByCell(shared) => shared.count(context, block, joins, by_cell, coverage),
-            Way::ByShape(shared) => shared.count(context, block, joins, by_shape, coverage),
+        match self {
+            Shared::ByCell(shared) => shared.count(context, block, joins, by_cell, coverage),
+            Shared::ByShape(shared) => shared.count(context, block, joins, by_shape, coverage),
         }
     }
 }

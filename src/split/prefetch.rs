@@ -1,7 +1,5 @@
 //! Asks for memory before it is read. This steers speed, never a result.
 
-const LINE_BYTES: usize = 64;
-
 /// When the memory will be read.
 #[derive(Clone, Copy)]
 pub enum Needed {
@@ -27,9 +25,4 @@ pub fn prefetch<T>(address: *const T, needed: Needed) {
         }
     }
     let _ = (address, needed);
-}
-
-#[inline(always)]
-pub fn prefetch_all<T>(items: &[T], needed: Needed) {
-    items.iter().step_by(LINE_BYTES.div_ceil(size_of::<T>())).for_each(|item| prefetch(item, needed));
 }

@@ -26,13 +26,8 @@ impl<'a> Strips<'a> {
 
     /// The OR of all values.
     pub fn all_bits(self, isa: Isa) -> u32 {
-        with_simd512!(isa, _simd => {
-            let mut all_bits = 0;
-            for group in 0..self.groups {
-                all_bits |= self.strip(group).iter().fold(0, |all, value| all | value);
-            }
-            all_bits
-        })
+        let of_strip = |group| with_simd512!(isa, _simd => self.strip(group).iter().fold(0, |all, value| all | value));
+        (0..self.groups).fold(0, |all, group| all | of_strip(group))
     }
 
     /// The values from `cell` on. Past the last group or cell they are 0.
@@ -45,5 +40,13 @@ impl<'a> Strips<'a> {
         let mut padded = [0; 16];
         padded[..values.len()].copy_from_slice(values);
         simd.load(&padded)
+    }
+}
+
+/// Makes a table of values at least `len` long. A shorter one is freed first, since what it holds is not needed.
+pub fn make_room(table: &mut Vec<u32>, len: usize) {
+    if table.len() < len {
+        *table = Vec::new();
+        *table = vec![0; len];
     }
 }

@@ -37,7 +37,7 @@ impl Tuning {
     }
 }
 
-/// Which join a colour gets.
+/// Which join a colour gets. That is no part of a plan.
 #[derive(Clone, Copy, Debug)]
 pub enum Pick {
     Fastest,

@@ -1,23 +1,19 @@
 //! An engine counts numbered tasks for the scheduler: it turns the descriptions of `plan/task/` into calls of a kernel.
 
-mod independent;
 mod searches;
 mod split;
 
 use std::{any::Any, ops::Range};
 
-#[cfg(test)]
-pub(crate) use independent::IndependentOf;
-pub(crate) use independent::independent;
 pub(crate) use searches::TurnEngine;
-pub(crate) use split::SplitEngine;
+pub(crate) use split::{IndependentOf, SplitEngine};
 
 use super::{memory::Needs, queue::Bundle};
 use crate::{
     base::{Cancel, Coverage, Stopped},
     plan::task::Tasks,
     simd::Isa,
-    split::Tuning,
+    split::{Pick, Tuning},
 };
 
 /// Tasks that share nothing go in short bundles, so that a ledger can tell from them how far a run had come.
@@ -97,6 +93,13 @@ pub(crate) fn fast(tasks: &Tasks, isa: Isa) -> Box<dyn Engine + '_> {
         Tasks::Subtrees(subtrees) => Box::new(searches::BacktrackEngine { subtrees: &**subtrees, isa }),
         Tasks::Blocks(blocks) => Box::new(SplitEngine { blocks: &**blocks, isa, tuning: Tuning::BEST }),
     }
+}
+
+/// Other code than theirs, to confirm a count. Backtracking has only one vector search, so there it is the plain one.
+pub(crate) fn independent(tasks: &Tasks, isa: Isa) -> Box<dyn Engine + '_> {
+    let Tasks::Blocks(blocks) = tasks else { return plain(tasks) };
+    let tuning = Tuning { pick: Pick::Swapped, ..Tuning::BEST };
+    Box::new(IndependentOf(SplitEngine { blocks: &**blocks, isa, tuning }))
 }
 
 /// The scalar searches that audit them.

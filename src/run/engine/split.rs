@@ -8,7 +8,7 @@ use crate::{
     plan::task::{Band, Blocks},
     run::{Needs, topology::cache_for_a_worker},
     simd::Isa,
-    split::{Context, Shared, Tuning},
+    split::{Context, Shared, Tuning, independent},
 };
 
 #[derive(Clone, Copy)]
@@ -19,13 +19,13 @@ pub struct SplitEngine<'a> {
 }
 
 impl SplitEngine<'_> {
-    pub(super) fn suited_to(&self, demand: Demand, band: &Band<'_>) -> Self {
+    fn suited_to(&self, demand: Demand, band: &Band<'_>) -> Self {
         let served = demand.tasks.min(band.tasks.len()) as f64 / band.tasks.len() as f64;
         let tuning = Tuning { served, ..self.tuning }.within_cache(cache_for_a_worker(demand.threads));
         SplitEngine { tuning, ..*self }
     }
 
-    pub(super) fn context<'a>(&self, band: &'a Band<'a>, cancel: &'a Cancel) -> Context<'a> {
+    fn context<'a>(&self, band: &'a Band<'a>, cancel: &'a Cancel) -> Context<'a> {
         Context { band, isa: self.isa, tuning: self.tuning, cancel }
     }
 }
@@ -61,5 +61,28 @@ impl Engine for SplitEngine<'_> {
 
     fn bytes_to_share(&self, task: usize, needs: Needs) -> u64 {
         Shared::bytes_to_share(&self.blocks.band(task), needs.largest_bundle)
+    }
+}
+
+/// Counts blocks by other code than an ordinary count takes. Of the engine in it, it uses the blocks and the settings.
+pub struct IndependentOf<'a>(pub SplitEngine<'a>);
+
+impl Engine for IndependentOf<'_> {
+    fn siblings(&self, task: usize) -> Range<usize> {
+        self.0.blocks.band(task).tasks
+    }
+
+    fn needs(&self, task: usize) -> Needs {
+        let bytes = independent::Shared::bytes(self.0.context(&self.0.blocks.band(task), &Cancel::new()));
+        Needs { largest_bundle: bytes.shared, ..Needs::per_thread(bytes.per_thread) }
+    }
+
+    fn begin(&self, task: usize, demand: Demand, cancel: &Cancel) -> Result<Begun<'_>, Stopped> {
+        let band = self.0.blocks.band(task);
+        let engine = self.0.suited_to(demand, &band);
+        let shared = independent::Shared::build(engine.context(&band, cancel))?;
+        Ok(Begun::whole(move |task, worker, _| {
+            shared.count(engine.context(&band, worker.cancel), &engine.blocks.block(task), worker.scratch())
+        }))
     }
 }

@@ -12,7 +12,7 @@ pub use block::Scratch;
 
 use super::{
     Bytes,
-    context::{Context, Side},
+    context::{Context, Side, mean_chance_free},
     dense::{Deck, Stream},
     joins::Joins,
     leaf::LANES,
@@ -71,7 +71,7 @@ impl Shared {
         let heavy = if context.join(Colour::Heavy) != Join::Dense {
             Heavy::Tree(tree(context)?)
         } else {
-            let chance_free = context.chance_free(band.inner, Side::Right, Colour::Heavy);
+            let chance_free = Outlook::by_cell(context, Colour::Heavy).chance_free;
             let packs = band.outer.sets().chunks(pack_size(context));
             Heavy::Decks(packs.map(|pack| deck(context, pack, Colour::Heavy, &chance_free)).collect::<Result<_, _>>()?)
         };
@@ -81,7 +81,8 @@ impl Shared {
             let groups = quarter.placements(band.right.sets().iter().map(|set| set.light), cancel)?;
             light.push(Stream::new(isa, quarter, groups));
         }
-        Ok(Shared { heavy, light, light_chance_free: context.chance_free(band.outer, Side::Right, Colour::Light) })
+        let light_chance_free = mean_chance_free(band.outer.sets(), |rows| context.quarter(rows.light, Side::Right));
+        Ok(Shared { heavy, light, light_chance_free })
     }
 }
 

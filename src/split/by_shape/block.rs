@@ -10,7 +10,7 @@ use super::{
 use crate::{
     base::{Coverage, Stopped},
     plan::task::{Block, ByColour, Colour, Inner, Outer},
-    split::{context::Context, joins::Joins, sliced::Sliced},
+    split::{context::Context, joins::Joins, sliced::Sliced, strips::make_room},
 };
 
 /// The axes along which a colour's shapes fall into panels.
@@ -88,11 +88,7 @@ impl Class<'_> {
     fn count_light(&self, joins: &mut Joins, scratch: &mut Scratch, coverage: &mut Coverage) -> Result<(), Stopped> {
         let row_len = self.part.halves.light.column_shapes().len();
         let len = self.row_shapes(Colour::Light).len() * row_len;
-        if scratch.light.len() < len {
-            // Freed first, since what it holds is not needed.
-            scratch.light = Vec::new();
-            scratch.light = vec![0; len];
-        }
+        make_room(&mut scratch.light, len);
         scratch.row_sum.resize(row_len, 0);
         scratch.all_bits = 0;
         let mut last_counts = 0..0;

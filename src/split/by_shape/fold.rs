@@ -62,7 +62,7 @@ struct ColumnLink {
 }
 
 /// Heavy shapes that have all in common but their light shapes, so that no branch depends on one of them.
-struct Run {
+struct LikeFans {
     left: Left,
     right: Right,
     fan: Fan,
@@ -89,7 +89,7 @@ impl Fan {
 
 /// The links of all left and right sets of a block.
 pub struct ColumnLinks {
-    runs: Vec<Run>,
+    alike: Vec<LikeFans>,
     shapes: Vec<u32>,
 }
 
@@ -99,7 +99,7 @@ impl ColumnLinks {
         let number = |shapes: Shapes<'_>, sliced: usize, streamed: usize| {
             u32::try_from(shapes.number(shapes.of(sliced, streamed))).expect("columns have at most C(16, 8)^2 shapes")
         };
-        let mut all = ColumnLinks { runs: Vec::new(), shapes: Vec::new() };
+        let mut all = ColumnLinks { alike: Vec::new(), shapes: Vec::new() };
         for right in 0..band.right.len() {
             for left in 0..band.left.len() {
                 let mut links = Vec::new();
@@ -120,25 +120,25 @@ impl ColumnLinks {
         links.sort_unstable_by_key(|link| u64::from(link.heavy) << 32 | u64::from(link.light));
         let mut fans: Vec<_> = links.chunk_by(|a, b| a.heavy == b.heavy).map(|links| (Fan::of(links), links)).collect();
         fans.sort_by_key(|&(fan, _)| fan);
-        for run in fans.chunk_by(|a, b| a.0 == b.0) {
+        for like in fans.chunk_by(|a, b| a.0 == b.0) {
             let start = self.shapes.len();
-            for (fan, links) in run {
+            for (fan, links) in like {
                 self.shapes.push(links[0].heavy);
                 self.shapes.extend(links.iter().step_by(fan.times).map(|link| link.light));
             }
-            self.runs.push(Run { left, right, fan: run[0].0, shapes: start..self.shapes.len() });
+            self.alike.push(LikeFans { left, right, fan: like[0].0, shapes: start..self.shapes.len() });
         }
     }
 
-    /// From a sum of rows of the light table, the worth of each heavy shape of columns.
+    /// From a sum of rows of the light table, the worth of each heavy shape of columns. One past 32 bits panics.
     pub fn fold(&self, weight: impl Fn(Left, Right) -> u32, light: &[u32], worth: &mut [u32]) {
         worth.fill(0);
         let mut all_bits: u64 = 0;
-        for run in &self.runs {
-            let weight = u64::from(weight(run.left, run.right)) * run.fan.times as u64;
-            let shapes = &self.shapes[run.shapes.clone()];
+        for like in &self.alike {
+            let weight = u64::from(weight(like.left, like.right)) * like.fan.times as u64;
+            let shapes = &self.shapes[like.shapes.clone()];
             // Nearly all fans are this short, and a loop of a known length is unrolled.
-            all_bits |= match run.fan.links {
+            all_bits |= match like.fan.links {
                 _ if weight == 0 => 0,
                 1 => follow(1, shapes, weight, light, worth),
                 2 => follow(2, shapes, weight, light, worth),
@@ -188,8 +188,8 @@ mod tests {
     #[test]
     #[should_panic(expected = "overflowed")]
     fn a_worth_that_overflows_is_detected() {
-        let run = Run { left: Left(0), right: Right(0), fan: Fan { links: 1, times: 2 }, shapes: 0..2 };
-        let links = ColumnLinks { runs: vec![run], shapes: vec![0, 0] };
+        let like = LikeFans { left: Left(0), right: Right(0), fan: Fan { links: 1, times: 2 }, shapes: 0..2 };
+        let links = ColumnLinks { alike: vec![like], shapes: vec![0, 0] };
         links.fold(|_, _| 8, &[1 << 28], &mut [0]);
     }
 }

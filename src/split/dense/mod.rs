@@ -12,10 +12,7 @@ pub use deck::Deck;
 pub use stream::{MAX_QUEENS, Stream};
 
 use self::counter::Counter;
-use super::{
-    prefetch::{Needed, prefetch_all},
-    tables::Tables,
-};
+use super::{prefetch::Needed, tables::Tables};
 use crate::{
     base::{Cancel, Stopped, bits::members, work},
     simd::{Isa, Simd512, add_four, with_simd512},
@@ -81,7 +78,7 @@ impl DenseJoin {
             }
             let leaf = deck.leaves.get(index);
             tables.fill(isa, PAIRS, leaf, &stream.quarter);
-            prefetch_all(deck.leaves.planes(index + 1), Needed::Later);
+            deck.leaves.fetch(index + 1, Needed::Later);
             self.partners.clear();
             self.partners.extend_from_slice(&stream.occupied[words.clone()]);
             for key in members(leaf.pattern) {

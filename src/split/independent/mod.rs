@@ -17,7 +17,7 @@ use super::{
     Bytes,
     context::{Context, parts_of_units},
     joins::Joins,
-    strips::Strips,
+    strips::{Strips, make_room},
     tiled::GROUPS,
     tree::MOST_CELLS,
 };
@@ -191,13 +191,5 @@ impl Shared {
         }
         assert!(all_bits <= u32::MAX.into(), "the worth of a cell overflowed");
         Strips { values: worth, stride: cells, groups: counted.len(), cells }
-    }
-}
-
-/// The old table is freed first, since what it holds is not needed.
-fn make_room(table: &mut Vec<u32>, len: usize) {
-    if table.len() < len {
-        *table = Vec::new();
-        *table = vec![0; len];
     }
 }

@@ -3,22 +3,26 @@
 //! It skips nearly all pairs but pays for each survivor, so it suits colours with many queens.
 
 mod survivors;
-mod values;
+mod tally;
 
-pub use values::MOST_VALUES;
+pub use tally::MOST_VALUES;
 
 use self::{
     survivors::{BATCH, Survivors},
-    values::{Tally, Values},
+    tally::Tally,
 };
-use super::{context::Context, strips::Strips, tables::with_pairs, tree::Walk};
+use super::{
+    context::Context,
+    strips::Strips,
+    tables::with_pairs,
+    tree::{LEAF_SHARES, Walk},
+};
 use crate::{base::Stopped, simd::with_simd512};
 
 /// A worker's memory for sparse joins.
 #[derive(Default)]
 pub struct SparseJoin {
     survivors: Box<Survivors>,
-    tally: Tally,
     narrow: Vec<u16>,
 }
 
@@ -26,9 +30,7 @@ impl SparseJoin {
     /// The sum, over all pairs with no diagonal in common, of the worth of their cell.
     pub fn sum(&mut self, walk: Walk<'_>, worth: Strips<'_>) -> Result<u128, Stopped> {
         let Walk { context: Context { isa, cancel, tuning, .. }, tree, quarter, partners, tables, offsets } = walk;
-        let SparseJoin { survivors, tally, narrow } = self;
-        let values = Values::new(isa, worth, tuning, narrow);
-        tally.clear();
+        let (survivors, tally) = (&mut self.survivors, &mut Tally::new(isa, worth, tuning, &mut self.narrow));
         let pairs = with_pairs!(quarter, PAIRS => PAIRS);
         partners.walk(isa, tree, cancel, |visit| {
             tables.fill(isa, pairs, visit.leaf, quarter);
@@ -36,14 +38,13 @@ impl SparseJoin {
             with_simd512!(isa, simd => offsets.load(simd, pairs, visit));
             with_pairs!(quarter, PAIRS => with_simd512!(isa, simd => for batch in batches {
                 if survivors.test::<_, PAIRS>(simd, offsets.entries(tables), visit, batch, worth.cells) {
-                    survivors.drain(isa, visit.cells, values, tally);
+                    survivors.drain(isa, visit.cells, tally);
                 }
             }));
-            for share in visit.len.div_ceil(4)..32 {
-                visit.fetch_next_leaf(share)
-            }
-            survivors.drain(isa, visit.cells, values, tally);
+            // Each four tests have asked for a share.
+            (visit.len.div_ceil(4)..LEAF_SHARES).for_each(|share| visit.fetch_next_leaf(share));
+            survivors.drain(isa, visit.cells, tally);
         })?;
-        Ok(tally.sum(values) << values.shift)
+        Ok(tally.sum())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::values::{Tally, Values};
+use super::tally::Tally;
 use crate::{
     base::{
         bits::{first, members},
@@ -11,7 +11,7 @@ use crate::{
     simd::{Isa, Simd512, Vector, Words, with_simd512},
     split::{
         leaf::LANES,
-        tree::{Cells, Entries, TAG_KEYS, Visit},
+        tree::{Cells, Entries, LEAF_SHARES, TAG_KEYS, Visit},
     },
 };
 
@@ -56,7 +56,7 @@ impl Survivors {
         let mut alive: u64 = 0;
         for (index, four) in self.planes.as_chunks_mut::<4>().0[..batch.len().div_ceil(4)].iter_mut().enumerate().rev()
         {
-            if batch.start < 128 {
+            if batch.start < 4 * LEAF_SHARES {
                 visit.fetch_next_leaf(batch.start / 4 + index);
             }
             let entries = entries.part(batch.start + 4 * index, 4);
@@ -78,19 +78,20 @@ impl Survivors {
     }
 
     /// Takes the lowest bit of every word, round after round, so that no branch depends on a bit.
-    pub fn drain(&mut self, isa: Isa, cells: &Cells, values: Values<'_>, tally: &mut Tally) {
+    pub fn drain(&mut self, isa: Isa, cells: &Cells, tally: &mut Tally<'_>) {
         with_simd512!(isa, simd => while self.len > 0 {
             let len = self.len;
             self.words[len..len + 16].fill(0);
             let mut kept = 0;
             for vector in 0..len.div_ceil(16) {
-                let [words, tags] = [simd.load(&self.words.as_chunks().0[vector]), simd.load(&self.tags.as_chunks().0[vector])];
+                let words = simd.load(&self.words.as_chunks().0[vector]);
+                let tags = simd.load(&self.tags.as_chunks().0[vector]);
                 (tags + simd.lowest_positions(words)).write(&mut self.found.as_chunks_mut().0[vector]);
                 let rest = words & (words - simd.splat(1));
                 kept += simd.pack::<false, 2>(rest, [rest, tags], &mut [&mut self.words, &mut self.tags], kept);
             }
             let place = |&tag: &u32| tag / LANES as u32 + u32::from(cells[tag as usize % LANES]);
-            tally.add(values, self.found[..len].iter().map(place));
+            tally.add(self.found[..len].iter().map(place));
             work::add(work::Step::Survivor, || len);
             self.len = kept;
         });

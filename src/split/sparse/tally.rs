@@ -21,18 +21,20 @@ const WAITING: usize = 1024;
 /// While they are added up, a value is asked for so many places before it is read.
 const AHEAD: usize = 32;
 
-/// The worth in 16 bits, which stay in the cache better. Weights are powers of two, so it is shifted right.
-#[derive(Clone, Copy)]
-pub struct Values<'a> {
-    /// The strips, end to end. `u16::MAX` stands for a value that must be read from `wide`.
+/// The sum of the values at some places of the strips, which lie end to end.
+pub struct Tally<'a> {
+    /// The worth in 16 bits, which stay in the cache better. `u16::MAX` stands for one that must be read from `wide`.
     narrow: &'a [u16],
-    pub wide: Strips<'a>,
-    pub shift: u32,
+    wide: Strips<'a>,
+    /// Weights are powers of two, so values are shifted right.
+    shift: u32,
+    waiting: Vec<u32>,
+    sum: u128,
 }
 
-impl<'a> Values<'a> {
+impl<'a> Tally<'a> {
     /// Values with more bits than a digit are left in `wide`.
-    pub fn new(isa: Isa, wide: Strips<'a>, tuning: Tuning, narrow: &'a mut Vec<u16>) -> Values<'a> {
+    pub fn new(isa: Isa, wide: Strips<'a>, tuning: Tuning, narrow: &'a mut Vec<u16>) -> Tally<'a> {
         let len = wide.groups * wide.cells;
         assert!(len <= MOST_VALUES, "a survivor must fit in 32 bits");
         narrow.resize(narrow.len().max(len), 0);
@@ -42,67 +44,42 @@ impl<'a> Values<'a> {
                 *narrow = if wide >> shift >> tuning.digit_bits == 0 { (wide >> shift) as u16 } else { u16::MAX };
             }
         });
-        Values { narrow: &narrow[..len], wide, shift }
+        Tally { narrow: &narrow[..len], wide, shift, waiting: Vec::new(), sum: 0 }
     }
 
-    /// There are a few thousand `places` at most, with values below 2^32, so the sum fits in 64 bits.
     #[inline(always)]
-    fn sum(self, places: impl Iterator<Item = u32>) -> u128 {
-        let value = |place: usize| match self.narrow[place] {
-            u16::MAX => self.wide_value(place),
-            narrow => narrow.into(),
-        };
-        let mut sum: u64 = 0;
-        for place in places {
-            sum += u64::from(value(place as usize));
+    pub fn add(&mut self, places: impl Iterator<Item = u32>) {
+        let narrow = self.narrow.as_ptr();
+        // Unlike `inspect`, `map` tells `extend` its length, which spares a check for each.
+        self.waiting.extend(places.map(|place| {
+            prefetch(narrow.wrapping_add(place as usize), Needed::Later);
+            place
+        }));
+        if self.waiting.len() >= WAITING {
+            self.sum();
         }
-        sum.into()
     }
 
-    #[inline(always)]
-    fn fetch(self, place: u32, needed: Needed) {
-        prefetch(self.narrow.as_ptr().wrapping_add(place as usize), needed);
+    /// A few thousand places wait at most, with values below 2^32, so their sum fits in 64 bits.
+    #[inline(never)]
+    pub fn sum(&mut self) -> u128 {
+        let mut sum: u64 = 0;
+        self.waiting.extend([0; AHEAD]);
+        for (&place, &later) in self.waiting.iter().zip(&self.waiting[AHEAD..]) {
+            // Zen drops prefetches that come in a burst, so each value is asked for once more.
+            prefetch(self.narrow.as_ptr().wrapping_add(later as usize), Needed::Now);
+            sum += match self.narrow[place as usize] {
+                u16::MAX => self.wide_value(place as usize).into(),
+                narrow => u64::from(narrow),
+            };
+        }
+        self.waiting.clear();
+        self.sum += u128::from(sum) << self.shift;
+        self.sum
     }
 
     #[cold]
-    fn wide_value(self, place: usize) -> u32 {
+    fn wide_value(&self, place: usize) -> u32 {
         self.wide.strip(place / self.wide.cells)[place % self.wide.cells] >> self.shift
-    }
-}
-
-/// The sum of the values at some places.
-#[derive(Default)]
-pub struct Tally {
-    waiting: Vec<u32>,
-    sum: u128,
-}
-
-impl Tally {
-    pub fn clear(&mut self) {
-        self.waiting.clear();
-        self.sum = 0;
-    }
-
-    #[inline(always)]
-    pub fn add(&mut self, values: Values<'_>, places: impl Iterator<Item = u32>) {
-        // Unlike `inspect`, `map` tells `extend` its length, which spares a check for each.
-        self.waiting.extend(places.map(|place| (values.fetch(place, Needed::Later), place).1));
-        if self.waiting.len() >= WAITING {
-            self.sum(values);
-        }
-    }
-
-    #[inline(never)]
-    pub fn sum(&mut self, values: Values<'_>) -> u128 {
-        // Zen drops prefetches that come in a burst, so each value is asked for once more.
-        let ahead = self.waiting.get(AHEAD..).unwrap_or_default();
-        let (most, last) = self.waiting.split_at(ahead.len());
-        self.sum += values.sum(most.iter().zip(ahead).map(|(&place, &later)| {
-            values.fetch(later, Needed::Now);
-            place
-        }));
-        self.sum += values.sum(last.iter().copied());
-        self.waiting.clear();
-        self.sum
     }
 }

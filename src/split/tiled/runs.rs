@@ -11,9 +11,9 @@ pub const MOST_PARTNERS: usize = (1 << TAG_KEYS) - 1;
 /// Its group in the top byte, as in a tag, and its end below.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
-pub struct Run(u32);
+pub struct RunEnd(u32);
 
-impl Run {
+impl RunEnd {
     #[inline(always)]
     pub fn group(self) -> usize {
         (self.0 >> TAG_KEYS) as usize
@@ -31,7 +31,7 @@ pub struct Runs(Vec<u32>);
 
 impl Runs {
     #[inline(always)]
-    pub fn find<S: Simd512>(&mut self, simd: S, visit: Visit<'_>) -> &[Run] {
+    pub fn find<S: Simd512>(&mut self, simd: S, visit: Visit<'_>) -> &[RunEnd] {
         assert!(visit.len <= MOST_PARTNERS, "the end of a run must fit in a tag");
         self.0.resize(MOST_GROUPS + 32, 0);
         let mut ends = simd.load(&std::array::from_fn(|word| word as u32 + 1));

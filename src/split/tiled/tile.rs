@@ -10,7 +10,7 @@
 
 use std::ops::Range;
 
-use super::{Sheet, runs::Run};
+use super::{Sheet, runs::RunEnd};
 use crate::{
     base::bits::members,
     simd::{Isa, Simd512, Words, add_four, transpose_bits, with_simd512},
@@ -51,13 +51,13 @@ impl Default for Tile {
 
 impl Tile {
     /// Counts those of `runs` that are in the tile of the first, which starts `at` a partner. Returns how many they are.
-    /// Meanwhile each group asks for a share of the leaf's rows of `sheet`, which spreads the wait for them.
+    /// Meanwhile each group asks for a share of what is read next, which spreads the wait for it.
     #[inline(always)]
     pub fn count<S: Simd512, const PAIRS: usize>(
         &mut self,
         simd: S,
         entries: Entries<'_, PAIRS>,
-        runs: &[Run],
+        runs: &[RunEnd],
         mut at: usize,
         (sheet, visit): (&Sheet, Visit<'_>),
     ) -> usize {
@@ -244,6 +244,7 @@ impl Tile {
     }
 }
 
+/// The next leaf, and where that pays, the rows of this one.
 #[inline(always)]
 fn fetch<S: Simd512>(sheet: &Sheet, visit: Visit<'_>, slot: usize) {
     visit.fetch_next_leaf(slot);

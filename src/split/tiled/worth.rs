@@ -13,6 +13,9 @@ use crate::{
     },
 };
 
+/// So few lanes are best read one by one.
+const FEW_LANES: u32 = 192;
+
 /// A worker's memory. The lowest digit comes first.
 #[derive(Default)]
 pub struct Worth(Vec<Digit>);
@@ -22,7 +25,7 @@ struct Digit {
     shift: u32,
     /// A sheet for each tile.
     rows: Vec<Words>,
-    /// By cell. Few have a second digit, so those of a leaf are looked for.
+    /// By cell. Few have a second digit, so the lanes that do are looked for in each leaf.
     is_used: Vec<bool>,
     /// The lanes of this leaf whose cells may use it.
     lanes: Words,
@@ -105,13 +108,15 @@ impl Sheets for Sum<'_> {
     /// A word gains under 2 * 2^4 * 2^15 for each of 2^9 lanes, so it stays below 2^29.
     fn take(&mut self, isa: Isa, number: usize, tile: &mut Tile, shift: u32, visit: Visit<'_>) {
         with_simd512!(isa, simd => {
-            let busy = tile.busy_lanes(simd, few_lanes(simd));
+            let busy = tile.busy_lanes(simd, FEW_LANES);
             tile.turn(isa);
             for digit in self.digits.iter_mut() {
                 let (mut lanes, mut sums, sheet) = (Words::ZERO, Words::ZERO, digit.sheet(number));
                 lanes.store(busy.load(simd) & digit.lanes.load(simd));
-                let is_few = lanes.count_ones() <= few_lanes(simd);
-                sums.store(if is_few { tile.dot_of_some(simd, sheet, visit.cells, lanes) } else { tile.dot(simd, sheet, visit.cells) });
+                sums.store(match lanes.count_ones() <= FEW_LANES {
+                    true => tile.dot_of_some(simd, sheet, visit.cells, lanes),
+                    false => tile.dot(simd, sheet, visit.cells),
+                });
                 digit.sum += u128::from(sums.0.iter().map(|&sum| u64::from(sum)).sum::<u64>()) << shift;
             }
         });
@@ -120,9 +125,4 @@ impl Sheets for Sum<'_> {
     fn take_one(&mut self, group: usize, cell: usize, count: u32) {
         self.of_wraps += u128::from(count) * u128::from(self.worth.strip(group)[cell]);
     }
-}
-
-/// So few lanes are best read one by one. That gains most where it also spares their rows a fetch.
-fn few_lanes<S: Simd512>(_: S) -> u32 {
-    if S::FETCHES_EARLY { 128 } else { 256 }
 }

@@ -13,7 +13,7 @@ mod trie;
 
 pub use entries::{Entries, Offsets};
 pub use outlook::Outlook;
-pub use partners::{MOST_GROUPS, Partners, Visit};
+pub use partners::{LEAF_SHARES, MOST_GROUPS, Partners, Visit};
 pub use pool::Pool;
 
 use self::trie::{Node, Planned};
@@ -28,6 +28,7 @@ use crate::base::Stopped;
 /// The keys that fit in one word with the number of a group. The others are too seldom taken to be missed much.
 pub const TAG_KEYS: usize = 24;
 
+/// A larger pool stops the program. None up to n = 31 has over 46,464 cells, and `scripts/check-large` samples n = 32.
 pub const MOST_CELLS: usize = 1 << u16::BITS;
 
 /// The cell of each lane of a leaf: that of bit `b` of word `w` is at `32 * w + b`. A lane with no placement has cell 0.

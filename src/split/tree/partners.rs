@@ -17,7 +17,7 @@ use crate::{
     simd::{Isa, Simd512, Words, with_simd512},
     split::{
         leaf::Leaf,
-        prefetch::{Needed, prefetch, prefetch_all},
+        prefetch::{Needed, prefetch},
         quarter::{KEYS, Placement, Quarter},
     },
 };
@@ -30,6 +30,9 @@ const PADDING: u32 = u32::MAX;
 
 /// The groups of one walk.
 pub const MOST_GROUPS: usize = (PADDING >> TAG_KEYS) as usize;
+
+/// The next leaf is fetched in so many shares, one for each group of a tile.
+pub const LEAF_SHARES: usize = 32;
 
 /// A leaf, and the partners that avoid its pattern, in the order of their groups.
 #[derive(Clone, Copy)]
@@ -44,7 +47,7 @@ pub struct Visit<'a> {
 }
 
 impl Visit<'_> {
-    /// Asks for one of 32 shares of the next leaf. That comes from main memory, and to ask for it all at once would
+    /// Asks for a share of the next leaf. That comes from main memory, and to ask for it all at once would
     /// hold up the loads of this one.
     #[inline(always)]
     pub fn fetch_next_leaf(self, share: usize) {
@@ -126,7 +129,7 @@ impl Partners {
             for leaf in node.leaves.clone() {
                 work::add(work::Step::LeafTest, || list.len());
                 // Filling the tables would otherwise wait for each plane in turn.
-                prefetch_all(tree.leaves.planes(leaf), Needed::Now);
+                tree.leaves.fetch(leaf, Needed::Now);
                 visit(Visit {
                     leaf: tree.leaves.get(leaf),
                     cells: &tree.cells[leaf],

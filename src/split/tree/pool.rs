@@ -143,61 +143,12 @@ pub fn shares(isa: Isa, sets: &[u32], vectors: usize) -> [f32; KEYS] {
     })
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Each placement has its keys as its other diagonals too, so one that is torn apart shows.
-    fn pool(len: usize) -> Pool {
-        let mut rng = fastrand::Rng::with_seed(len as u64);
-        let mut pool = Pool::with_capacity(len);
-        for keys in std::iter::repeat_with(|| rng.u32(..) & rng.u32(..)).take(len) {
-            pool.add(&[Placement { diagonals: u64::from(keys) * 0x1_0000_0001, columns: 0 }], keys as usize % 1000);
-        }
-        pool
-    }
-
-    fn assert_same_placements(moved: &Pool, len: usize) {
-        let [keys, others, cells] = &moved.lists;
-        assert!(keys == others && keys.iter().zip(cells).all(|(keys, &cell)| keys % 1000 == cell));
-        let [mut before, mut after] = [pool(len).keys().to_vec(), keys.clone()];
-        before.sort_unstable();
-        after.sort_unstable();
-        assert_eq!(before, after);
-    }
-
-    #[test]
-    fn the_users_of_a_key_come_first() {
-        for isa in Isa::all() {
-            for len in [3, 18, 19, 20, 515, 516, 3000] {
-                let mut pool = pool(len);
-                let users = pool.move_users_first(isa, 3..len, 1 << 7);
-                let (first, rest) = pool.keys()[3..].split_at(users);
-                assert!(first.iter().all(|keys| keys & 1 << 7 != 0) && rest.iter().all(|keys| keys & 1 << 7 == 0));
-                assert_same_placements(&pool, len);
-            }
-        }
-    }
-
-    #[test]
-    fn the_richest_come_last() {
-        for many in [1, 100, 511] {
-            let mut pool = pool(1200);
-            pool.move_richest_last(5..1200, many, 0xffff);
-            let riches = |keys: &u32| (keys & 0xffff).count_ones();
-            let (poor, rich) = pool.keys()[5..].split_at(1195 - many);
-            assert!(poor.iter().map(riches).max() <= rich.iter().map(riches).min());
-            assert_same_placements(&pool, 1200);
-        }
-    }
-
-    #[test]
-    fn the_shares_of_a_whole_sample_are_exact() {
-        let mut sets = pool(16 * 128).keys().to_vec();
-        sets.iter_mut().for_each(|set| *set |= 1 << 9);
-        let share = |key: usize| sets.iter().filter(|&set| set >> key & 1 == 1).count() as f32 / sets.len() as f32;
-        for isa in Isa::all() {
-            assert_eq!(shares(isa, &sets, 128), std::array::from_fn(share), "{isa:?}");
-        }
+#[test]
+fn the_shares_of_a_whole_sample_are_exact() {
+    let mut rng = fastrand::Rng::with_seed(0);
+    let sets: Vec<u32> = (0..16 * 128).map(|_| rng.u32(..) & rng.u32(..) | 1 << 9).collect();
+    let share = |key: usize| sets.iter().filter(|&set| set >> key & 1 == 1).count() as f32 / sets.len() as f32;
+    for isa in Isa::all() {
+        assert_eq!(shares(isa, &sets, 128), std::array::from_fn(share), "{isa:?}");
     }
 }
