@@ -27,7 +27,8 @@ from importlib.metadata import version
 from ._board import Board
 from ._boards import batches, sample, solutions, solve_n_queens
 from ._grade import check, rank
+from ._puzzles import puzzles
 from ._solve import count, find
 
-__all__ = ["Board", "batches", "check", "count", "find", "rank", "sample", "solutions", "solve_n_queens"]
+__all__ = ["Board", "batches", "check", "count", "find", "puzzles", "rank", "sample", "solutions", "solve_n_queens"]
 __version__ = version("nqueens-rs")

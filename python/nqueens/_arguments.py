@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 LARGEST_BOARD = 10_000_000
 LARGEST_U64 = 2**64 - 1
+LARGEST_U128 = 2**128 - 1
 
 Square = str | Sequence[SupportsIndex]
 Squares = str | Iterable[Square] | None
@@ -70,3 +71,9 @@ def columns(array: NDArray[Any]) -> NDArray[Any]:
         if not -1 <= extreme < n:
             raise ValueError(f"column {extreme} is off the {n} x {n} board; columns count from 0")
     return array
+
+
+def demand_one_size(sizes: Iterable[int]) -> None:
+    distinct = sorted(set(sizes))
+    if len(distinct) > 1:
+        raise ValueError(f"the boards must have one size, but have sizes {distinct[0]} and {distinct[-1]}")

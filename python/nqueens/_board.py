@@ -50,7 +50,7 @@ class Board:
         marks: Mapping[str, Literal["queen", "free", "blocked"]] | None = None,
         notation: str = "auto",
     ) -> None:
-        text = _text_of(source)
+        text = text_of(source)
         if text is not None:
             stated = optional_whole("size", size, LARGEST_BOARD)
             meanings: list[tuple[str, str]] = list(dict(marks or {}).items())
@@ -142,7 +142,7 @@ def _with_squares(board: _native.Board, queens: Squares, blocked: Squares) -> _n
     return board.with_squares(square_names("queens", queens), square_names("blocked", blocked))
 
 
-def _text_of(source: object) -> bytes | None:
+def text_of(source: object) -> bytes | None:
     if isinstance(source, list | tuple | np.ndarray) and np.ndim(source) == 1 and np.asarray(source).dtype.kind == "U":
         source = "\n".join(line.rstrip("\r\n") for line in map(str, source))
     if isinstance(source, str):

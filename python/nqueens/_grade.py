@@ -1,27 +1,24 @@
 """Says of given boards whether they are solutions, and where they stand in the list."""
 
-from collections.abc import Iterable
+import os
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import Squares, columns, whole
-from ._board import Board, Source, puzzle
+from ._arguments import Squares, whole
+from ._board import Board, puzzle
 from ._run import Progress, Run
-
-Boards: TypeAlias = Board | str | ArrayLike | Iterable[Source]
+from ._stack import Boards, Stack
 
 LARGEST_LISTED = 32
-# They are checked in some hundredths of a second.
-QUEENS_AT_A_TIME = 1 << 20
 
 
 def check(
     boards: Boards,
     *,
+    puzzles: Boards | None = None,
     queens: Squares = None,
     blocked: Squares = None,
     threads: int | None = None,
@@ -32,31 +29,53 @@ def check(
 
     >>> check([[1, 3, 0, 2], [0, 1, 2, 3]])
     array([ True, False])
+    >>> check([[1, 3, 0, 2], [2, 0, 3, 1]], puzzles=[[1, -1, -1, -1], [1, -1, -1, -1]])
+    array([ True, False])
 
-    `boards` is an array of shape (boards, n), or a list of anything that `Board` takes, all of one size. One `Board`,
-    text or list of columns gives an array of one verdict. `Board(board).flaw` says what is wrong with a board.
-    `help(nqueens)` explains the other arguments.
+    `boards` is an array of columns, of shape (boards, n); or of 0 and 1, of shape (boards, n, n) or (boards, n * n); or
+    a list of anything that `Board` takes; or the text or bytes of a file. All have one size. One board gives an array
+    of one verdict. An answer in text that stands beside its puzzle is held to that.
+
+    `puzzles` has a puzzle for each board, in any of those forms, which that board must solve.
+
+    `Board(board).flaw` says what is wrong with a board. `help(nqueens)` explains the other arguments.
     """
-    run, array = Run(threads, time_limit, progress), _as_array(boards)
-    verdicts = np.empty(len(array), np.bool_)
-    if len(array):
-        wanted, length = puzzle(array.shape[1], queens, blocked), max(QUEENS_AT_A_TIME // array.shape[1], 1)
+    run, answers = Run(threads, time_limit, progress), Stack(boards)
+    own = None if puzzles is None else Stack(puzzles, are_puzzles=True)
+    if own is not None and (len(own), own.size) != (len(answers), answers.size):
+        raise ValueError(
+            f"there are {len(answers)} boards of size {answers.size}, but {len(own)} puzzles of size {own.size}"
+        )
+    verdicts = np.empty(len(answers), np.bool_)
+    if len(answers):
+        common, length = puzzle(answers.size, queens, blocked), min(answers.part_length, (own or answers).part_length)
 
         def check_from(start: int) -> int:
+            rows = slice(start, start + length)
             # The -1 of an empty row wraps round to a column that is off the board.
-            part = array[start : start + length].astype(np.int64).astype(np.uint32)
-            verdicts[start : start + length] = _native.check(wanted, part)
-            return start + len(part)
+            columns = answers.columns(rows).astype(np.uint32)
+            verdicts[rows] = _native.check(common, columns)
+            if own is not None:
+                verdicts[rows] &= _fit(columns, own.part(rows))
+            return start + len(columns)
 
-        pool = ThreadPoolExecutor(run.threads)
-        try:
-            for end in pool.map(check_from, range(0, len(array), length)):
+        starts, workers = range(0, len(answers), length), run.threads or os.cpu_count() or 1
+        with ThreadPoolExecutor(workers) as pool:
+            # In waves, since merely queueing all the parts of a huge array takes seconds.
+            for first in range(0, len(starts), workers):
+                end = max(pool.map(check_from, starts[first : first + workers]))
                 run.check_time()
-                run.advance(end / len(array))
-        finally:
-            pool.shutdown(cancel_futures=True)
+                run.advance(end / len(answers))
     run.advance(1)
     return verdicts
+
+
+def _fit(columns: NDArray[np.uint32], puzzles: NDArray[np.int64] | list[Board]) -> NDArray[np.bool_]:
+    """Whether each solution has the queens of its own puzzle, and none on the blocked squares."""
+    if isinstance(puzzles, np.ndarray):
+        return np.asarray(((puzzles < 0) | (puzzles == columns)).all(axis=1))
+    pairs = zip(puzzles, columns, strict=True)
+    return np.concatenate([_native.check(own._native, board[np.newaxis]) for own, board in pairs])
 
 
 def rank(
@@ -78,56 +97,14 @@ def rank(
     boards before each one, so it is much quicker to rank many in one call. `help(nqueens)` explains the other
     arguments.
     """
-    run, array = Run(threads, time_limit, progress), _as_array(boards)
-    if len(array) == 0:
+    run, stack = Run(threads, time_limit, progress), Stack(boards)
+    if len(stack) == 0:
         run.advance(1)
         return np.empty(0, np.int64)
-    wanted = puzzle(whole("the size of a board to rank", array.shape[1], LARGEST_LISTED), queens, blocked)
+    wanted = puzzle(whole("the size of a board to rank", stack.size, LARGEST_LISTED), queens, blocked)
+    array = stack.columns(slice(None))
     if array.min() < 0:
         raise ValueError(f"board {array.min(axis=1).argmin()} has no position: it is no solution")
     positions = run.only_result(_native.rank(wanted, unique, array.astype(np.uint8), run.threads))
     assert positions is not None, "a ranking that does not raise has a result"
     return positions
-
-
-def _as_array(boards: Boards) -> NDArray[Any]:
-    """The boards as columns, in an array of shape (boards, n)."""
-    if isinstance(boards, Board | str | bytes):
-        return _stack([boards])
-    if hasattr(boards, "__array__"):
-        array = np.asarray(boards)
-    elif isinstance(boards, Iterable):
-        items: list[Any] = list(boards)
-        if any(isinstance(item, Board | str | bytes) for item in items):
-            return _stack(items)
-        _demand_one_size(len(item) if hasattr(item, "__len__") else 1 for item in items)
-        array = np.asarray(items)
-    else:
-        raise TypeError(f"boards must be an array or a list of boards, not {type(boards).__name__}")
-    if array.ndim == 0:
-        raise TypeError("boards must be an array or a list of boards, not one number")
-    if len(array) == 0:
-        return np.empty((0, 0), np.int64)
-    if array.ndim > 2 or array.dtype.kind in "OSU":
-        return _stack(array)
-    array = np.atleast_2d(array)
-    if array.shape[1] == 0:
-        raise ValueError("the boards have no rows")
-    if array.shape[0] == array.shape[1] > 3 and np.isin(array, (0, 1)).all():
-        raise ValueError("a square array of 0 and 1 is no list of boards as columns; for one board, give Board(matrix)")
-    return columns(array)
-
-
-def _stack(sources: Iterable[Any]) -> NDArray[np.int64]:
-    """A board that is no solution becomes one without queens, since columns cannot show every flaw."""
-    boards = [Board(source) for source in sources]
-    _demand_one_size(board.size for board in boards)
-    if boards[0].size == 0:
-        raise ValueError("the boards have no rows")
-    return np.array([board.columns if board.flaw is None else np.full(board.size, -1) for board in boards])
-
-
-def _demand_one_size(sizes: Iterable[int]) -> None:
-    distinct = sorted(set(sizes))
-    if len(distinct) > 1:
-        raise ValueError(f"the boards must have one size, but have sizes {distinct[0]} and {distinct[-1]}")

@@ -4,7 +4,7 @@ from os import PathLike
 from typing import overload
 
 from . import _native
-from ._arguments import Shard, Squares, shard_name
+from ._arguments import LARGEST_U128, Shard, Squares, shard_name, whole
 from ._board import Board, Puzzle, puzzle, wrap
 from ._run import Progress, Run
 
@@ -18,6 +18,7 @@ def count(
     *,
     queens: Squares = ...,
     blocked: Squares = ...,
+    limit: int | None = ...,
     ledger: Path | None = ...,
     shard: None = ...,
     reuse: Path | None = ...,
@@ -45,6 +46,7 @@ def count(
     *,
     queens: Squares = None,
     blocked: Squares = None,
+    limit: int | None = None,
     ledger: Path | None = None,
     shard: Shard = None,
     reuse: Path | None = None,
@@ -59,6 +61,9 @@ def count(
 
     With `unique`, solutions that differ by a rotation or a reflection count as one.
 
+    The count stops at a `limit`, so 2 tells a puzzle with one solution from one with none or several. That works for n
+    up to 1,000, and not with `unique` or the arguments below.
+
     A `ledger` is a file that records finished work, so that the same call resumes after an interruption. With
     `shard=(3, 8)`, only the third of eight parts is done, into the ledger, and the result is None. `reuse` names a
     folder of ledgers whose work need not be done again, so it adds the shards up.
@@ -66,8 +71,12 @@ def count(
     `help(nqueens)` explains the other arguments.
     """
     run = Run(threads, time_limit, progress)
-    part = shard_name(shard)
-    total = run.only_result(_native.count(puzzle(n, queens, blocked), unique, ledger, part, reuse, run.threads))
+    board, part = puzzle(n, queens, blocked), shard_name(shard)
+    if limit is not None:
+        if unique or (ledger, part, reuse) != (None, None, None):
+            raise ValueError("limit does not go with unique, ledger, shard or reuse")
+        return run.only_result(_native.count_up_to(board, whole("limit", limit, LARGEST_U128, least=1), run.threads))
+    total = run.only_result(_native.count(board, unique, ledger, part, reuse, run.threads))
     if total is None and part is None:
         raise ValueError(f"{ledger} is the ledger of a shard, which is done but has no total; add shards up by reuse=")
     return total

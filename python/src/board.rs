@@ -32,13 +32,16 @@ impl Board {
             for (character, meaning) in marks {
                 reader = reader.mark(character, meaning.parse()?);
             }
-            let board = reader.next().ok_or_else(|| Error::Invalid("there is no board in the text".into()))??;
-            match reader.next().transpose()? {
-                Some(_) => Err(Error::Invalid(format!("line {}: a second board starts here", reader.line()))),
-                None => Ok(Board(board)),
-            }
+            reader.only().map(Board)
         };
         py.detach(read).map_err(exception)
+    }
+
+    /// All the boards that `text` holds. An answer has a flaw if it does not solve the puzzle beside it.
+    #[staticmethod]
+    fn read_all(py: Python<'_>, text: &[u8], are_puzzles: bool) -> PyResult<Vec<Board>> {
+        let read = || BoardReader::new(text)?.puzzles(are_puzzles).map(|board| board.map(Board)).collect();
+        py.detach::<Result<_, Error>, _>(read).map_err(exception)
     }
 
     /// A copy with more queens and blocked squares, given by name. It is quickest if they ascend.

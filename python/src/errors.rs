@@ -11,6 +11,7 @@ pub fn exception(error: Error) -> PyErr {
     match error {
         Error::Syntax { setting: Some(setting), .. } => PyValueError::new_err(cause + &advice(setting)),
         Error::Invalid(_) | Error::Syntax { .. } | Error::Ledger { .. } => PyValueError::new_err(cause),
+        Error::Unfair(_) => PyValueError::new_err(cause + "; to accept that risk, give method=\"walk\""),
         Error::OutOfMemory(_) => PyMemoryError::new_err(cause),
         Error::Io(error) => error.into(),
         _ => PyRuntimeError::new_err(cause),

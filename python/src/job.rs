@@ -29,6 +29,8 @@ pub enum Output {
     /// The columns of some boards, end to end.
     Narrow(Vec<u8>),
     Wide(Vec<u16>),
+    /// For each puzzle its columns, those of its solution, and its number of solutions.
+    Puzzles(Vec<i32>),
     Positions(Vec<i64>),
 }
 
@@ -104,6 +106,7 @@ impl Job {
             Ok(Message::Output(Output::Board(board))) => Board(board).into_py_any(py),
             Ok(Message::Output(Output::Narrow(columns))) => columns.into_pyarray(py).into_py_any(py),
             Ok(Message::Output(Output::Wide(columns))) => columns.into_pyarray(py).into_py_any(py),
+            Ok(Message::Output(Output::Puzzles(records))) => records.into_pyarray(py).into_py_any(py),
             Ok(Message::Output(Output::Positions(positions))) => positions.into_pyarray(py).into_py_any(py),
             Ok(Message::End(end)) => Err(end.map_or_else(exception, |()| PyStopIteration::new_err(()))),
             Err(RecvTimeoutError::Timeout) => Ok(py.None()),

@@ -4,7 +4,6 @@
 
 mod board;
 mod errors;
-mod expect;
 mod job;
 mod work;
 
@@ -13,8 +12,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         board::Board,
-        expect::{available_memory, fewest_solutions},
         job::Job,
-        work::{Listing, check, count, find, rank, sample},
+        work::{Listing, available_memory, check, count, count_up_to, find, puzzles, rank, sample},
     };
 }

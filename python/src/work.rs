@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use nqueens::{Count, Error, List, Options, Rank, Sample, Shard, Solution, Square};
+use nqueens::{Count, Error, List, Options, Puzzle, PuzzleSet, Rank, Sample, Shard, Solution};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
@@ -14,7 +14,7 @@ use crate::{
 
 /// Up to this size, a count takes less time than a few threads take to start.
 const LARGEST_AT_ONCE: usize = 10;
-const QUEENS_IN_A_BATCH: usize = 1 << 16;
+const NUMBERS_IN_A_BATCH: usize = 1 << 16;
 
 /// The result is the total. A shard has none.
 #[pyfunction]
@@ -35,6 +35,20 @@ pub fn count(
     if is_quick { Ok(Job::finished(work)) } else { Job::start(threads, work) }
 }
 
+/// The result is the number of solutions, but at most `limit`.
+#[pyfunction]
+pub fn count_up_to(puzzle: &Board, limit: u128, threads: Option<usize>) -> PyResult<Job> {
+    let puzzle = puzzle.0.clone();
+    Job::start(threads, move |options, outlet| {
+        outlet.send(Output::Number(nqueens::count_up_to(&puzzle, limit, options)?))
+    })
+}
+
+#[pyfunction]
+pub fn available_memory() -> Option<u64> {
+    nqueens::available_memory()
+}
+
 fn parse_shard(shard: Option<&str>) -> PyResult<Option<Shard>> {
     shard.map(str::parse).transpose().map_err(exception)
 }
@@ -51,13 +65,15 @@ impl Listing {
         let list = parse_shard(shard)?.into_iter().fold(list, List::shard);
         // An empty part takes no work, and is refused wherever the list would be.
         List::new(puzzle.0.clone()).unique(unique).limit(0).count(&Options::new()).map_err(exception)?;
-        Ok(Listing(list.skip_u128(skip)))
+        Ok(Listing(list.skip(skip)))
     }
 
-    /// The result is the number of boards.
-    fn count(&self, threads: Option<usize>) -> PyResult<Job> {
+    /// The result is the number of boards to make room for.
+    fn capacity(&self, bytes_a_board: usize, threads: Option<usize>) -> PyResult<Job> {
         let list = self.0.clone();
-        Job::start(threads, move |options, outlet| outlet.send(Output::Number(list.count(options)?)))
+        Job::start(threads, move |options, outlet| {
+            outlet.send(Output::Number(list.capacity(bytes_a_board, options)? as u128))
+        })
     }
 
     /// The results are batches of boards.
@@ -76,16 +92,41 @@ pub fn sample(puzzle: &Board, count: u64, seed: Option<u64>, method: &str, threa
     let sample = seed.into_iter().fold(sample, Sample::seed);
     Job::start(threads, move |options, outlet| {
         let solutions = sample.stream(options)?.ok_or_else(|| Error::Invalid("there is no solution to draw".into()))?;
-        let mut batch = Vec::new();
-        for solution in solutions {
-            // A sample has at most 10,000 columns.
-            batch.extend(solution?.columns().iter().map(|&column| column as u16));
-            if batch.len() >= QUEENS_IN_A_BATCH {
-                outlet.send(Output::Wide(std::mem::take(&mut batch)))?;
-            }
-        }
-        if batch.is_empty() { Ok(()) } else { outlet.send(Output::Wide(batch)) }
+        // A sample has at most 10,000 columns.
+        let columns = |solution: Solution| solution.columns().iter().map(|&column| column as u16).collect();
+        send_in_batches(solutions.map(|solution| solution.map(columns)), Output::Wide, outlet)
     })
+}
+
+/// The results are batches of puzzles.
+#[pyfunction]
+pub fn puzzles(n: usize, count: u64, seed: Option<u64>, clues: Option<usize>, threads: Option<usize>) -> PyResult<Job> {
+    let set = seed.into_iter().fold(PuzzleSet::new(n).count(count), PuzzleSet::seed);
+    let set = clues.into_iter().fold(set, PuzzleSet::clues);
+    Job::start(threads, move |options, outlet| {
+        let puzzles = set.stream(options)?.ok_or_else(|| Error::Invalid(format!("size {n} has no solution")))?;
+        // Neither a column nor the number of solutions is above 1,000.
+        let record = |puzzle: Puzzle| {
+            let solution = puzzle.solution.columns().iter().map(|&column| column as i32);
+            puzzle.columns().into_iter().chain(solution).chain([puzzle.solutions as i32]).collect()
+        };
+        send_in_batches(puzzles.map(|puzzle| puzzle.map(record)), Output::Puzzles, outlet)
+    })
+}
+
+fn send_in_batches<T>(
+    records: impl Iterator<Item = Result<Vec<T>, Error>>,
+    output: fn(Vec<T>) -> Output,
+    outlet: &Outlet,
+) -> Result<(), Error> {
+    let mut batch = Vec::new();
+    for record in records {
+        batch.extend(record?);
+        if batch.len() >= NUMBERS_IN_A_BATCH {
+            outlet.send(output(std::mem::take(&mut batch)))?;
+        }
+    }
+    if batch.is_empty() { Ok(()) } else { outlet.send(output(batch)) }
 }
 
 /// The result is a solution, if there is one.
@@ -128,8 +169,5 @@ pub fn check<'py>(py: Python<'py>, puzzle: &Board, boards: PyReadonlyArray2<'_, 
 }
 
 fn solves(puzzle: &nqueens::Board, columns: Vec<u32>) -> bool {
-    let has_queen = |square: &Square| columns.get(square.row as usize) == Some(&square.column);
-    puzzle.queens().iter().all(has_queen)
-        && !puzzle.blocked().iter().any(has_queen)
-        && Solution::try_from(columns).is_ok()
+    Solution::try_from(columns).is_ok_and(|solution| puzzle.allows(solution.columns()))
 }

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import json
 import os
 import pickle
 import subprocess
@@ -73,8 +74,7 @@ def test_a_count_resumes_and_shards_add_up(tmp_path):
         nqueens.count(14, ledger=tmp_path / "1.ledger")
     with pytest.raises(ValueError, match=r"1\.ledger"):
         nqueens.count(13, ledger=str(tmp_path / "1.ledger"))
-    with pytest.raises(FileNotFoundError):
-        nqueens.count(14, ledger=tmp_path / "no" / "folder")
+    assert nqueens.count(14, ledger=tmp_path / "new" / "ledger") == 365596
 
 
 @pytest.mark.skipif("NQUEENS" not in os.environ, reason="NQUEENS does not name the program")
@@ -93,6 +93,71 @@ def test_a_sample_is_that_of_the_program(n, count, arguments, flags):
     drawn = nqueens.sample(n, count, seed=7, **arguments)
     assert drawn.dtype == expected.dtype
     assert np.array_equal(drawn, expected)
+
+
+@pytest.mark.skipif("NQUEENS" not in os.environ, reason="NQUEENS does not name the program")
+@pytest.mark.parametrize(("clues", "flags"), [(None, ""), (2, "--clues 2")])
+def test_puzzles_are_those_of_the_program(clues, flags):
+    command = [os.environ["NQUEENS"], *f"puzzle 9 --count 4000 --seed 7 --format jsonl {flags}".split()]
+    rows = [json.loads(line) for line in subprocess.run(command, capture_output=True, check=True).stdout.splitlines()]
+    expected = [[row["puzzle"], row["solution"], int(row["solutions"])] for row in rows]
+    made = nqueens.puzzles(9, 4000, seed=7, clues=clues)
+    assert [list(row) for row in zip(*(array.tolist() for array in made), strict=True)] == expected
+
+
+def test_a_count_stops_at_its_limit():
+    assert [nqueens.count(8, queens="a1", limit=limit) for limit in (2, 4, 9)] == [2, 4, 4]
+    assert nqueens.count(100, queens="a1", limit=2) == 2
+
+
+def as_matrices(columns):
+    return columns[:, :, np.newaxis] == np.arange(columns.shape[1])
+
+
+FORMS = {
+    "columns": lambda columns: columns,
+    "lists": lambda columns: columns.tolist(),
+    "booleans": as_matrices,
+    "floats": lambda columns: np.asfortranarray(as_matrices(columns), np.float32),
+    "nested lists": lambda columns: as_matrices(columns).astype(int).tolist(),
+    "flat": lambda columns: as_matrices(columns).reshape(len(columns), -1).astype(np.uint8),
+    "boards": lambda columns: [Board(row) for row in columns],
+    "texts": lambda columns: [str(Board(row)) for row in columns],
+    "one text": lambda columns: "\n\n".join(str(Board(row)) for row in columns),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_board_is_held_to_its_own_puzzle(form):
+    made = nqueens.puzzles(8, 3000, seed=1, clues=2)
+    answers = np.roll(made.solutions, 1, axis=0)
+    answers[::2] = made.solutions[::2]
+    answers[::7, 3] = answers[::7, 4]
+    solutions = plain(8)
+    expected = [
+        answer in solutions and all(clue in (-1, column) for clue, column in zip(puzzle, answer, strict=True))
+        for puzzle, answer in zip(made.puzzles.tolist(), answers.tolist(), strict=True)
+    ]
+    assert 1000 < sum(expected) < 2000
+    assert nqueens.check(FORMS[form](answers), puzzles=made.puzzles).tolist() == expected
+    assert nqueens.check(answers, puzzles=FORMS[form](made.puzzles)).tolist() == expected
+
+
+def test_blocked_squares_and_crowded_rows_count_against_a_board():
+    board = np.array([[1, 3, 0, 2]])
+    assert nqueens.check([board[0]] * 2, puzzles=[Board(4, blocked="b4"), Board(4, blocked="a4")]).tolist() == [
+        False,
+        True,
+    ]
+    crowded = as_matrices(board)
+    assert nqueens.check(crowded[0]).tolist() == [True]
+    crowded[0, 0, 3] = True
+    assert nqueens.check(crowded).tolist() == nqueens.check(board, puzzles=crowded).tolist() == [False]
+
+
+def test_an_answer_in_text_is_held_to_the_puzzle_beside_it():
+    table = "puzzle,solution\n1 -1 -1 -1,1 3 0 2\n1 -1 -1 -1,2 0 3 1\n"
+    assert nqueens.check(table).tolist() == [True, False]
 
 
 def test_samples_without_a_seed_differ():

@@ -6,6 +6,7 @@ import logging
 import multiprocessing
 import random
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -29,6 +30,8 @@ ENDLESS = {
     "batches": lambda **arguments: next(nqueens.batches(28, skip=10**16, **arguments)),
     "sample": lambda **arguments: nqueens.sample(26, 1, method="exact", **arguments),
     "rank": lambda **arguments: nqueens.rank(nqueens.find(28), **arguments),
+    "puzzles": lambda **arguments: nqueens.puzzles(500, 1000, **arguments),
+    "check": lambda **arguments: nqueens.check(np.broadcast_to(nqueens.find(8).columns, (10**9, 8)), **arguments),
     "find": find_in_a_hard_puzzle,
 }
 
@@ -108,6 +111,22 @@ def test_workers_of_multiprocessing(start):
         assert pool.map_async(nqueens.count, [13, 14]).get(60) == [73712, 365596]
         assert pool.apply_async(nqueens.solutions, [12]).get(60).shape == (14200, 12)
         assert pool.apply_async(nqueens.find, [nqueens.Board(8, "b4")]).get(60).flaw is None
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="this system cannot fork")
+def test_a_child_that_was_forked_during_a_count_does_not_keep_its_ledger(tmp_path):
+    child = multiprocessing.get_context("fork").Process(target=time.sleep, args=[60])
+
+    def fork_once(_):
+        if child.pid is None:
+            child.start()
+
+    try:
+        assert nqueens.count(19, ledger=tmp_path / "ledger", progress=fork_once) == 4968057848
+        assert child.is_alive()
+        assert nqueens.count(19, ledger=tmp_path / "ledger") == 4968057848
+    finally:
+        child.kill()
 
 
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="this system cannot fork")

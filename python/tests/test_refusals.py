@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from nqueens import Board, batches, check, count, find, rank, sample, solutions, solve_n_queens
+from nqueens import Board, batches, check, count, find, puzzles, rank, sample, solutions, solve_n_queens
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,14 @@ from nqueens import Board, batches, check, count, find, rank, sample, solutions,
         (lambda: check([[2, 4, 1, 3]]), ValueError, "columns count from 0"),
         (lambda: check([[1, 3, 0, 2], [0]]), ValueError, "sizes 1 and 4"),
         (lambda: check([[1.5, 3, 0, 2]]), ValueError, "whole numbers"),
-        (lambda: check(np.eye(4)), ValueError, r"Board\(matrix\)"),
+        (lambda: check(np.ones((4, 4))), ValueError, r"Board\(matrix\)"),
+        (lambda: check(np.full((2, 4, 4), 2)), ValueError, "matrices of 0 and 1"),
+        (lambda: check([[1, 3, 0, 2]] * 2, puzzles=[1, -1, -1, -1]), ValueError, "2 boards of size 4, but 1 puzzles"),
+        (lambda: check("1 3 0 2\n<answer>0 2 1 3</answer>"), ValueError, "line 2"),
+        (lambda: count(8, unique=True, limit=2), ValueError, "limit does not go with"),
+        (lambda: puzzles(3, 1), ValueError, "no solution"),
+        (lambda: puzzles(8, 1, clues=9), ValueError, "clues must be from 0 to 8"),
+        (lambda: Board(".X..\n...X\nX...\n..X."), ValueError, "give Board marks="),
         (lambda: check(8), TypeError, "array or a list"),
         (lambda: rank([[1, 3, 0, 2], [0, 1, 2, 3]]), ValueError, "board 1 has no position.*attack"),
         (lambda: rank([[2, 0, 3, 1]], unique=True), ValueError, "first of its class"),
@@ -57,27 +64,11 @@ def test_bad_input_names_its_cause(call, error, cause):
 @pytest.mark.parametrize("collect", [solutions, solve_n_queens])
 @pytest.mark.parametrize(("n", "puzzle"), [(22, {}), (32, {}), (30, {"queens": ["b4"], "blocked": [(0, 0)]})])
 def test_boards_that_cannot_fit_are_refused_before_any_work(collect, n, puzzle):
-    # Any work would meet the time limit first.
+    # A count would meet the time limit first.
     with pytest.raises(MemoryError, match="batches"):
-        collect(n, time_limit=0, **puzzle)
+        collect(n, time_limit=60, **puzzle)
 
 
 def test_a_sample_that_cannot_fit_is_refused():
     with pytest.raises(MemoryError, match="fewer at a time"):
         sample(100, 10**15)
-
-
-def test_the_refusal_is_exact_where_the_boards_nearly_fit(monkeypatch):
-    monkeypatch.setattr("nqueens._boards._available_memory", lambda: 724 * 10)
-    assert len(solutions(10)) == 724
-    monkeypatch.setattr("nqueens._boards._available_memory", lambda: 724 * 10 - 1)
-    assert len(solutions(10, skip=1)) == 723
-    with pytest.raises(MemoryError, match="723 that fit"):
-        solutions(10)
-
-
-@pytest.mark.parametrize("board", [Board(12), Board(15), Board(17, queens=["c7", "h1"], blocked=["a2"])])
-def test_the_guess_that_refuses_is_a_little_below_the_count(board):
-    from nqueens._native import fewest_solutions
-
-    assert 0.6 * count(board) < fewest_solutions(board._native) <= count(board)
