@@ -2,12 +2,13 @@
 
 use anyhow::{Context, Result, bail};
 
-/// Reads `1000000`, `1_000_000`, `1,000,000`, `1e6` or `2.5e6`, exactly.
+/// Reads `1000000`, `1_000_000`, `1,000,000`, `1e6` or `2.5e6`, exactly, and also a spreadsheet's `4.0`.
 pub fn number<T: TryFrom<u128>>(text: &str) -> Result<T> {
     let text = text.trim().to_ascii_lowercase();
     let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
     let (whole, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    // Without an exponent, `1.000` may be a thousand.
+    // `1.000` may be a thousand, so those zeros stay, and are refused.
+    let decimals = if decimals == "000" && !text.contains('e') { decimals } else { decimals.trim_end_matches('0') };
     let zeros = exponent.parse::<u8>().ok().and_then(|exponent| usize::from(exponent).checked_sub(decimals.len()));
     let digits = without_separators(whole.strip_prefix('+').unwrap_or(whole)).map(|whole| whole + decimals);
     let is_number = |digits: &String| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
@@ -26,11 +27,11 @@ fn without_separators(digits: &str) -> Option<String> {
 #[cfg(test)]
 #[test]
 fn large_numbers_are_read_exactly_or_refused() {
-    for text in ["2500000", "+2500000", "2_500_000", "2,500,000", "25e5", "2.5E+6"] {
+    for text in ["2500000", "+2500000", "2_500_000", "2,500,000", "25e5", "2.5E+6", "2500000.0", "2.5000000e+06"] {
         assert_eq!(number::<u64>(text).unwrap(), 2_500_000, "{text}");
     }
     assert_eq!(number::<u128>("1.000000000000000000001e30").unwrap(), 10u128.pow(30) + 10u128.pow(9));
-    for text in ["", "-1", "1.000", "1,5", "1.25e1", "1e-2", "e6", "1M"] {
+    for text in ["", "-1", "1.000", "1.500", "1,5", "1.25e1", "1e-2", "e6", "1M"] {
         assert!(number::<u64>(text).unwrap_err().to_string().contains("1e6"), "{text}");
     }
     assert!(number::<u64>("2e19").unwrap_err().to_string().contains("too large"));

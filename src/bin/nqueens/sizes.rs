@@ -1,13 +1,11 @@
 //! Numbers, ranges and lists of them, as arguments or on standard input.
 
-use std::{
-    io::Read,
-    num::{IntErrorKind, ParseIntError},
-    ops::RangeInclusive,
-};
+use std::{io::Read, ops::RangeInclusive};
 
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::number::number;
 
 const LONGEST_INPUT: u64 = 1 << 20;
 
@@ -42,12 +40,12 @@ pub const THREADS: Quantity = Quantity { name: "number of threads", least: 1, mo
 impl Quantity {
     pub fn one(self, text: &str) -> Result<usize> {
         let Quantity { name, least, most } = self;
-        let fault = match parse_whole(text) {
-            Ok(number) if (least as i64..=most as i64).contains(&number) => return Ok(number as usize),
-            Ok(..0) => "is negative",
-            Ok(0) => "is too small",
-            Err(error) if *error.kind() != IntErrorKind::PosOverflow => "is not a whole number",
-            _ => "is too large",
+        let fault = match number::<u128>(text.trim_start_matches('-')) {
+            Err(_) => "is not a whole number",
+            Ok(_) if text.starts_with('-') => "is negative",
+            Ok(number) if number < least as u128 => "is too small",
+            Ok(number) if number > most as u128 => "is too large",
+            Ok(number) => return Ok(number as usize),
         };
         bail!("{:?} {fault}; a {name} runs from {least} to {most}", text.chars().take(40).collect::<String>())
     }
@@ -71,15 +69,6 @@ impl Quantity {
 /// With the brackets among these, a JSON array is a list like any other.
 fn is_separator(character: char) -> bool {
     character.is_whitespace() || matches!(character, ',' | ';' | '"' | '[' | ']')
-}
-
-/// Spreadsheets write 4 as `4.0`, and NumPy as `4.000000000000000000e+00`. `4.000` may be four thousand.
-fn parse_whole(text: &str) -> Result<i64, ParseIntError> {
-    let has_decimals = text.split_once('.').is_some_and(|(_, decimals)| !matches!(decimals.len(), 0 | 3));
-    match text.parse::<f64>() {
-        Ok(number) if (has_decimals || text.contains("E+")) && number.fract() == 0.0 => Ok(number as i64),
-        _ => text.parse(),
-    }
 }
 
 /// All the sizes that the arguments name; `-` names those on standard input.
