@@ -16,6 +16,9 @@ use crate::{
 
 /// Print random puzzles, each with one answer and no needless clue, or exit 1 if N has no solution
 #[derive(Args)]
+#[command(mut_arg("output", |flag| {
+    flag.help("Write to FILE.partial, which becomes FILE when it is whole; the same command goes on with it")
+}))]
 #[command(after_help = "Examples:
   nqueens puzzle 8
   nqueens puzzle 10 --count 1000 --seed 7 --output puzzles.jsonl
@@ -37,7 +40,7 @@ pub struct PuzzleArgs {
     #[arg(long, value_name = "L", requires = "clues", default_value_t = PuzzleSet::DEFAULT_LIMIT)]
     #[arg(allow_negative_numbers = true, value_parser = number::<u64>)]
     limit: u64,
-    /// How to write the puzzles; jsonl and csv add the solutions [default: as the extension of --output says, else grid]
+    /// How to write the puzzles; jsonl and csv add the solutions [default: by the extension of --output, else grid]
     #[arg(long, short, value_enum)]
     format: Option<PuzzleFormat>,
     #[command(flatten)]
