@@ -36,10 +36,7 @@ fn solved_puzzles(seed: u64, how_many: usize) -> impl Iterator<Item = (Board, Ve
 #[track_caller]
 fn assert_solved(board: &Board) {
     let solution = one_solution(board, &Cancel::new()).unwrap().expect("there is a solution");
-    let solved = Board::from(&solution);
-    assert_eq!((solved.size(), solved.flaw()), (board.size(), None));
-    assert!(board.queens().iter().all(|queen| solved.queens().contains(queen)));
-    assert!(solved.queens().iter().all(|queen| board.blocked().binary_search(queen).is_err()));
+    assert_eq!(Board::from(&solution).flaw_against(board), None);
 }
 
 fn is_refuted(board: &Board) -> bool {

@@ -23,17 +23,11 @@ fn completions(columns: &mut [i32]) -> u64 {
     found
 }
 
-#[track_caller]
-fn assert_is_part_of_its_solution(puzzle: &Puzzle) {
-    let solution = puzzle.solution.columns();
-    assert!(puzzle.board.queens().iter().all(|queen| solution[queen.row as usize] == queen.column), "{puzzle:?}");
-}
-
 #[test]
 fn a_puzzle_has_one_answer_and_no_needless_clue() {
     for n in [1, 4, 5, 6, 8, 11, 20, 33] {
         for puzzle in puzzles(PuzzleSet::new(n).count(if n < 20 { 100 } else { 5 }).seed(1), &Options::new()) {
-            assert_is_part_of_its_solution(&puzzle);
+            assert_eq!(Board::from(&puzzle.solution).flaw_against(&puzzle.board), None);
             assert_eq!((completions(&mut puzzle.columns()), puzzle.solutions), (1, 1), "{puzzle:?}");
             for clue in puzzle.board.queens() {
                 let mut fewer = puzzle.columns();
@@ -48,7 +42,7 @@ fn a_puzzle_has_one_answer_and_no_needless_clue() {
 fn with_so_many_clues_the_answers_are_counted_up_to_the_limit() {
     for (clues, limit) in (0..=10).flat_map(|clues| [(clues, 5), (clues, 1000)]) {
         for puzzle in puzzles(PuzzleSet::new(10).count(10).seed(2).clues(clues).limit(limit), &Options::new()) {
-            assert_is_part_of_its_solution(&puzzle);
+            assert_eq!(Board::from(&puzzle.solution).flaw_against(&puzzle.board), None);
             assert_eq!(puzzle.board.queens().len(), clues);
             assert_eq!(puzzle.solutions, completions(&mut puzzle.columns()).min(limit), "{puzzle:?}");
         }

@@ -35,10 +35,7 @@ fn completions(puzzle: &Board, row: u32) -> u128 {
 
 #[track_caller]
 fn assert_solves(solution: &Solution, puzzle: &Board) {
-    let solved = Board::from(solution);
-    assert_eq!((solved.size(), solved.flaw()), (puzzle.size(), None));
-    assert!(puzzle.queens().iter().all(|queen| solved.queens().binary_search(queen).is_ok()));
-    assert!(puzzle.blocked().iter().all(|square| solved.queens().binary_search(square).is_err()));
+    assert_eq!(Board::from(solution).flaw_against(puzzle), None);
 }
 
 #[test]
