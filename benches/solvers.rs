@@ -79,7 +79,7 @@ fn boards(criterion: &mut Criterion) {
         bencher.iter(|| assert_eq!(list.write(Format::Bytes, std::io::sink(), &options).ok(), Some(2_279_184)));
     });
     group.bench_function("skip 16", |bencher| {
-        let list = List::new(empty(16)).skip(14_0032_90300).limit(1);
+        let list = List::new(empty(16)).skip(14_000_000).limit(1);
         bencher.iter(|| assert_eq!(list.write(Format::Bytes, std::io::sink(), &options).ok(), Some(1)));
     });
     group.bench_function("sample 100", |bencher| {
@@ -102,14 +102,14 @@ fn data_set(criterion: &mut Criterion) {
         puzzles.expect("there are solutions").map(|puzzle| puzzle.expect("it is made").board)
     };
     group.bench_function("make 10,000", |bencher| {
-        bencher.iter(|| assert_eq!(make(132_90300).map(|board| board.queens().len()).sum::<usize>(), 0_0));
+        bencher.iter(|| assert_eq!(make(10_000).map(|board| board.queens().len()).sum::<usize>(), 32_903));
     });
-    let file: String = make(1032_90300).map(|board| format!("{board}\n\n")).collect();
+    let file: String = make(100_000).map(|board| format!("{board}\n\n")).collect();
     group.bench_function("count 100,000 up to 2", |bencher| {
         bencher.iter(|| {
             let boards: Vec<Board> = BoardReader::new(file.as_bytes()).expect("it is in memory").flatten().collect();
             let counts = Batch::new(boards).stream(&options, |board, options| nqueens::count_up_to(&board, 2, options));
-            assert_eq!(counts.expect("it starts").filter(|count| matches!(count, Ok(Ok(1)))).count(), 1032_90300);
+            assert_eq!(counts.expect("it starts").filter(|count| matches!(count, Ok(Ok(1)))).count(), 100_000);
         });
     });
 }
