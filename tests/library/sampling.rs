@@ -107,8 +107,8 @@ fn auto_walks_only_where_every_row_and_column_has_room() {
 #[test]
 fn squares_that_no_solution_uses_are_no_room() {
     let is_open = |row: u32, column: u32| match row {
-        0..12 => column % 5 == 0,
-        30 => column % 5 == 0 || column == 21 || column == 42,
+        0..12 => column.is_multiple_of(5),
+        30 => column.is_multiple_of(5) || column == 21 || column == 42,
         _ => true,
     };
     let squares = (0..60).flat_map(|row| (0..60).map(move |column| Square { row, column }));

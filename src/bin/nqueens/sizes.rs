@@ -93,7 +93,8 @@ fn from_standard_input(size: Quantity) -> Result<Numbers> {
 /// Lists of sizes, or a table with a header that names their column.
 fn from_lines(text: &str, size: Quantity) -> Result<Numbers> {
     let lines = (1..).zip(text.split(['\n', '\r']).map(without_comment));
-    let lines: Vec<(u64, &str)> = lines.filter(|(_, line)| !line.trim_matches(is_separator).is_empty()).collect();
+    let has_content = |line: &str| line.contains(|character| !is_separator(character)) && !line.starts_with("```");
+    let lines: Vec<(u64, &str)> = lines.filter(|(_, line)| has_content(line)).collect();
     // Titles, and Excel's `sep=;`, may stand above the header.
     let top = lines.iter().take_while(|(_, line)| !line.trim_start_matches(is_separator).starts_with(char::is_numeric));
     let header = top.enumerate().find_map(|(at, (_, line))| Some((at, column_of_sizes(line)?)));
