@@ -197,7 +197,7 @@ fn a_board_that_is_not_in_the_list_has_no_place_in_it() {
     let puzzle = empty(4).with_block("0,1").unwrap();
     assert_eq!(Rank::new(empty(4)).unique(true).run(&both, &options).unwrap(), [Some(0), None]);
     assert_eq!(Rank::new(puzzle.clone()).run(&both, &options).unwrap(), [None, Some(0)]);
-    for (board, cause) in [(puzzle, "no queen at row 0, column 1"), (empty(5), "size 4")] {
+    for (board, cause) in [(puzzle, "the queen at row 0, column 1"), (empty(5), "size 4")] {
         assert!(List::new(board).after(first.clone()).stream(&options).unwrap_err().to_string().contains(cause));
     }
 }

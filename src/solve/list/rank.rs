@@ -43,17 +43,16 @@ impl Rank {
     /// The position of each solution. It is `None` for one that is not in the list: it has another size, breaks the
     /// puzzle, or is not the first of its class.
     pub fn run(&mut self, solutions: &[Solution], options: &Options) -> Result<Vec<Option<u128>>, Error> {
-        let grid = self.board.grid()?;
-        let place = |solution| {
-            let columns = columns_in(&grid.rows, solution).ok()?;
-            (!self.unique || is_first_of_its_class(&columns)).then(|| Place::before(&columns))
-        };
-        let places: Vec<Option<Place>> = solutions.iter().map(place).collect();
-        let listed: Vec<Place> = places.iter().flatten().copied().collect();
         let index = match &mut self.index {
             Some(index) => index,
             none => none.insert(Index::new(&self.board, self.unique)?),
         };
+        let place = |solution| {
+            let columns = columns_in(&self.board, solution)?;
+            (!self.unique || is_first_of_its_class(&columns)).then(|| Place::before(&columns))
+        };
+        let places: Vec<Option<Place>> = solutions.iter().map(place).collect();
+        let listed: Vec<Place> = places.iter().flatten().copied().collect();
         let mut positions = index.positions_of(&listed, options)?.into_iter();
         Ok(places.iter().map(|place| place.and_then(|_| positions.next())).collect())
     }

@@ -128,7 +128,10 @@ impl List {
         }
         let is_whole = self.shard.is_none_or(|shard| shard.of == 1);
         let is_by_classes = self.unordered && !self.unique && is_whole && grid.is_symmetric();
-        let after = self.after.as_ref().map(|solution| columns_in(&grid.rows, solution)).transpose()?;
+        if let Some(flaw) = self.after.as_ref().and_then(|after| Board::from(after).flaw_against(&self.board)) {
+            return Err(Error::Invalid(format!("the board to go on after is not in the list: {flaw}")));
+        }
+        let after = self.after.as_ref().and_then(|solution| columns_in(&self.board, solution));
         let mut span = Place::START..Place::END;
         if let Some(Shard { index, of }) = self.shard.filter(|_| !is_whole) {
             let start = |before| Place::before(&start_of_piece(&grid.rows, self.unique, before, of));
@@ -158,17 +161,8 @@ impl List {
     }
 }
 
-/// The columns of a solution of the puzzle that has these `rows`.
-pub(super) fn columns_in(rows: &[u32], solution: &Solution) -> Result<Vec<u8>, Error> {
-    let (n, columns) = (rows.len(), solution.columns());
-    if columns.len() != n || n == 0 {
-        return Err(Error::Invalid(format!("a board of size {} is not in a list of size {n}", columns.len())));
-    }
-    match (0..n).find(|&row| rows[row] >> columns[row] & 1 == 0) {
-        Some(row) => Err(Error::Invalid(format!(
-            "the board is not in the list: the puzzle allows no queen at row {row}, column {}",
-            columns[row]
-        ))),
-        None => Ok(columns.iter().map(|&column| column as u8).collect()),
-    }
+/// The columns of a solution, a byte each, if it is one of this `puzzle` of size 1 to 32.
+pub(super) fn columns_in(puzzle: &Board, solution: &Solution) -> Option<Vec<u8>> {
+    let columns = solution.columns();
+    (puzzle.allows(columns) && !columns.is_empty()).then(|| columns.iter().map(|&column| column as u8).collect())
 }

@@ -71,8 +71,8 @@ fn a_part_that_cannot_be_is_refused_and_leaves_no_file() {
         ("--shard 0/3", "--shard"),
         ("--shard 4/3", "--shard"),
         ("--after 0,1,2,3", "--after"),
-        ("--after 0,2,4,1,3", "a board of size 5 is not in a list of size 4"),
-        ("--after 1,3,0,2 --block 0,1", "no queen at row 0, column 1"),
+        ("--after 0,2,4,1,3", "it has size 5, and the puzzle 4"),
+        ("--after 1,3,0,2 --block 0,1", "the queen at row 0, column 1"),
         ("--skip 340282366920938463463374607431768211456", "--skip"),
     ] {
         shell.run(&format!("nqueens list 4 {part} --format csv")).fails(2, cause);

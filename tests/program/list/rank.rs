@@ -28,9 +28,9 @@ fn rank_is_the_inverse_of_skip() {
 fn a_board_without_a_position_is_named_after_those_before_it() {
     for (boards, flags, cause) in [
         ("1 3 0 2\\n0 1 2 3", "", "line 2"),
-        ("1 3 0 2\\n0 2 4 1 3", "", "line 2: the board has size 5, and the list has size 4"),
-        ("1 3 0 2\\n2 0 3 1", "--unique", "line 2: the board is not the first of its symmetry class"),
-        ("1 3 0 2\\n2 0 3 1", "--block 0,2", "line 2: the board lacks a fixed queen"),
+        ("1 3 0 2\\n0 2 4 1 3", "", "line 2: the board is not in the list: it has size 5"),
+        ("1 3 0 2\\n2 0 3 1", "--unique", "line 2: the board is not in the list: --unique"),
+        ("1 3 0 2\\n2 0 3 1", "--block 0,2", "a square that the puzzle blocks"),
     ] {
         assert_eq!(run(&format!("printf '{boards}\\n' | nqueens rank {flags}")).exits(2).says(cause).out, "0\n");
     }

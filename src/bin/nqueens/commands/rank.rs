@@ -97,7 +97,9 @@ impl RankArgs {
                     &positions[..ranked].iter().flatten().map(|position| format!("{position}\n")).collect::<String>(),
                 )?;
                 if let Some(stranger) = solutions.get(ranked) {
-                    bail!("{name}: line {}: {}", lines[ranked], self.why_not_listed(board, stranger));
+                    let flaw = Board::from(stranger).flaw_against(board).map(|flaw| flaw.to_string());
+                    let cause = flaw.as_deref().unwrap_or("--unique keeps only the first of its symmetry class");
+                    bail!("{name}: line {}: the board is not in the list: {cause}", lines[ranked]);
                 }
             }
             if !has_more.with_context(|| name.clone())? {
@@ -115,16 +117,6 @@ impl RankArgs {
         };
         thread::Builder::new().spawn(read).context("cannot start a thread to read with")?;
         Ok(receiver)
-    }
-
-    fn why_not_listed(&self, board: &Board, solution: &Solution) -> String {
-        match (solution.columns().len(), board.size()) {
-            (size, n) if size != n => format!("the board has size {size}, and the list has size {n}"),
-            _ if self.unique.unique => {
-                "the board is not the first of its symmetry class, so --unique leaves it out".into()
-            }
-            _ => "the board lacks a fixed queen of the puzzle, or uses a blocked square".into(),
-        }
     }
 }
 

@@ -35,10 +35,6 @@ pub fn check_extension(path: &Path, usual: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn warn_of_extension(path: &Path, usual: &str) {
-    check_extension(path, usual).unwrap_or_else(|error| say(format_args!("warning: {error}")));
-}
-
 /// As `--format` takes it.
 pub fn format_name(format: impl ValueEnum) -> String {
     format.to_possible_value().expect("every format has a name").get_name().into()

@@ -9,7 +9,7 @@ mod sink;
 mod system;
 
 pub use delivery::Delivery;
-pub use extension::{check_extension, choose_format, format_name, warn_of_extension};
+pub use extension::{check_extension, choose_format, format_name};
 pub use guard::{input_name, is_standard, open_input};
 pub use record::Request;
 pub use sink::{Output, print};
