@@ -1,7 +1,7 @@
 //! Decides what a free worker does next. It knows nothing of threads, so a simulation can drive it too.
 //!
 //! Tasks come in bundles that share data. A bundle is built ahead of need, while other workers finish earlier bundles;
-//! there is no barrier. One worker begins it, and any may then build its portions. Its data is dropped with its last task.
+//! there is no barrier. One worker begins it, and any may then build its portions. Its data goes with its last task.
 
 use std::{collections::VecDeque, sync::Arc};
 

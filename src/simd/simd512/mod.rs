@@ -60,8 +60,7 @@ pub(crate) trait Vector:
 pub(crate) trait Simd512: Copy {
     type Vector: Vector;
 
-    /// Whether it pays to ask for memory long before it is read. On Zen 3 a prefetch always fills the first-level
-    /// cache, and so pushes out the work in hand.
+    /// Whether it pays to ask for memory long before it is read. On Zen 3, to ask just before is faster.
     const FETCHES_EARLY: bool;
 
     fn splat(self, word: u32) -> Self::Vector;

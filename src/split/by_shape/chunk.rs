@@ -85,11 +85,6 @@ impl<'a> Chunk<'a> {
         self.cells() * self.columns.len()
     }
 
-    /// Its rectangle of columns.
-    pub fn side(&self) -> usize {
-        self.column_rectangle().index
-    }
-
     /// Its shapes on the first sliced rows, in a table with `row_len` shapes of columns.
     pub fn first_row(&self, row_len: usize) -> Range<usize> {
         let start = self.row_rectangle().start_of(self.rows) * row_len + self.first_column_shape();

@@ -66,7 +66,7 @@ impl<'a> Tally<'a> {
         let mut sum: u64 = 0;
         self.waiting.extend([0; AHEAD]);
         for (&place, &later) in self.waiting.iter().zip(&self.waiting[AHEAD..]) {
-            // Zen drops prefetches that come in a burst, so each value is asked for once more.
+            // A burst of prefetches may be dropped in part, so each value is asked for once more.
             prefetch(self.narrow.as_ptr().wrapping_add(later as usize), Needed::Now);
             sum += match self.narrow[place as usize] {
                 u16::MAX => self.wide_value(place as usize).into(),
