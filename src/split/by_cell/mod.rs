@@ -6,8 +6,6 @@
 mod block;
 mod strip;
 
-use std::iter::repeat;
-
 pub use block::Scratch;
 
 use super::{
@@ -93,7 +91,8 @@ fn deck(context: Context<'_>, pack: &[Lines], colour: Colour, chance_free: &[f32
         context.quarter(rows[colour], Side::Left).placements(columns, context.cancel)
     };
     let strips: Vec<Groups> = pack.iter().map(strip).collect::<Result<_, _>>()?;
-    let padded = strips.iter().flat_map(|strip| strip.iter().chain(repeat(&[][..])).take(16 * strip_width(context)));
+    let cells = 16 * strip_width(context);
+    let padded = strips.iter().flat_map(|strip| strip.iter().chain(std::iter::repeat(&[][..])).take(cells));
     let groups: Vec<&[Placement]> = padded.collect();
     let partner_group = context.group_size(context.band.right, colour) as f32;
     Deck::new(context.isa, context.n(), &groups, chance_free, partner_group, context.cancel)

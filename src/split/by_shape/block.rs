@@ -96,16 +96,11 @@ impl Class<'_> {
         let side = |&rows: &usize| self.row_shapes(Colour::Light).rectangle_of(rows).index;
         coverage.sum_on_a_side(ROWS, 0..self.streamed_rows.light.len(), side, size, |rows, coverage| {
             let chunks = self.chunks(Colour::Light, rows);
-            coverage.sum_on_a_side(
-                COLUMNS,
-                chunks,
-                |chunk| chunk.place()[COLUMNS],
-                Chunk::size,
-                |chunk, coverage| {
-                    last_counts = chunk.first_row(row_len);
-                    self.count_light_chunk(&chunk, row_len, joins, scratch, coverage).map(|()| 0)
-                },
-            )
+            let side = |chunk: &Chunk<'_>| chunk.place()[COLUMNS];
+            coverage.sum_on_a_side(COLUMNS, chunks, side, Chunk::size, |chunk, coverage| {
+                last_counts = chunk.first_row(row_len);
+                self.count_light_chunk(&chunk, row_len, joins, scratch, coverage).map(|()| 0)
+            })
         })?;
         coverage.make_up(|| {
             let counts = scratch.light[last_counts].to_vec();
@@ -158,17 +153,12 @@ impl Class<'_> {
         coverage.sum_on_a_side(ROWS, by_rows, side, size, |links, coverage| {
             self.fold(links, scratch)?;
             let chunks = self.chunks(Colour::Heavy, rows(links));
-            coverage.sum_on_a_side(
-                COLUMNS,
-                chunks,
-                |chunk| chunk.place()[COLUMNS],
-                Chunk::size,
-                |chunk, coverage| {
-                    let streamed = chunk.placements(self.context)?;
-                    let panel = self.panel(Colour::Heavy, &chunk, coverage)?;
-                    joins.sum(self.context, panel, streamed, chunk.strips(&scratch.worth), coverage)
-                },
-            )
+            let side = |chunk: &Chunk<'_>| chunk.place()[COLUMNS];
+            coverage.sum_on_a_side(COLUMNS, chunks, side, Chunk::size, |chunk, coverage| {
+                let streamed = chunk.placements(self.context)?;
+                let panel = self.panel(Colour::Heavy, &chunk, coverage)?;
+                joins.sum(self.context, panel, streamed, chunk.strips(&scratch.worth), coverage)
+            })
         })
     }
 

@@ -50,7 +50,10 @@ impl<'a> Tally<'a> {
     #[inline(always)]
     pub fn add(&mut self, places: impl Iterator<Item = u32>) {
         let narrow = self.narrow.as_ptr();
-        // Unlike `inspect`, `map` tells `extend` its length, which spares a check for each.
+        #[expect(
+            clippy::manual_inspect,
+            reason = "only `map` tells `extend` its length, which spares a check for each"
+        )]
         self.waiting.extend(places.map(|place| {
             prefetch(narrow.wrapping_add(place as usize), Needed::Later);
             place
