@@ -26,10 +26,6 @@ impl<T: Into<String>> From<T> for Fault {
     }
 }
 
-pub fn syntax(line: u64, fault: impl Into<Fault>) -> Error {
-    fault.into().at(line)
-}
-
 /// For a message, and never long.
 pub fn quoted(text: &str) -> String {
     let start: String = text.chars().take(40).collect();

@@ -1,10 +1,10 @@
 //! The bytes of the input, with a look ahead, and the same as UTF-8.
 
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, Chain, Cursor, ErrorKind, Read, Take};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use crate::base::Error;
+use crate::Error;
 
 /// The layers above take it as `Input<dyn Read>`, so that they are compiled only once.
 pub struct Input<R: ?Sized> {
@@ -24,7 +24,9 @@ impl<R: Read> Input<R> {
 
     /// UTF-8, or what a byte-order mark names. Bytes that are no UTF-8 are left for the records to replace.
     pub fn decoded(self) -> Input<Decoded<R>> {
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(self);
+        let bytes = Cursor::new(self.buffer[self.start..self.end].to_vec())
+            .chain(self.reader.take(if self.has_ended { 0 } else { u64::MAX }));
+        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
         Input::new(Decoded { text, after_return: false })
     }
 }
@@ -78,28 +80,14 @@ impl<R: Read + ?Sized> Input<R> {
             Ok(0) => self.has_ended = true,
             Ok(length) => self.end += length,
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => {
-                self.has_ended = true;
-                self.failure = Some(error.into());
-            }
+            Err(error) => (self.has_ended, self.failure) = (true, Some(error.into())),
         }
-    }
-}
-
-impl<R: Read> Read for Input<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.start == self.end && !self.has_ended {
-            return self.reader.read(buffer);
-        }
-        let length = self.peek(0).read(buffer)?;
-        self.consume(length);
-        Ok(length)
     }
 }
 
 /// Text in which every line ends with `\n`.
 pub struct Decoded<R> {
-    text: DecodeReaderBytes<Input<R>, Vec<u8>>,
+    text: DecodeReaderBytes<Chain<Cursor<Vec<u8>>, Take<R>>, Vec<u8>>,
     after_return: bool,
 }
 

@@ -24,4 +24,7 @@ mod text;
 
 mod reader;
 
+use self::fault::{Fault, quoted};
+use self::settings::{Context, Settings};
+use self::{input::Input, marks::Marks};
 pub use self::{marks::Mark, reader::BoardReader, settings::InputFormat};

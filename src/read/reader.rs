@@ -2,21 +2,9 @@
 
 use std::{fmt, io::Read, mem, str::FromStr};
 
-use super::{
-    binary::Layout,
-    fault::syntax,
-    input::{Decoded, Input},
-    marks::Mark,
-    settings::{Context, InputFormat, Settings},
-    text::{
-        boards::{Boards, read_field},
-        other_size,
-    },
-};
-use crate::{
-    base::Error,
-    board::{Board, Solution},
-};
+use super::text::{Boards, read_field};
+use super::{Context, Fault, Input, InputFormat, Mark, Settings, binary::Layout, input::Decoded};
+use crate::{Board, Error, Solution};
 
 /// Reads boards one at a time, as people and other solvers write them: grids, lists, pairs, JSON, MiniZinc and more.
 ///
@@ -108,8 +96,8 @@ impl<R: Read> BoardReader<R> {
         self
     }
 
-    /// Names the column of a table, or the field of an object, that holds the answer; `a.b` reaches into an object.
-    /// Other fields are then left alone, except for a size and a puzzle under their usual names.
+    /// Names the column of a table, or the field of an object, that holds the answer. Other fields are then left
+    /// alone, except for a size and a puzzle under their usual names.
     pub fn field(mut self, name: impl Into<String>) -> BoardReader<R> {
         self.settings.field = Some(name.into());
         self
@@ -132,7 +120,7 @@ impl<R: Read> BoardReader<R> {
     pub fn only(&mut self) -> Result<Board, Error> {
         let board = self.next().ok_or_else(|| Error::Invalid("there is no board in it".into()))??;
         match self.next().transpose()? {
-            Some(_) => Err(syntax(self.line, "a second board starts here, where there must be just one")),
+            Some(_) => Err(Fault::from("a second board starts here, where there must be one").at(self.line)),
             None => Ok(board),
         }
     }
@@ -149,13 +137,13 @@ impl<R: Read> BoardReader<R> {
 
     /// How many lines have been passed over as titles, footers or comments.
     pub fn text_lines(&self) -> u64 {
-        if let State::Text(boards) = &self.state { boards.records.text_lines } else { 0 }
+        if let State::Text(boards) = &self.state { boards.records.place.text_lines } else { 0 }
     }
 
     /// The number of the first of those lines, and how it starts.
     pub fn first_text_line(&self) -> Option<(u64, &str)> {
         let State::Text(boards) = &self.state else { return None };
-        boards.records.first_text.as_ref().map(|(line, text)| (*line, text.as_str()))
+        boards.records.place.first_text.as_ref().map(|(line, text)| (*line, text.as_str()))
     }
 
     fn start(&self, mut input: Input<R>) -> Result<State<R>, Error> {
@@ -182,20 +170,19 @@ impl<R: Read> BoardReader<R> {
             State::Text(boards) => {
                 let boards: &mut Boards<dyn Read> = &mut **boards;
                 let mut listed = None;
-                let line = boards.listed(&mut |columns| listed.replace(Board::from_columns(columns)).is_none());
+                let line = boards.listed(|columns| listed.replace(Board::from_columns(columns)).is_none());
                 let next = listed.map(Ok).zip(line).or_else(|| boards.next(context));
                 // A board that a failed read has ended may be cut short. One that stands above bad text is whole.
                 let failure =
                     boards.records.input.failure.take_if(|error| next.is_none() || matches!(error, Error::Io(_)));
-                self.line = next.as_ref().map_or(boards.records.line, |next| next.1);
+                self.line = next.as_ref().map_or(self.line, |next| next.1);
                 failure.map_or(Ok(next.map(|next| next.0)), Err)
             }
             State::Binary(input, layout) => {
                 let next = layout.next(input, context);
                 self.line += u64::from(!matches!(next, Ok(None)));
                 input.failure.take().map_or(Ok(()), Err)?;
-                let misfit = self.settings.size.filter(|&size| size != layout.n).map(|size| other_size(layout.n, size));
-                let next = misfit.map_or(next, Err).map_err(|fault| fault.at(self.line.max(1)))?;
+                let next = next.map_err(|fault| fault.at(self.line))?;
                 Ok(next.map(|board| board.map_err(|fault| fault.at(self.line))))
             }
             State::New(_) | State::Failed => Ok(None),

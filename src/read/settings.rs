@@ -5,10 +5,7 @@ use std::str::FromStr;
 use strum::VariantArray;
 
 use super::{fault::Fault, marks::Marks};
-use crate::{
-    base::{Error, parse_name},
-    board::Board,
-};
+use crate::{Board, Error, base::parse_name};
 
 /// The notation that a [`BoardReader`](crate::BoardReader) expects. `docs/notations.md` describes each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, VariantArray)]
@@ -83,19 +80,11 @@ impl Settings {
     }
 
     pub fn context(&self) -> Context<'_> {
-        Context {
-            settings: self,
-            is_puzzle: self.puzzles,
-            size: self.size,
-            likely_size: None,
-            likely_base: (self.format == InputFormat::Dzn).then_some(1),
-            is_csplib: self.format == InputFormat::Param,
-            fields: match self.puzzles {
-                true => [None, self.puzzle_field.as_deref().or(self.field.as_deref())],
-                false => [self.field.as_deref(), self.puzzle_field.as_deref()],
-            },
-            read_text: None,
-        }
+        let (field, puzzle_field) = (self.field.as_deref(), self.puzzle_field.as_deref());
+        let fields = if self.puzzles { [None, puzzle_field.or(field)] } else { [field, puzzle_field] };
+        let likely_base = (self.format == InputFormat::Dzn).then_some(1);
+        let (is_puzzle, size, is_csplib) = (self.puzzles, self.size, self.format == InputFormat::Param);
+        Context { settings: self, is_puzzle, size, likely_size: None, likely_base, is_csplib, fields, read_text: None }
     }
 }
 
@@ -107,7 +96,7 @@ pub struct Context<'a> {
     pub size: Option<usize>,
     /// A number that stands above, and may also be a total.
     pub likely_size: Option<usize>,
-    /// For numbers that do not show their base.
+    /// For a column list that does not show their base.
     pub likely_base: Option<u32>,
     /// Whether CSPLib's bases hold.
     pub is_csplib: bool,
@@ -120,6 +109,15 @@ pub struct Context<'a> {
 type ReadText = fn(&str, Context) -> Result<Board, Fault>;
 
 impl Context<'_> {
+    pub fn may_be_size(&self, n: usize) -> bool {
+        self.size.or(self.likely_size).is_none_or(|size| size == n)
+    }
+
+    pub fn fit(&self, board: Board) -> Result<Board, Fault> {
+        let Some(n) = self.size.filter(|&n| n != board.size()) else { return Ok(board) };
+        Err(format!("this board has size {}, but {n} was given", board.size()).into())
+    }
+
     /// For a list of squares, given the size of the board that it would fill by itself.
     pub fn size_of_squares(&self, filled: Option<usize>) -> Option<usize> {
         self.size.or(if self.is_puzzle { self.likely_size.or(filled) } else { filled.or(self.likely_size) })

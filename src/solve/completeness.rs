@@ -36,6 +36,7 @@ pub struct Completeness {
     /// The boards that each came after all before them, as long as they are few enough, and the last of them.
     ascending: Vec<u128>,
     highest: Option<u128>,
+    latest: Option<u128>,
     /// The other boards.
     strays: HashSet<u128>,
     /// The different solutions so far, of which there are fewer than 32! < 2^118. `None` once that is unknown.
@@ -46,8 +47,8 @@ impl Completeness {
     /// For the list of all solutions of `puzzle`, of size 0 to 32.
     pub fn new(puzzle: Board) -> Result<Completeness, Error> {
         puzzle.grid()?;
-        let (ascending, highest, strays) = Default::default();
-        Ok(Completeness { puzzle, unique: false, ascending, highest, strays, different: Some(0) })
+        let (ascending, highest, latest, strays) = Default::default();
+        Ok(Completeness { puzzle, unique: false, ascending, highest, latest, strays, different: Some(0) })
     }
 
     /// Starts anew, for the list that has only the first solution of each symmetry class. Only for an empty board.
@@ -78,7 +79,9 @@ impl Completeness {
         let is_repeat = || {
             self.highest == Some(place) || self.ascending.binary_search(&place).is_ok() || self.strays.contains(&place)
         };
-        if self.highest < Some(place) {
+        if self.latest.replace(place) == Some(place) {
+            return Err(Error::Invalid("it repeats the solution before it".into()));
+        } else if self.highest < Some(place) {
             self.ascending.extend(is_held.then_some(place));
             self.highest = Some(place);
         } else if is_repeat() {

@@ -5,17 +5,10 @@ mod npy;
 use std::io::Read;
 
 use self::npy::Number;
-use super::{
-    fault::Fault,
-    input::Input,
-    notation::{columns::Columns, draft::Draft},
-    settings::{Context, InputFormat, Settings},
-    syntax::token::is_permutation,
-};
-use crate::{
-    base::Setting,
-    board::{Board, MAX_BOARD, MAX_GRID, Square},
-};
+use super::notation::{Columns, grid};
+use super::{Context, Fault, Input, InputFormat, Settings, syntax::is_permutation};
+use crate::board::{MAX_BOARD, MAX_GRID};
+use crate::{Board, Setting, Square};
 
 const MAX_BYTES_BOARD: usize = 256;
 /// If so many numbers at the start of an array are all 0 or 1, they are squares.
@@ -56,35 +49,22 @@ impl Layout {
             [width] => (width.min(1), width),
             [rows, width] if width > 0 || rows == 0 => (rows, width),
             [boards, n, width] if n == width && n > 0 => (boards, n.saturating_mul(n)),
-            _ => {
-                return Err(
-                    "a NumPy array must have the shape (n,), (boards, n), (n, n), (boards, n, n) or (boards, n²)"
-                        .into(),
-                );
-            }
+            _ => return Err("a NumPy array must have the shape (n,), (n, n), (boards, n) or (boards, n, n)".into()),
         };
         let mut value = |at: usize| {
-            Some(number.read(input.peek((at + 1) * number.width).get(at * number.width..(at + 1) * number.width)?))
+            input.peek((at + 1) * number.width).chunks_exact(number.width).nth(at).map_or(0, |it| number.read(it))
         };
-        let is_binary = rows > 0
-            && (0..rows.saturating_mul(width).min(NUMBERS_TO_TELL)).all(|at| matches!(value(at), Some(0 | 1) | None));
-        let may_be_squares = is_binary && width > 1 && settings.format != InputFormat::Columns;
-        let (side, has_full_row) = (
-            width.isqrt(),
-            (0..width.min(NUMBERS_TO_TELL)).take_while(|_| is_binary).filter(|&at| value(at) == Some(1)).count() > 2,
-        );
-        let may_be_lines = may_be_squares
-            && side * side == width
-            && side > 3
-            && settings.size != Some(width)
-            && settings.format != InputFormat::Grid;
+        let sample = rows.saturating_mul(width).min(NUMBERS_TO_TELL);
+        let first: Vec<i64> = (0..sample).map(&mut value).take_while(|value| matches!(value, 0 | 1)).collect();
+        let is_binary = first.len() == sample && sample > 1 && settings.format != InputFormat::Columns;
+        let side = grid::side_of_line(width, settings.context());
         // Sixteen boards of 16 squares have the shape of one matrix, whose rows have fewer queens.
-        let are_lines = may_be_lines && (rows != width || has_full_row || settings.size == Some(side));
-        let (boards, n, has_squares) = match shape.len() {
-            _ if shape.len() == 3 || are_lines || settings.format == InputFormat::Line && side * side == width => {
-                (rows, side, true)
-            }
-            2 if may_be_squares && rows == width => (1, width, true),
+        let is_matrix =
+            rows == width && first.iter().take(width).sum::<i64>() < 3 && settings.format != InputFormat::Line;
+        let (boards, n, has_squares) = match (&shape[..], side) {
+            (&[_, n, _], _) => (rows, n, true),
+            (_, Some(n)) if is_binary && (!is_matrix || settings.size == side) => (rows, n, true),
+            _ if is_binary && rows == width => (1, width, true),
             _ => (rows, width, false),
         };
         match if has_squares { MAX_GRID } else { MAX_BOARD } {
@@ -108,10 +88,7 @@ impl Layout {
         while self.left == Some(0) && !input.peek(1).is_empty() {
             *self = Layout::of_npy(input, context.settings)?;
             if context.settings.one_list {
-                return Err(
-                    "a second array starts here, which numpy.load would not see; join them with numpy.concatenate"
-                        .into(),
-                );
+                return Err("a second array starts here, which numpy.load would not see; concatenate them".into());
             }
         }
         let length = self.length();
@@ -119,19 +96,16 @@ impl Layout {
             ([], None | Some(0)) => return Ok(None),
             (bytes, _) if bytes.len() >= length => &bytes[..length],
             (_, Some(left)) => return Err(format!("the NumPy array is cut short: {left} board(s) are missing").into()),
-            (bytes, None) => {
-                return Err(format!("the last board is cut short: it has {} of {length} bytes", bytes.len()).into());
-            }
+            (_, None) => return Err(format!("the last board is cut short: it must have {length} bytes").into()),
         };
         let numbers = bytes.chunks_exact(self.number.width).map(|bytes| self.number.read(bytes));
-        let board = match self.left {
-            _ if self.has_squares => of_squares(numbers, self.n),
-            Some(_) => Columns::of_numbers(numbers).and_then(|columns| Draft::Columns(columns).board(context)),
-            None => Columns::of_numbers(numbers).and_then(|columns| columns.board(0)),
-        };
+        let of_columns =
+            |columns: Columns| columns.board(if self.left.is_some() { columns.base(context)? } else { 0 });
+        let board =
+            if self.has_squares { of_squares(numbers, self.n) } else { of_columns(Columns::new(numbers.collect())) };
         input.consume(length);
         self.left = self.left.map(|left| left - 1);
-        Ok(Some(board))
+        Ok(Some(board.and_then(|board| context.fit(board))))
     }
 }
 

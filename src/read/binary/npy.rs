@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::read::{fault::Fault, input::Input, syntax::value::Value};
+use crate::read::{Fault, Input, syntax::Value};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 /// An array in Fortran order has to be held, to be turned.
@@ -28,7 +28,7 @@ impl Number {
         is_known.then(|| Number { width: usize::from(width - b'0'), kind, is_big_endian: order == b'>' })
     }
 
-    /// NaN is the -1 of an empty row. What is too large or not whole becomes a number that is on no board.
+    /// What is too large or not whole becomes a number that is on no board.
     #[inline(always)]
     pub fn read(self, bytes: &[u8]) -> i64 {
         let unused = 64 - 8 * bytes.len() as u32;
@@ -39,15 +39,7 @@ impl Number {
             _ => bytes.first_chunk().map_or(0, |&eight| u64::from_le_bytes(eight)),
         };
         let bits = if self.is_big_endian { little.swap_bytes() >> unused } else { little };
-        let whole = |float: f64| {
-            if float.is_nan() {
-                -1
-            } else if float.fract() == 0.0 {
-                float as i64
-            } else {
-                i64::MAX
-            }
-        };
+        let whole = |float: f64| if float.fract() == 0.0 { float as i64 } else { i64::MAX };
         match self.kind {
             b'i' => (bits << unused) as i64 >> unused,
             b'f' if unused == 0 => whole(f64::from_bits(bits)),

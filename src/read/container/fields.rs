@@ -1,37 +1,27 @@
 //! The boards of a value that may hold several, and of a record with fields. An answer is held to the puzzle beside it.
 
-use super::{
-    parts,
-    selection::{Selected, Selection, two_fields},
-};
-use crate::{
-    board::Board,
-    read::{
-        fault::{Fault, quoted},
-        notation::{asp, draft::Draft},
-        settings::Context,
-        syntax::{
-            name::Role,
-            token::{has_word, is_null, is_opening, whole_number},
-            value::{Field, Value},
-        },
-    },
-};
+use super::parts;
+use super::selection::{Selected, select, with_spread_board};
+use crate::read::notation::{Draft, asp};
+use crate::read::syntax::{Field, Role, Value, has_word, is_null, is_opening, name::is_among};
+use crate::read::{Context, Fault, quoted};
+use crate::{Board, Setting};
 
-pub type Results<T> = Vec<Result<T, Fault>>;
+pub type Drafts = Vec<Result<Draft, Fault>>;
 
-/// The kinds of message in MiniZinc's stream that hold no board.
-const REMARKS: [&str; 9] =
-    ["status", "statistics", "time", "comment", "trace", "profiling", "paths", "warning", "checker"];
+/// A record, or what follows its label. There are none only for a solver's remark.
+pub fn of_line(line: &str, context: Context) -> Drafts {
+    match Draft::of_text(line, context) {
+        Some(draft) => vec![draft],
+        None => Value::parse(line).map_or_else(|fault| vec![Err(fault)], |value| drafts(&value, context)),
+    }
+}
 
-/// There are none only for a solver's remark.
-pub fn drafts(value: &Value, context: Context) -> Results<Draft> {
-    let is_atom = |item: &Value| item.token().is_some_and(asp::starts);
+fn drafts(value: &Value, context: Context) -> Drafts {
+    let tokens = || value.items().iter().filter_map(Value::token);
     match (value, Draft::of(value, context).transpose()) {
         // Clingo's JSON has a string for each atom.
-        (Value::List(atoms), _) if matches!(atoms.first(), Some(Value::Quoted(_))) && atoms.iter().any(is_atom) => {
-            of_line(&atoms.iter().filter_map(Value::token).collect::<Vec<_>>().join(" "), context)
-        }
+        (Value::List(_), _) if tokens().any(asp::starts) => of_line(&tokens().collect::<Vec<_>>().join(" "), context),
         (_, Some(draft)) => vec![draft],
         (Value::Object(fields), None) => of_object(fields, context),
         (Value::Quoted(text), None) => of_string(text, context),
@@ -39,154 +29,95 @@ pub fn drafts(value: &Value, context: Context) -> Results<Draft> {
     }
 }
 
-/// A record, or what follows its label.
-pub fn of_line(line: &str, context: Context) -> Results<Draft> {
-    match Draft::of_line(line, context) {
-        Some(draft) => vec![draft],
-        None => Value::parse(line).map_or_else(|fault| vec![Err(fault)], |value| drafts(&value, context)),
-    }
-}
-
-fn of_string(text: &str, context: Context) -> Results<Draft> {
+fn of_string(text: &str, context: Context) -> Drafts {
     let is_list = text.trim_start().starts_with(is_opening);
     let drafts = if is_list || !text.trim().contains('\n') { of_line(text, context) } else { Vec::new() };
     match (drafts.first(), context.read_text) {
-        _ if text.trim().is_empty() || is_null(text) => vec![Err("a field that should hold a board is empty".into())],
-        (Some(Ok(_)), _) => drafts,
-        (_, Some(read)) if text.contains(['\n', ':', '=', '`']) => vec![read(text, context).map(Draft::Drawn)],
+        (Some(Ok(_)), _) if !text.trim().is_empty() => drafts,
+        (_, Some(read)) if text.contains(['\n', ':', '=']) => vec![read(text, context).map(Draft::Drawn)],
         (Some(Err(_)), _) if is_list || !has_word(text) => drafts,
         _ => vec![Err(format!("{} is no board", quoted(text)).into())],
     }
 }
 
-fn of_object(fields: &[Field], context: Context) -> Results<Draft> {
-    let get = |fields: &'_ [Field], name: &str| fields.iter().position(|field| field.0 == name);
-    let value = |name| get(fields, name).map(|at| &fields[at].1);
-    match (value("type").and_then(Value::token).filter(|_| context.fields == [None; 2]), value("output")) {
-        (Some(kind), _)
-            if REMARKS.contains(&kind)
-                && Selection::of(fields, context)
-                    .is_ok_and(|read| read.boards.iter().all(|field| field.role == Role::Other)) =>
-        {
-            return Vec::new();
-        }
-        // Every section of MiniZinc's output shows the same solution.
-        (Some("solution"), Some(Value::Object(sections))) => {
-            if let Some(at) = ["json", "dzn", "default", "raw"].iter().find_map(|name| get(sections, name)) {
-                return drafts(&sections[at].1, Context { likely_base: Some(1), ..context });
-            }
-        }
-        _ => {}
+/// An object, or a record of a table. It must hold a board, and `{"n": 8}` is the empty one.
+pub fn of_object(fields: &[Field], context: Context) -> Drafts {
+    // In MiniZinc's stream, every section of a solution's output shows the same board.
+    let kind = get(fields, "type").and_then(Value::token).filter(|_| context.fields == [None; 2]).unwrap_or("");
+    if let ("solution", Some(Value::Object(sections))) = (kind, get(fields, "output"))
+        && let Some(section) = get(sections, "json").or(get(sections, "dzn default raw"))
+    {
+        return drafts(section, Context { likely_base: Some(1), ..context });
     }
-    record(fields, context).into_iter().map(|board| board.map(Draft::Drawn)).collect()
+    match (of_record(fields, context), size(fields)) {
+        (drafts, _) if !drafts.is_empty() || is_among(kind, "status statistics time comment warning") => drafts,
+        (_, Some(n)) if fields.len() == 1 => vec![empty(n).map(Draft::Drawn)],
+        _ => vec![Err("no field of this record holds a board".into())],
+    }
 }
 
-/// An object, or a row of a table. It must hold a board, and `{"n": 8}` is the empty one.
-pub fn record(fields: &[Field], context: Context) -> Results<Board> {
-    match boards(fields, context) {
-        Ok((Some(n), boards)) if boards.is_empty() && fields.len() == 1 => vec![empty(n)],
-        Ok((_, boards)) if boards.is_empty() => vec![Err("no field of this record holds a board".into())],
-        Ok((_, boards)) => boards,
-        Err(fault) => vec![Err(fault)],
-    }
+fn get<'a>(fields: &'a [Field], names: &str) -> Option<&'a Value<'a>> {
+    fields.iter().find(|field| is_among(&field.0, names)).map(|field| &field.1)
+}
+
+pub fn size(fields: &[Field]) -> Option<usize> {
+    get(fields, "n").or(get(fields, "size board_size"))?.number().map(|n| n as usize)
 }
 
 pub fn empty(n: usize) -> Result<Board, Fault> {
     Board::new(n).map_err(|error| error.to_string().into())
 }
 
-/// The size that the fields state, and their boards.
-pub fn boards(fields: &[Field], context: Context) -> Result<(Option<usize>, Results<Board>), Fault> {
-    let selection = Selection::of(fields, context)?;
-    let inner = Context { size: selection.size.or(context.size), fields: [None; 2], ..context };
-    let (parts, wholes): (Vec<_>, Vec<_>) = selection.boards.iter().partition(|field| field.role.is_of_puzzle());
-    let has_figure_for_answer = selection.figures.iter().any(|field| field.role == Role::Answer);
-    let boards = if context.is_puzzle || wholes.is_empty() && !has_figure_for_answer {
-        puzzles(&parts, &wholes, &selection, inner)?
-    } else {
-        answers(&parts, &wholes, &selection, inner)?
+/// There are none if no field holds a board.
+pub fn of_record(fields: &[Field], context: Context) -> Drafts {
+    let joined = context.fields[0].is_none().then(|| with_spread_board(fields)).flatten();
+    let selected = match select(joined.as_deref().unwrap_or(fields), size(fields), context) {
+        Ok(selected) => selected,
+        Err(fault) => return vec![Err(fault)],
     };
-    Ok((selection.size, boards))
-}
-
-fn puzzles<'a>(
-    parts: &[&Selected<'a>],
-    wholes: &[&Selected<'a>],
-    all: &Selection,
-    context: Context,
-) -> Result<Results<Board>, Fault> {
-    let has_queens = parts.iter().any(|part| part.role == Role::Puzzle);
-    let is_alone = parts.is_empty() && wholes.iter().all(|field| field.role != Role::Board);
-    let wholes: Vec<&Selected> =
-        wholes.iter().copied().filter(|field| field.role != Role::Answer || is_alone).collect();
-    let fields = [&wholes[..], parts].concat();
-    let Some((first, rest)) = fields.split_first() else { return Ok(Vec::new()) };
-    if wholes.len() + usize::from(has_queens) > 1 {
-        let second = rest.iter().find(|field| !matches!(field.role, Role::Blocks | Role::Diagonals)).unwrap_or(first);
-        return Err(two_fields(first, second, context));
+    let context = Context { size: size(fields).or(context.size), fields: [None; 2], ..context };
+    let (mut wholes, parts): (Vec<_>, Vec<_>) = selected.iter().partition(|field| !field.role.is_of_puzzle());
+    if context.is_puzzle && selected.iter().any(|field| field.role.is_of_puzzle() || field.role == Role::Board) {
+        wholes.retain(|field| field.role != Role::Answer);
     }
-    let puzzle = |draft: Result<Draft, Fault>| assemble(Some((first.role, draft?)), rest, all, context);
-    Ok(part(first, context).into_iter().map(puzzle).collect())
-}
-
-fn answers(
-    parts: &[&Selected],
-    wholes: &[&Selected],
-    all: &Selection,
-    context: Context,
-) -> Result<Results<Board>, Fault> {
-    let Some((first, others)) = wholes.split_first() else { return Ok(Vec::new()) };
-    let boards_of = |field: &Selected| -> Vec<_> {
-        drafts(&field.value, context)
-            .into_iter()
-            .map(|draft| draft.and_then(|draft| draft.board(context)).ok())
-            .collect()
+    let queens = parts.iter().find(|part| part.role == Role::Puzzle).filter(|_| context.is_puzzle);
+    if let (Some(first), Some(second)) = (wholes.first(), wholes.get(1).or(queens)) {
+        let cause = format!("both {} and {} could hold the board", quoted(first.name), quoted(second.name));
+        return vec![Err(Fault::open(cause, if context.is_puzzle { Setting::PuzzleField } else { Setting::Field }))];
+    }
+    let fields_read = [&wholes[..], &parts].concat();
+    let Some((first, rest)) = fields_read.split_first() else { return Vec::new() };
+    let numdiags = get(fields, "numdiags").and_then(Value::number).map(|count| count as usize);
+    let board = |draft: Draft| match context.is_puzzle || wholes.is_empty() {
+        true => puzzle(Some((first.role, &draft)), rest, numdiags, context),
+        false => {
+            let answer = draft.board(context)?;
+            let context = Context { is_puzzle: true, likely_size: Some(answer.size()), ..context };
+            let has_puzzle = !rest.is_empty() || context.size.is_some();
+            Ok(if has_puzzle { answer.answering(puzzle(None, rest, numdiags, context)?) } else { answer })
+        }
     };
-    // The same board in two notations leaves nothing to choose.
-    if let Some(other) = others.iter().find(|other| boards_of(other) != boards_of(first)) {
-        return Err(two_fields(first, other, context));
-    }
-    let answer = |draft: Result<Draft, Fault>| {
-        let draft = draft?;
-        let likely_base = context.likely_base.or_else(|| draft.base(context));
-        let board = draft.board(context)?;
-        let context = Context { is_puzzle: true, likely_size: Some(board.size()), likely_base, ..context };
-        Ok(match (parts, all.size) {
-            ([], None) => board,
-            ([], Some(n)) => board.answering(empty(n)?),
-            _ => board.answering(assemble(None, parts, all, context)?),
-        })
-    };
-    Ok(drafts(&first.value, context).into_iter().map(answer).collect())
+    part(first, context).into_iter().map(|draft| board(draft?).map(Draft::Drawn)).collect()
 }
 
-/// A part that is blank has no squares.
-fn part(field: &Selected, context: Context) -> Results<Draft> {
-    let is_blank = field.value.token().is_some_and(|token| token.is_empty() || is_null(token));
-    if is_blank && field.role.is_of_puzzle() {
-        vec![Ok(Draft::Pairs(Vec::new()))]
-    } else {
-        drafts(&field.value, context)
-    }
+/// A part of a puzzle that is blank has no squares.
+fn part(field: &Selected, context: Context) -> Drafts {
+    let is_blank = field.role.is_of_puzzle() && field.value.token().is_some_and(|it| it.is_empty() || is_null(it));
+    if is_blank { vec![Ok(Draft::Pairs(Vec::new()))] } else { drafts(field.value, context) }
 }
 
-fn assemble(
-    first: Option<(Role, Draft)>,
+fn puzzle(
+    first: Option<(Role, &Draft)>,
     rest: &[&Selected],
-    all: &Selection,
+    numdiags: Option<usize>,
     context: Context,
 ) -> Result<Board, Fault> {
-    let mut drafts: Vec<_> = first.into_iter().collect();
-    for field in rest {
-        match <[_; 1]>::try_from(part(field, context)) {
-            Ok([draft]) => drafts.push((field.role, draft?)),
-            Err(_) => return Err(parts::malformed(field.role)),
-        }
-    }
-    let figure =
-        |role| all.figures.iter().find(|field| field.role == role).and_then(|field| whole_number(field.value.token()?));
-    let puzzle = parts::puzzle(drafts, figure(Role::DiagonalCount), context)?;
-    // `"blocked": 3` may count the blocked squares, but then there are some.
-    let lacks_blocks = figure(Role::Blocks) > Some(0) && puzzle.blocked().is_empty();
-    if lacks_blocks { Err(parts::malformed(Role::Blocks)) } else { Ok(puzzle) }
+    let one = |field: &&Selected| match <[_; 1]>::try_from(part(field, context)) {
+        Ok([Ok(draft)]) => Ok((field.role, draft)),
+        Ok([Err(fault)]) if field.role == Role::Puzzle => Err(fault),
+        _ => Err(parts::malformed(field.role)),
+    };
+    let rest = rest.iter().map(one).collect::<Result<Vec<_>, _>>()?;
+    let all: Vec<_> = first.into_iter().chain(rest.iter().map(|(role, draft)| (*role, draft))).collect();
+    parts::puzzle(&all, numdiags, context)
 }

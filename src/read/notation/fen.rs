@@ -2,21 +2,9 @@
 
 use std::iter::repeat_n;
 
-use super::{
-    grid,
-    row::{self, Row},
-};
-use crate::{
-    board::{Board, MAX_GRID},
-    read::{
-        fault::{Fault, quoted},
-        marks::is_mark,
-        settings::Context,
-    },
-};
-
-/// The side to move, castling, en passant, and the two counts of moves.
-const MOST_FIELDS: usize = 5;
+use super::{grid, row::Row};
+use crate::Board;
+use crate::read::{Context, Fault, marks::is_mark, quoted};
 
 /// With fewer than four ranks, it could be a date or a pair.
 pub fn starts(text: &str) -> bool {
@@ -26,13 +14,9 @@ pub fn starts(text: &str) -> bool {
 }
 
 pub fn parse(text: &str, context: Context) -> Result<Board, Fault> {
-    let mut fields = text.split_whitespace();
-    let ranks: Vec<&str> = fields.next().unwrap_or("").split('/').take(MAX_GRID + 1).collect();
-    let is_state =
-        |(at, field): (usize, &str)| at < MOST_FIELDS && field.len() <= 4 && (at > 0 || matches!(field, "w" | "b"));
-    if ranks.len() > MAX_GRID {
-        return Err(row::too_wide());
-    } else if !fields.enumerate().all(is_state) {
+    let (ranks, state) = text.split_once(' ').unwrap_or((text, "w"));
+    let ranks: Vec<&str> = ranks.split('/').collect();
+    if !state.starts_with(['w', 'b']) || state.split(' ').count() > 5 || state.contains(['/', '[']) {
         return Err("after the ranks, FEN has only the side to move and the state of the game".into());
     }
     let rows: Vec<Row> = ranks.iter().map(|rank| row(rank, ranks.len(), context)).collect::<Result<_, _>>()?;

@@ -1,38 +1,30 @@
 //! Rows that make a square, and a whole board on one line.
 
 use super::row::{Row, bit};
-use crate::{
-    base::Setting,
-    board::{Board, MAX_BOARD, Square},
-    read::{
-        fault::Fault,
-        marks::Mark,
-        settings::{Context, InputFormat},
-    },
-};
+use crate::read::{Context, Fault, InputFormat, Mark};
+use crate::{Board, Setting, Square, board::MAX_BOARD};
 
 pub fn board(rows: &[Row], context: Context) -> Result<Board, Fault> {
     let (n, width) = (rows.len(), rows.first().map_or(0, |row| row.width));
-    if let Some(row) = rows.iter().find(|row| row.width != width) {
-        return Err(ragged(row, width));
-    } else if n != width {
+    rows.iter().try_for_each(|row| demand_width(row, width))?;
+    if n != width {
         return Err(format!("this grid is not square: it has {n} row(s) of {width} squares").into());
     }
-    let squares = |columns: fn(&Row) -> &Vec<u32>| {
-        let each =
-            (0..).zip(rows).flat_map(|(row, marks)| columns(marks).iter().map(move |&column| Square { row, column }));
-        each.take(MAX_BOARD + 1).collect::<Vec<_>>()
-    };
-    let (queens, blocked) = (squares(|row| &row.queens), squares(|row| &row.blocked));
-    if queens.len().max(blocked.len()) > MAX_BOARD {
-        return Err(format!("a grid has more than the limit of {MAX_BOARD} queens or blocked squares").into());
+    let (mut queens, mut blocked, mut used) = (Vec::new(), Vec::new(), 0);
+    for (row, marks) in (0..).zip(rows) {
+        queens.extend(marks.queens.iter().map(|&column| Square { row, column }));
+        blocked.extend(marks.blocked.iter().map(|&column| Square { row, column }));
+        used |= marks.used;
+        if queens.len().max(blocked.len()) > MAX_BOARD {
+            return Err(format!("a grid has more than the limit of {MAX_BOARD} queens or blocked squares").into());
+        }
     }
-    let used = rows.iter().fold(0, |used, row| used | row.used);
     unambiguous(Board::from_squares(n, queens, blocked), used, context)
 }
 
-pub fn ragged(row: &Row, width: usize) -> Fault {
-    format!("this row has {} squares, but the first of its grid has {width}", row.width).into()
+pub fn demand_width(row: &Row, width: usize) -> Result<(), Fault> {
+    let ragged = || format!("this row has {} squares, but the first of its grid has {width}", row.width).into();
+    (row.width == width).then_some(()).ok_or_else(ragged)
 }
 
 /// The size of the board whose squares would fill a line of this width.

@@ -1,16 +1,8 @@
 //! One row of a grid, with or without separators, brackets and quotes.
 
-use crate::{
-    board::MAX_GRID,
-    read::{
-        fault::{Fault, quoted},
-        marks::{self, Mark, Marks},
-        syntax::{
-            token::{is_null, whole_number},
-            value::Value,
-        },
-    },
-};
+use crate::board::MAX_GRID;
+use crate::read::syntax::{Value, is_null, whole_number};
+use crate::read::{Fault, Mark, Marks, marks, quoted};
 
 #[derive(Default)]
 pub struct Row {
@@ -38,10 +30,8 @@ impl Row {
             }
             Value::Quoted(text) => Row::parse(text, marks),
             Value::Word(word) => Row::of_characters(word.chars(), marks),
-            Value::List(items) => match &items[..] {
-                [only] => Row::of(only, n, marks),
-                items => Row::of_cells(items, marks),
-            },
+            Value::List(items) if items.len() == 1 => Row::of(&items[0], n, marks),
+            Value::List(items) => Row::of_cells(items, marks),
             Value::Object(_) => Err("an object is no row of a grid".into()),
         }
     }
@@ -76,21 +66,14 @@ impl Row {
         }
         self.width += 1;
         self.used |= bit(mark);
-        if self.width > MAX_GRID { Err(too_wide()) } else { Ok(()) }
+        if self.width > MAX_GRID { Err(format!("a grid is over the limit of {MAX_GRID}").into()) } else { Ok(()) }
     }
-}
-
-pub fn too_wide() -> Fault {
-    format!("a grid is larger than the limit of {MAX_GRID}").into()
 }
 
 /// The mark that a cell holds or spells out, as `1.0`, `true` and `[ ]` do.
 fn cell(value: &Value) -> Result<char, Fault> {
-    let token = match value.items() {
-        [] => "",
-        [only] => only.token().unwrap_or("[...]"),
-        _ => "[...]",
-    };
+    let token = if let [only] = value.items() { only.token() } else { value.items().is_empty().then_some("") };
+    let token = token.unwrap_or("[...]");
     match (token.parse(), whole_number(token)) {
         (Ok(mark), _) => Ok(mark),
         _ if token.is_empty() => Ok(' '),

@@ -3,5 +3,7 @@
 pub mod label;
 pub mod name;
 pub mod title;
-pub mod token;
-pub mod value;
+mod token;
+mod value;
+
+pub use self::{name::Role, token::*, value::*};

@@ -4,11 +4,7 @@
 pub const DEEPEST: usize = 32;
 
 pub fn is_quote(character: char) -> bool {
-    is_double_quote(character) || matches!(character, '\'' | '‘' | '’')
-}
-
-pub fn is_double_quote(character: char) -> bool {
-    matches!(character, '"' | '“' | '”' | '„')
+    matches!(character, '"' | '“' | '”' | '„' | '\'' | '‘' | '’')
 }
 
 pub fn is_opening(character: char) -> bool {
@@ -30,6 +26,13 @@ pub fn outermost(text: &str) -> impl Iterator<Item = (usize, char)> {
     })
 }
 
+/// The parts of `text` between the characters that `ends` gives with their offsets, without the empty ones.
+pub fn split_where(text: &str, ends: impl Iterator<Item = (usize, char)>) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    let part = move |(end, sign): (usize, char)| &text[std::mem::replace(&mut start, end + sign.len_utf8())..end];
+    ends.chain([(text.len(), ' ')]).map(part).filter(|part| !part.is_empty())
+}
+
 /// Spreadsheets and NumPy write 1 as `1.0`, `1.` or `1.000e+00`, and solvers write 0 as `-0.`
 pub fn whole_number(token: &str) -> Option<i64> {
     if !token.strip_prefix('-').unwrap_or(token).starts_with(|first: char| first.is_ascii_digit()) {
@@ -49,7 +52,7 @@ pub fn is_null(token: &str) -> bool {
 
 /// What stands in a column list for a row without a queen, other than -1.
 pub fn is_empty_row(token: &str) -> bool {
-    matches!(token, "_" | "<>" | "NA") || is_null(token) || token.eq_ignore_ascii_case("nan")
+    matches!(token, "_" | "." | "-" | "<>" | "NA") || is_null(token) || token.eq_ignore_ascii_case("nan")
 }
 
 /// Whether it holds each number from 0, or from 1, just once.

@@ -1,20 +1,14 @@
-//! Lists and objects, as JSON, Python, NumPy, MiniZinc, Essence and Prolog spell them.
-//!
-//! One grammar takes them all, since they differ only in their quotes, separators and wrappers.
+//! Lists and objects, as JSON, Python, NumPy, MiniZinc, Essence and Prolog spell them. One grammar takes them all,
+//! since they differ only in their quotes, separators and wrappers.
 
 use std::borrow::Cow;
 
-use super::token::{DEEPEST, is_closing, is_double_quote, is_opening, is_quote};
-use crate::{
-    board::MAX_BOARD,
-    read::fault::{Fault, quoted},
-};
+use super::token::{DEEPEST, is_closing, is_opening, is_quote, whole_number};
+use crate::board::MAX_BOARD;
+use crate::read::{Fault, quoted};
 
-/// Room for the most pairs that a board may have.
-const MOST_VALUES: usize = 3 * MAX_BOARD + 100;
 /// The calls that only wrap a value, without their digits: `array(...)`, `np.int64(2)`, `q(1,2)`.
-const WRAPPERS: [&str; 13] =
-    ["array", "arrayd", "matrix", "tensor", "int", "uint", "float", "bool", "str", "list", "c", "q", "queen"];
+const WRAPPERS: [&str; 10] = ["array", "arrayd", "matrix", "tensor", "int", "uint", "float", "list", "c", "q"];
 
 #[derive(Clone, PartialEq)]
 pub enum Value<'a> {
@@ -24,16 +18,17 @@ pub enum Value<'a> {
     Object(Vec<Field<'a>>),
 }
 
+/// In a list, the name is empty or an index.
 pub type Field<'a> = (Cow<'a, str>, Value<'a>);
 
 impl<'a> Value<'a> {
     /// Several values side by side are a list.
     pub fn parse(text: &'a str) -> Result<Value<'a>, Fault> {
-        let mut values = if text.contains(|character| is_opening(character) || is_quote(character)) {
-            let text = text.trim_end().trim_end_matches([',', ';', '.']);
-            Parser { rest: text, values: 0 }.items(None, 0)?.into_iter().map(unnamed).collect::<Result<_, _>>()?
+        let mut values = if text.contains(|sign| is_opening(sign) || is_quote(sign)) {
+            let rest = text.trim_end().trim_end_matches([',', ';', '.']);
+            indexed(Parser { rest, values: 0 }.items(None, 0)?)?
         } else {
-            cells(text).take(MAX_BOARD + 1).map(Value::Word).collect::<Vec<_>>()
+            cells(text)
         };
         Ok(if values.len() == 1 { values.remove(0) } else { Value::List(values) })
     }
@@ -46,6 +41,10 @@ impl<'a> Value<'a> {
         }
     }
 
+    pub fn number(&self) -> Option<u32> {
+        whole_number(self.token()?)?.try_into().ok()
+    }
+
     /// Those of a list, or else the value itself.
     pub fn items(&self) -> &[Value<'a>] {
         if let Value::List(items) = self { items } else { std::slice::from_ref(self) }
@@ -53,29 +52,15 @@ impl<'a> Value<'a> {
 }
 
 /// Cuts a line without brackets at the one separator that it uses. A cell between two separators may be blank.
-fn cells(line: &str) -> Box<dyn Iterator<Item = &str> + '_> {
-    let inside = line.trim().strip_prefix('|').and_then(|inside| inside.strip_suffix('|'));
-    let text = inside.unwrap_or(line);
-    let parts_cells = |sign: &char| {
-        let is_one = |cell: &str| !cell.trim().contains(char::is_whitespace);
-        // Tabs may be indentation, and a bar at one end a border.
-        text.contains(*sign)
-            && text.split(*sign).all(is_one)
-            && (*sign != '\t' || text.trim().chars().count() < 2 || text.trim().contains('\t'))
-    };
-    match ['|', ';', ',', '\t'].into_iter().find(parts_cells) {
-        Some(sign) => Box::new(text.split(sign).map(str::trim)),
-        None => Box::new(
-            text.split(|sign: char| sign.is_whitespace() || "|,".contains(sign)).filter(|cell| !cell.is_empty()),
-        ),
+fn cells(line: &str) -> Vec<Value<'_>> {
+    let text = line.trim().strip_prefix('|').and_then(|inside| inside.strip_suffix('|')).unwrap_or(line);
+    let is_one = |cell: &str| !cell.trim().contains(char::is_whitespace);
+    let is_indented = || text.trim().len() > 3 && !text.trim().contains('\t');
+    let parts_cells = |&sign: &char| text.contains(sign) && text.split(sign).all(is_one);
+    match ['|', ';', ',', '\t'].into_iter().find(parts_cells).filter(|&sign| sign != '\t' || !is_indented()) {
+        Some(sign) => text.split(sign).map(str::trim).take(MAX_BOARD + 1).map(Value::Word).collect(),
+        None => text.split([' ', '\t', '\u{a0}', '|', ',']).filter(|cell| !cell.is_empty()).map(Value::Word).collect(),
     }
-}
-
-/// A value, and the key or index before it.
-type Item<'a> = (Option<Cow<'a, str>>, Value<'a>);
-
-fn unnamed(item: Item<'_>) -> Result<Value<'_>, Fault> {
-    item.0.map_or(Ok(item.1), |key| Err(format!("{} is out of place in a list", quoted(&key)).into()))
 }
 
 struct Parser<'a> {
@@ -90,28 +75,19 @@ impl<'a> Parser<'a> {
     }
 
     /// Up to the `end`, or else to the end of the text.
-    fn items(&mut self, end: Option<char>, depth: usize) -> Result<Vec<Item<'a>>, Fault> {
+    fn items(&mut self, end: Option<char>, depth: usize) -> Result<Vec<Field<'a>>, Fault> {
         let mut items = Vec::with_capacity(16);
         while !end.map_or(self.rest.trim_start().is_empty(), |end| self.eat(&[end])) {
-            let mut item = (None, self.value(depth)?);
-            while self.eat(&[':', '=']) {
-                let key = match item.1 {
-                    Value::Word(word) => word.into(),
-                    Value::Quoted(text) => text,
-                    _ => return Err("a list stands where a name should".into()),
-                };
-                // MiniZinc's line of column indexes ends without a value.
-                let is_bare = end == Some('|') && self.rest.trim_start().starts_with('|');
-                if item.0.is_some() && end != Some('|') {
-                    return Err(format!("a value is missing before {}", quoted(&key)).into());
+            let mut item = (Cow::from(""), self.value(depth)?);
+            // MiniZinc's matrices may start with a line of indexes alone.
+            while (item.0.is_empty() || end == Some('|')) && self.eat(&[':', '=']) {
+                let name = item.1.token().ok_or("a list stands where a name should")?.to_string();
+                if end == Some('|') && self.eat(&['|']) {
+                    return self.items(end, depth + 1);
                 }
-                item = (Some(key), if is_bare { Value::List(Vec::new()) } else { self.value(depth)? });
+                item = (name.into(), self.value(depth)?);
             }
             items.push(item);
-            self.values += 1;
-            if self.values > MOST_VALUES {
-                return Err(format!("a list is longer than the limit of {MAX_BOARD}").into());
-            }
             self.eat(&[',', ';']);
         }
         Ok(items)
@@ -119,89 +95,69 @@ impl<'a> Parser<'a> {
 
     fn value(&mut self, depth: usize) -> Result<Value<'a>, Fault> {
         self.rest = self.rest.trim_start();
+        self.values += 1;
         let first = self.rest.chars().next().ok_or("a bracket is never closed, or a value is missing")?;
-        let is_end = |sign: char| {
-            !sign.is_ascii_alphanumeric()
-                && (sign.is_whitespace()
-                    || is_opening(sign)
-                    || is_closing(sign)
-                    || is_quote(sign)
-                    || ",;|:=".contains(sign))
-        };
+        let is_sign = |sign: char| sign.is_whitespace() || is_quote(sign) || "[](){},;|:=".contains(sign);
+        let length = self.rest.find(|sign: char| !sign.is_ascii_alphanumeric() && is_sign(sign));
         let word;
-        (word, self.rest) = self.rest.split_at(self.rest.find(is_end).unwrap_or(self.rest.len()));
+        (word, self.rest) = self.rest.split_at(length.unwrap_or(self.rest.len()));
         match (word, first) {
             _ if depth > DEEPEST => Err(format!("lists are nested deeper than the limit of {DEEPEST}").into()),
-            ("", '[' | '(' | '{') => self.brackets(depth + 1),
+            // A pair is three values.
+            _ if self.values > 3 * MAX_BOARD + 1 => Err(format!("a list is over the limit of {MAX_BOARD}").into()),
+            ("", '[' | '(' | '{') => self.brackets(first, depth + 1),
             ("", ',') => Ok(Value::Word("")),
             ("", quote) if is_quote(quote) => self.string(quote),
+            ("", sign) if is_closing(sign) => Err("a bracket closes here that was never opened".into()),
             ("", sign) => Err(format!("{sign:?} is out of place here").into()),
             _ if self.rest.starts_with('(') => self.call(word, depth + 1),
             _ => Ok(Value::Word(word.strip_prefix("np.").map_or(word, |word| word.trim_end_matches('_')))),
         }
     }
 
-    fn brackets(&mut self, depth: usize) -> Result<Value<'a>, Fault> {
-        let opening;
-        (opening, self.rest) = self.rest.split_at(1);
-        if opening == "[" && self.eat(&['|']) {
+    fn brackets(&mut self, opening: char, depth: usize) -> Result<Value<'a>, Fault> {
+        self.eat(&[opening]);
+        if opening == '[' && self.eat(&['|']) {
             let mut rows = Vec::new();
             while !self.eat(&[']']) {
-                let row = self.items(Some('|'), depth)?;
-                if row.iter().any(|item| item.1 != Value::List(Vec::new())) {
-                    rows.push(indexed(row)?);
-                }
+                rows.push(Value::List(indexed(self.items(Some('|'), depth)?)?));
             }
+            rows.retain(|row| !row.items().is_empty());
             return Ok(Value::List(rows));
         }
-        let items = self.items(
-            Some(if opening == "[" {
-                ']'
-            } else if opening == "(" {
-                ')'
-            } else {
-                '}'
-            }),
-            depth,
-        )?;
-        if opening == "[" || items.iter().any(|item| item.0.is_none()) {
-            return indexed(items);
-        }
-        Ok(Value::Object(items.into_iter().filter_map(|(key, value)| Some((key?, value))).collect()))
+        let items = self.items("[](){}".chars().skip_while(|&sign| sign != opening).nth(1), depth)?;
+        let is_object = opening != '[' && items.iter().all(|item| !item.0.is_empty());
+        Ok(if is_object { Value::Object(items) } else { Value::List(indexed(items)?) })
     }
 
-    fn call(&mut self, name: &'a str, depth: usize) -> Result<Value<'a>, Fault> {
-        let bare = name.trim_start_matches("np.").replace(|sign: char| sign.is_ascii_digit() || sign == '_', "");
-        if !WRAPPERS.contains(&bare.to_lowercase().as_str()) {
+    fn call(&mut self, name: &str, depth: usize) -> Result<Value<'a>, Fault> {
+        if !WRAPPERS.contains(&&*name.trim_start_matches("np.").replace(char::is_numeric, "").to_lowercase()) {
             return Err(format!("what {} means is unknown", quoted(name)).into());
         }
-        self.rest = &self.rest[1..];
+        self.eat(&['(']);
         let mut arguments = self.items(Some(')'), depth)?;
-        arguments.retain(|(key, _)| !matches!(key.as_deref(), Some("dtype" | "device")));
-        let arguments = arguments.into_iter().map(unnamed).collect::<Result<Vec<_>, _>>()?;
-        let (ranges, mut values): (Vec<_>, Vec<_>) =
-            arguments.into_iter().partition(|value| matches!(value, Value::Word(word) if word.contains("..")));
-        Ok(match (&ranges[..], &values[..]) {
+        arguments.retain(|(name, _)| name != "dtype" && name != "device");
+        let mut arguments = indexed(arguments)?;
+        let range = |value: &Value| value.token()?.split_once("..").map(|(a, b)| a.parse().ok().zip(b.parse().ok()));
+        let ranges: Vec<Option<(usize, usize)>> = arguments.iter().map_while(range).collect();
+        Ok(match (&ranges[..], &mut arguments[ranges.len()..]) {
             ([_, columns], [Value::List(flat)]) => {
-                let width = columns.token().and_then(length_of_range).unwrap_or(flat.len().isqrt());
+                let width = columns.map_or(flat.len().isqrt(), |(first, last)| last.abs_diff(first).saturating_add(1));
                 Value::List(flat.chunks(width.max(1)).map(|row| Value::List(row.to_vec())).collect())
             }
             ([_], []) => INDEX_DOMAIN,
-            (_, [_]) => values.remove(0),
-            _ => Value::List(values),
+            (_, [only]) => std::mem::replace(only, INDEX_DOMAIN),
+            _ => Value::List(arguments),
         })
     }
 
     fn string(&mut self, quote: char) -> Result<Value<'a>, Fault> {
-        let text = &self.rest[quote.len_utf8()..];
-        let mut is_escaped = false;
+        let (text, mut is_escaped) = (&self.rest[quote.len_utf8()..], false);
+        let is_partner = |sign: char| sign == quote || !quote.is_ascii() && !sign.is_ascii() && is_quote(sign);
         let is_end = |&(_, sign): &(usize, char)| {
-            let is_partner = is_quote(sign)
-                && is_double_quote(sign) == is_double_quote(quote)
-                && sign.is_ascii() == quote.is_ascii();
             let was_escaped = is_escaped;
             is_escaped = sign == '\\' && !was_escaped;
-            is_partner && !was_escaped
+            is_partner(sign) && !was_escaped
         };
         let (length, end) = text.char_indices().find(is_end).ok_or("a string has no closing quote")?;
         self.rest = &text[length + end.len_utf8()..];
@@ -214,19 +170,13 @@ impl<'a> Parser<'a> {
 /// Stands for the `int(1..4)` with which Essence ends a list.
 const INDEX_DOMAIN: Value<'static> = Value::Word("int()");
 
-/// A list whose values may have MiniZinc's indexes, which must count up.
-fn indexed(mut items: Vec<Item<'_>>) -> Result<Value<'_>, Fault> {
+/// The values of a list, which may have MiniZinc's indexes if those count up.
+fn indexed(mut items: Vec<Field<'_>>) -> Result<Vec<Value<'_>>, Fault> {
     items.pop_if(|item| item.1 == INDEX_DOMAIN);
-    let index = |item: &Item| item.0.as_ref()?.parse::<usize>().ok();
-    let first = items.first().and_then(index);
-    let values = items.into_iter().enumerate().map(|(at, item)| match (index(&item), first) {
-        (Some(index), Some(first)) if index.checked_sub(first) == Some(at) => Ok(item.1),
-        _ => unnamed(item),
-    });
-    values.collect::<Result<_, _>>().map(Value::List)
-}
-
-fn length_of_range(range: &str) -> Option<usize> {
-    let (first, last) = range.split_once("..")?;
-    last.parse::<usize>().ok()?.checked_add(1)?.checked_sub(first.parse().ok()?)
+    let first = items.first().and_then(|item| item.0.parse::<u16>().ok());
+    let is_index = |at: usize, name: &str| first.is_some_and(|first| name.parse() == Ok(usize::from(first) + at));
+    match items.iter().enumerate().find(|(at, item)| !item.0.is_empty() && !is_index(*at, &item.0)) {
+        Some((_, (name, _))) => Err(format!("the name {} is out of place in a list", quoted(name)).into()),
+        None => Ok(items.into_iter().map(|item| item.1).collect()),
+    }
 }

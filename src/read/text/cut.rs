@@ -2,98 +2,77 @@
 
 use std::io::Read;
 
-use crate::read::{
-    fault::Fault,
-    input::Input,
-    syntax::token::{DEEPEST, has_word},
-};
+use crate::read::{Fault, Input, syntax::DEEPEST};
+
+type Bytes<'a> = Input<dyn Read + 'a>;
 
 /// Room for the largest column list, and for the largest grid as row strings.
-pub const LONGEST_RECORD: usize = 128 << 20;
+const LONGEST_RECORD: usize = 128 << 20;
+const NOT_TEXT: &str = "this is not text; UTF-16 needs a byte-order mark, and bytes are read as boards only if the \
+                        first is a solution, or their size is given";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Extent {
-    /// To the first line end outside brackets.
-    Line,
-    /// One element of a list, or nothing where the list ends.
-    Element,
+/// The offset of the first byte from `at` on that `is_wanted` holds for, or of the end of the input.
+pub fn find(input: &mut Bytes, mut at: usize, is_wanted: impl Fn(u8) -> bool) -> Result<usize, Fault> {
+    while at <= LONGEST_RECORD {
+        let rest = input.peek(at + 1).get(at..).unwrap_or_default();
+        let length = rest.iter().position(|&byte| is_wanted(byte));
+        at += length.unwrap_or(rest.len());
+        if (length.is_some() || rest.is_empty()) && at <= LONGEST_RECORD {
+            return Ok(at);
+        }
+    }
+    Err(format!("a line, list or object is longer than the limit of {} MiB", LONGEST_RECORD >> 20).into())
 }
 
-pub struct Cut {
-    pub text: Vec<u8>,
-    /// In the input.
-    pub end: usize,
+/// The line from `start` on, and where the next starts.
+pub fn line(input: &mut Bytes, start: usize) -> Result<(String, usize), Fault> {
+    let end = find(input, start, |byte| byte < b' ' && !matches!(byte, b'\t' | 0x0c | 0x1a | 0x1b))?;
+    let is_text = input.byte(end).is_none_or(|byte| byte == b'\n');
+    if is_text { Ok((cleaned(input.peek(0)[start..end].to_vec()), end + 1)) } else { Err(NOT_TEXT.into()) }
 }
 
-pub fn too_long() -> Fault {
-    format!("a line, list or object is longer than the limit of {} MiB", LONGEST_RECORD >> 20).into()
-}
-
-pub fn cut(input: &mut Input<dyn Read + '_>, start: usize, extent: Extent) -> Result<Cut, Fault> {
-    let (mut text, mut at, mut open) = (Vec::new(), start, Vec::new());
+/// The text up to the first line end outside brackets, or else one element of a list, and where it ends.
+pub fn record(input: &mut Bytes, mut at: usize, is_element: bool) -> Result<(String, usize), Fault> {
+    let (mut text, mut depth) = (Vec::new(), 0);
     loop {
-        let ordinary = input.peek(at + 1).get(at..).unwrap_or_default();
-        let is_special = |byte: &u8| {
-            matches!(byte, b'\n' | b'"'..=b')' | b'/' | b'[' | b']' | b'{' | b'}') || *byte == b',' && open.is_empty()
-        };
-        let length = ordinary.iter().position(is_special).unwrap_or(ordinary.len());
-        text.extend_from_slice(&ordinary[..length]);
-        at += length;
-        let is_inside = !open.is_empty() || extent == Extent::Element;
-        let Some(byte) = input.byte(at) else {
-            return if is_inside {
-                Err("a bracket opens here that is never closed".into())
-            } else {
-                Ok(Cut { text, end: at })
-            };
-        };
-        if at > LONGEST_RECORD {
-            return Err(too_long());
-        } else if let Some(end) = comment_end(input, at, &text, open.last().copied())? {
-            text.push(b' ');
+        let is_special = |byte| matches!(byte, b'\n' | 0x1b | b'"'..=b')' | b'/' | b'[' | b']' | b'{' | b'}');
+        let start = std::mem::replace(&mut at, 0);
+        at = find(input, start, |byte| is_special(byte) || byte == b',' && depth == 0)?;
+        text.extend_from_slice(&input.peek(0)[start..at]);
+        if let Some(end) = comment_end(input, at, &text)? {
             at = end;
             continue;
         }
-        let is_quote = byte == b'"' || byte == b'\'' && !text.last().is_some_and(u8::is_ascii_alphanumeric);
-        let end = if is_quote && is_inside { string_end(input, at, byte)? } else { at + 1 };
+        let (byte, is_inside, mut end) = (input.byte(at), depth > 0 || is_element, at + 1);
         match byte {
-            b'\n' if !is_inside => return Ok(Cut { text, end: at }),
-            b',' | b']' if open.is_empty() && is_inside => return Ok(Cut { text, end: at }),
-            b'[' | b'(' | b'{' if open.len() == DEEPEST => {
-                return Err(format!(
-                    "a bracket is never closed, or lists are nested deeper than the limit of {DEEPEST}"
-                )
-                .into());
+            Some(b'\n') if text.trim_ascii_end().ends_with(b" =") && opens_list(input, at)? => {}
+            None | Some(b'\n') if !is_inside => return Ok((cleaned(text), end)),
+            Some(b',' | b']') if is_inside && depth == 0 => return Ok((cleaned(text), at)),
+            Some(0x1b) => return Err("this line has a terminal's colour codes; turn them off".into()),
+            Some(b'[' | b'(' | b'{') if depth < DEEPEST => depth += 1,
+            None | Some(b'[' | b'(' | b'{') => {
+                return Err(format!("a bracket is never closed, or lists are nested deeper than {DEEPEST}").into());
             }
-            b'[' | b'(' | b'{' => open.push(byte),
-            b']' | b')' | b'}' => drop(open.pop()),
+            Some(b']' | b')' | b'}') => depth = depth.saturating_sub(1),
+            Some(quote @ (b'"' | b'\'')) if is_inside && !text.last().is_some_and(u8::is_ascii_alphanumeric) => {
+                end = string_end(input, at, quote)?
+            }
             _ => {}
         }
         text.extend_from_slice(&input.peek(0)[at..end]);
         at = end;
-        if extent == Extent::Element && open.is_empty() && matches!(byte, b']' | b')' | b'}') {
-            return Ok(Cut { text, end });
-        }
     }
 }
 
-/// The offset of the first byte from `at` on that `is_wanted` holds for, or of the end of the input.
-pub fn find(input: &mut Input<dyn Read + '_>, mut at: usize, is_wanted: impl Fn(u8) -> bool) -> usize {
-    loop {
-        let rest = input.peek(at + 1).get(at..).unwrap_or_default();
-        match rest.iter().position(|&byte| is_wanted(byte)) {
-            Some(length) => return at + length,
-            None if rest.is_empty() || at > LONGEST_RECORD => return at,
-            None => at += rest.len(),
-        }
-    }
+/// Whether only white space stands between `at` and a bracket that opens.
+pub fn opens_list(input: &mut Bytes, at: usize) -> Result<bool, Fault> {
+    find(input, at, |byte| !byte.is_ascii_whitespace()).map(|next| matches!(input.byte(next), Some(b'[' | b'{')))
 }
 
-fn string_end(input: &mut Input<dyn Read + '_>, mut at: usize, quote: u8) -> Result<usize, Fault> {
+fn string_end(input: &mut Bytes, mut at: usize, quote: u8) -> Result<usize, Fault> {
     loop {
-        at = find(input, at + 1, |byte| byte == quote || matches!(byte, b'\\' | b'\n'));
+        at = find(input, at + 1, |byte| byte == quote || matches!(byte, b'\\' | b'\n'))?;
         match input.byte(at) {
-            _ if at > LONGEST_RECORD => return Err(too_long()),
             Some(b'\\') => at += 1,
             Some(byte) if byte == quote => return Ok(at + 1),
             _ => return Err("a string has no closing quote".into()),
@@ -101,48 +80,32 @@ fn string_end(input: &mut Input<dyn Read + '_>, mut at: usize, quote: u8) -> Res
     }
 }
 
-/// Where the comment ends that starts at `at`, after `before` and inside the bracket `open`, if one does.
-fn comment_end(
-    input: &mut Input<dyn Read + '_>,
-    at: usize,
-    before: &[u8],
-    open: Option<u8>,
-) -> Result<Option<usize>, Fault> {
+/// Where the comment ends that starts at `at`, if one does. `%`, `#` and `$` are also marks and signs in sentences, so
+/// they start one only after a value.
+fn comment_end(input: &mut Bytes, mut at: usize, before: &[u8]) -> Result<Option<usize>, Fault> {
     let Some(sign @ (b'/' | b'%' | b'#' | b'$')) = input.byte(at) else { return Ok(None) };
-    let is_apart = before.last().is_none_or(|last| last.is_ascii_whitespace() || b";,.[]".contains(last));
-    let line_end = |input: &mut Input<dyn Read + '_>| find(input, at, |byte| byte == b'\n');
-    match (sign, input.byte(at + 1)) {
-        (b'/', Some(b'/')) if before.last() != Some(&b':') => Ok(Some(line_end(input))),
-        (b'/' | b'%', Some(b'*')) if is_apart => block_end(input, at, sign).map(Some),
-        (b'%' | b'#' | b'$', _) if is_apart && open != Some(b'(') => {
-            // These are also marks and signs in sentences, so they need words after them and a value before.
-            let word = find(input, at + 1, |byte| byte != b' ');
-            let starts_with_word =
-                (word..word + 2).all(|at| input.byte(at).is_some_and(|byte| byte.is_ascii_alphabetic()));
-            let before = before.trim_ascii_end();
-            let follows_value =
-                open.is_some() || before.ends_with(b";") || before.ends_with(b"]") || before.ends_with(b").");
-            let is_comment = follows_value && sign == b'%'
-                || starts_with_word
-                    && (follows_value
-                        || before.contains(&b'=')
-                        || sign == b'#' && !before.is_empty() && !has_word(&String::from_utf8_lossy(before)));
-            Ok(is_comment.then(|| line_end(input)))
+    let is_apart = before.last().is_none_or(|last| b" \t\n;,.[]".contains(last));
+    let is_closed = [&b";"[..], b"]", b").", b",", b"["].iter().any(|end| before.trim_ascii_end().ends_with(end));
+    let mut ahead = |length| input.byte(at + length).unwrap_or(0);
+    let (next, has_words) = (ahead(1), ahead(1) == b' ' && ahead(2).is_ascii_alphabetic() && ahead(3) >= b'a');
+    if next == b'*' && is_apart && matches!(sign, b'/' | b'%') {
+        at += 1;
+        while input.byte(at) != Some(sign) {
+            at = find(input, at + 1, |byte| byte == b'*')? + 1;
+            input.byte(at).ok_or_else(|| format!("this comment has no closing *{}", char::from(sign)))?;
+            at -= usize::from(input.byte(at) == Some(b'*'));
         }
-        _ => Ok(None),
+        return Ok(Some(at + 1));
     }
+    let follows_value = is_closed && (sign == b'%' || has_words) || has_words && before.contains(&b'=');
+    let is_comment = if sign == b'/' { next == b'/' && before.last() != Some(&b':') } else { follows_value };
+    is_comment.then(|| find(input, at, |byte| byte == b'\n')).transpose()
 }
 
-/// ASP's `%* *%` may nest, and `/* */` may not.
-fn block_end(input: &mut Input<dyn Read + '_>, start: usize, sign: u8) -> Result<usize, Fault> {
-    let (mut depth, mut at) = (1, start + 2);
-    while depth > 0 {
-        let two = input.byte(at).zip(input.byte(at + 1)).filter(|_| at < LONGEST_RECORD);
-        (depth, at) = match two.ok_or_else(|| format!("this comment has no closing *{}", char::from(sign)))? {
-            (b'*', next) if next == sign => (depth - 1, at + 2),
-            (b'%', b'*') if sign == b'%' => (depth + 1, at + 2),
-            _ => (depth, at + 1),
-        };
-    }
-    Ok(at)
+/// Without invisible characters, and with plain bars for those of box drawing.
+fn cleaned(bytes: Vec<u8>) -> String {
+    let text = String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into());
+    let invisible = ['\u{feff}', '\u{200b}', '\u{fe0e}', '\u{fe0f}', '\u{1a}'];
+    let is_plain = text.is_ascii() && !text.ends_with('\u{1a}');
+    if is_plain { text } else { text.replace(invisible, "").replace(['│', '┃', '║'], "|") }
 }

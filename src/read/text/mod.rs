@@ -1,9 +1,10 @@
 //! Text: cut into records, which are gathered into boards, with titles between them.
 
-pub mod boards;
+mod boards;
 mod cut;
+mod gather;
 mod grids;
 mod records;
 mod surroundings;
 
-pub use surroundings::other_size;
+pub use boards::{Boards, read_field};

@@ -1,28 +1,11 @@
 //! What the lines around the boards say, and where lines that would each pass as text do not pass together.
 
-use crate::{
-    base::Error,
-    board::Board,
-    read::{
-        fault::{Fault, quoted, syntax},
-        settings::Context,
-        syntax::{
-            label, name,
-            title::Contents,
-            token::{DIGIT_LISTS, is_digits},
-        },
-    },
-};
+use crate::read::syntax::{DIGIT_LISTS, label, name, title::Contents};
+use crate::read::{Context, Fault, quoted};
+use crate::{Board, Error};
 
 /// This many lines that could each place a queen are a board in sentences.
 const SENTENCES_OF_BOARD: u32 = 4;
-
-/// A line that holds nothing else.
-#[derive(Clone, Copy)]
-pub struct Number {
-    pub value: usize,
-    pub line: u64,
-}
 
 #[derive(Default)]
 pub struct Surroundings {
@@ -30,165 +13,123 @@ pub struct Surroundings {
     pub boards: u64,
     pub latest_size: usize,
     /// From `n = 8`, for the next board.
-    pub stated_size: Option<Number>,
+    pub stated_size: Option<usize>,
     /// The size that stood above an earlier board, with no title since.
     kept_size: Option<usize>,
-    /// Since the latest board. Each is a size, a total or a heading.
-    numbers: Vec<Number>,
-    boards_at_number: u64,
-    /// A number that can only be the total of the boards below it.
-    total: Option<Number>,
+    /// The line and value of a number alone since the latest board: a size, a total or a heading.
+    number: Option<(u64, usize)>,
+    /// The line of a number that can only be the total of the boards below, and how many there must be in the end.
+    total: Option<(u64, u64)>,
     sentences: u32,
     /// The line of a title, since the latest board, that speaks of blocked squares.
     block_title: Option<u64>,
-    /// The label of the boards without its number, and the latest title that had such a label and more.
-    label: Option<String>,
-    labelled_title: Option<(u64, String)>,
+    /// The label of the boards without its number. And the same of a title, with its line and text.
+    board_label: Option<String>,
+    title_label: Option<(String, u64, String)>,
     /// The size of the boards that are written as digits, and for each length a title that has so many digits.
     pub digits_size: Option<usize>,
     digit_titles: [Option<u64>; *DIGIT_LISTS.end() + 1],
-    /// Faults in lines that are no boards, and lines that have turned out to be text.
-    pub errors: Vec<Error>,
-    pub passed: Vec<Number>,
+    /// Lines that have turned out to be text, or at fault.
+    pub findings: Vec<(u64, Result<String, Fault>)>,
 }
 
 impl Surroundings {
     pub fn context<'a>(&self, context: Context<'a>) -> Context<'a> {
-        let likely_size = self.numbers.last().map(|number| number.value).or(self.kept_size).or(context.likely_size);
-        Context { size: context.size.or(self.stated_size.map(|size| size.value)), likely_size, ..context }
+        let likely_size = self.number.map(|number| number.1).or(self.kept_size).or(context.likely_size);
+        Context { size: context.size.or(self.stated_size), likely_size, ..context }
     }
 
-    pub fn add_number(&mut self, number: Number) {
-        self.numbers.push(number);
-        if self.numbers.len() == 3 {
-            self.errors
-                .push(syntax(number.line, "numbers stand alone here line after line; write a column list on one line"));
+    fn refuse(&mut self, line: u64, cause: &str) {
+        self.findings.push((line, Err(format!("{cause}; if it is only text, start it with //").into())));
+    }
+
+    pub fn add_number(&mut self, line: u64, value: usize) {
+        self.number.replace((line, value)).into_iter().for_each(|earlier| self.add_total(earlier));
+    }
+
+    fn add_total(&mut self, (line, value): (u64, usize)) {
+        self.settle_total();
+        self.total = Some((line, self.boards.saturating_add(value.max(1) as u64)));
+        self.findings.push((line, Ok(value.to_string())));
+    }
+
+    fn settle_total(&mut self) {
+        if let Some((line, _)) = self.total.take().filter(|total| total.1 != self.boards) {
+            self.refuse(line, "this number is neither the size of the boards below nor their total");
         }
-        self.numbers.truncate(4);
     }
 
-    pub fn add_title(&mut self, text: &str, line: u64, contents: &Contents, is_puzzle: bool) {
-        self.kept_size = None;
+    pub fn add_title(&mut self, line: u64, text: &str, contents: &Contents, is_puzzle: bool) {
         self.sentences = self.sentences.saturating_add(contents.may_place_queen().into());
         if contents.may_place_queen() && self.sentences == SENTENCES_OF_BOARD {
-            self.errors.push(syntax(
-                line,
-                "the lines up to here may give a board in sentences; if they are only text, start them with //",
-            ));
+            self.refuse(line, "with the lines above it, this may give a board in sentences");
         }
-        if is_puzzle && name::speaks_of_blocks(text) {
-            self.block_title = Some(line);
+        for digits in text.split(|sign: char| !sign.is_ascii_digit() && sign != '.') {
+            let length = digits.trim_end_matches('.').parse::<u64>().map_or(0, |_| digits.trim_end_matches('.').len());
+            self.digit_titles.get_mut(length).into_iter().for_each(|title| *title = Some(line));
         }
-        for digits in
-            text.split(|sign: char| !sign.is_ascii_digit() && sign != '.').map(|word| word.trim_end_matches('.'))
-        {
-            let title = self.digit_titles.get_mut(digits.len()).filter(|_| is_digits(digits));
-            title.into_iter().for_each(|title| *title = Some(line));
-        }
-        if label::cuts(text).next().is_some_and(|(label, _)| is_of_boards(label)) {
-            self.labelled_title = Some((line, text.trim().into()));
-        }
+        let label = label::cuts(text).next().filter(|cut| is_of_boards(cut.0));
+        self.title_label = label.map(|cut| (label::stem(cut.0), line, quoted(text.trim()))).or(self.title_label.take());
+        self.block_title = (is_puzzle && name::speaks_of_blocks(text)).then_some(line).or(self.block_title);
+        self.kept_size = None;
         self.compare_titles_with_boards();
+        self.findings.extend(self.findings.is_empty().then(|| (line, Ok(text.into()))));
     }
 
-    pub fn add_label(&mut self, label: &str, line: u64, is_puzzle: bool) {
+    pub fn add_label(&mut self, line: u64, label: &str, is_puzzle: bool) {
         self.block_title = (is_puzzle && name::speaks_of_blocks(label)).then_some(line).or(self.block_title);
-        self.label = is_of_boards(label).then(|| label::stem(label));
+        self.board_label = is_of_boards(label).then(|| label::stem(label));
     }
 
     fn compare_titles_with_boards(&mut self) {
-        let label = self.label.as_deref();
-        let starts_alike = |(_, text): &mut (u64, String)| {
-            label::cuts(text).next().is_some_and(|cut| Some(&*label::stem(cut.0)) == label)
-        };
-        if let Some((line, text)) = self.labelled_title.take_if(|title| label.is_some() && starts_alike(title)) {
-            let cause = format!(
-                "{} starts as the boards around it do, but is none; if it is only text, start it with //",
-                quoted(&text)
-            );
-            self.errors.push(syntax(line, cause));
+        if let Some((_, line, text)) = self.title_label.take_if(|title| Some(&title.0) == self.board_label.as_ref()) {
+            self.refuse(line, &format!("{text} starts as the boards around it do, but is none"));
         } else if let Some(line) = self.digits_size.and_then(|n| self.digit_titles.get_mut(n)?.take()) {
-            self.errors.push(syntax(
-                line,
-                "these digits may be a board, as those around them are; if not, start the line with //",
-            ));
+            self.refuse(line, "these digits may be a board, as those around them are");
         }
     }
 
     /// Holds the next board to what stood above it.
-    pub fn admit(&mut self, board: Result<Board, Error>, line: u64, given_size: Option<usize>) -> Result<Board, Error> {
-        let (stated, block_title) = (self.stated_size.take().map(|size| size.value), self.block_title.take());
-        let size = board.as_ref().ok().map(Board::size);
+    pub fn admit(&mut self, line: u64, board: Result<Board, Error>, context: Context) -> Result<Board, Error> {
         self.compare_titles_with_boards();
-        self.settle_numbers(size);
-        (self.boards, self.sentences, self.kept_size) = (self.boards + 1, 0, stated.or(self.kept_size));
-        let board = board?;
-        self.latest_size = board.size();
-        match (stated.into_iter().chain(given_size).find(|&n| n != board.size()), block_title) {
-            (Some(n), _) => Err(other_size(board.size(), n).at(line)),
-            (_, Some(title)) if board.blocked().is_empty() => Err(syntax(title, LOST_BLOCKS)),
-            _ => Ok(board),
+        match self.number.take() {
+            Some((_, value)) if board.as_ref().map_or(true, |it| it.size() == value) => self.kept_size = Some(value),
+            Some((line, value)) if value as u64 == self.boards + 1 => self.findings.push((line, Ok(value.to_string()))),
+            number => number.into_iter().for_each(|number| self.add_total(number)),
+        }
+        let has_blocks = board.as_ref().is_ok_and(|board| !board.blocked().is_empty());
+        self.block_title.take_if(|_| has_blocks);
+        self.settle_block_title();
+        (self.boards, self.sentences) = (self.boards + 1, 0);
+        self.kept_size = self.stated_size.take().or(self.kept_size);
+        board
+            .and_then(|board| context.fit(board).map_err(|fault| fault.at(line)))
+            .inspect(|it| self.latest_size = it.size())
+    }
+
+    fn settle_block_title(&mut self) {
+        if let Some(line) = self.block_title.take() {
+            self.refuse(line, "this speaks of blocked squares, which must be x in a grid, or named as in blocks = ...");
         }
     }
 
-    /// The numbers above a board of this `size`, if it could be read.
-    fn settle_numbers(&mut self, size: Option<usize>) {
-        if self.numbers.is_empty() {
-            return;
-        }
-        for number in std::mem::take(&mut self.numbers) {
-            let is_heading = number.value as u64 == self.boards + 1;
-            let is_total_below =
-                self.boards > 0 && number.value as u64 == self.boards - self.boards_at_number && self.total.is_none();
-            if size.is_none_or(|n| n == number.value) {
-                self.kept_size = size;
-                continue;
-            } else if !is_heading && !is_total_below {
-                self.settle_total();
-                self.total = Some(number);
+    /// At the end of the text, where one more number may be the total of the boards above.
+    pub fn finish(&mut self, line: u64) {
+        match self.number.take() {
+            Some((line, value)) if self.boards > 0 => self.findings.push((line, Ok(value.to_string()))),
+            Some((line, _)) => self.refuse(line, "as a column list, this number needs separators"),
+            None if self.boards > 0 && self.stated_size.is_some_and(|n| n != self.latest_size) => {
+                self.refuse(line, "the size that stands at the end is not that of the boards above")
             }
-            self.boards_at_number = if self.total.is_some_and(|total| total.line != number.line) {
-                self.boards_at_number
-            } else {
-                self.boards
-            };
-            self.passed.push(number);
+            None => {}
         }
-    }
-
-    fn settle_total(&mut self) {
-        let boards = self.boards - self.boards_at_number;
-        if let Some(Number { value, line }) = self.total.take().filter(|total| total.value as u64 != boards) {
-            let cause = format!("{value} was given here, but is neither the size nor the number of the boards below");
-            self.errors.push(syntax(line, cause));
-        }
-    }
-
-    /// At the end of the text, where one more number may be a total.
-    pub fn finish(&mut self, is_puzzle: bool) {
         self.settle_total();
-        let stated = self.stated_size.take();
-        let stray = self.numbers.get(usize::from(self.boards > 0)).filter(|_| self.numbers.len() < 3).copied();
-        if let Some(Number { value, line }) =
-            stray.or(stated.filter(|size| self.boards > 0 && size.value != self.latest_size))
-        {
-            self.errors
-                .push(syntax(line, format!("no board follows {value}; if it is a column list, it needs separators")));
-        }
-        self.errors.extend(self.block_title.take().filter(|_| is_puzzle).map(|line| syntax(line, LOST_BLOCKS)));
-        self.passed.extend(self.numbers.drain(..).take(1).filter(|_| stray.is_none()));
+        self.settle_block_title();
     }
-}
-
-const LOST_BLOCKS: &str = "this speaks of blocked squares, but none are read below it; blocked squares must be x in a \
-                           grid, or be named as in blocks = ...; if it is only text, start it with //";
-
-pub fn other_size(size: usize, given: usize) -> Fault {
-    format!("this board has size {size}, but {given} was given").into()
 }
 
 /// A label with a number, or with the name of a board. One such as `INFO:` starts other lines too.
 fn is_of_boards(label: &str) -> bool {
     label::names_board(label)
-        || label.contains(char::is_numeric) && label.split_whitespace().count() <= 2 && !label.contains(['-', '['])
+        || label.split_once(' ').is_some_and(|(_, rest)| rest.trim_end_matches(':').parse::<u64>().is_ok())
 }
