@@ -79,6 +79,18 @@ impl fmt::Display for Flaw {
     }
 }
 
+/// Whether the queen's columns in each row are a solution. It says no to every size but 1 to 32.
+#[inline]
+pub(crate) fn is_solution(columns: &[u8]) -> bool {
+    let (mut taken, mut left, mut right, mut attacked, mut highest) = (0u64, 0, 0, 0, 0);
+    for &column in columns {
+        let queen = 1 << (column % 64);
+        attacked |= (left | right) & queen;
+        (taken, left, right, highest) = (taken | queen, (left | queen) << 1, (right | queen) >> 1, highest | column);
+    }
+    (1..=32).contains(&columns.len()) && highest < 64 && taken == (1 << columns.len()) - 1 && attacked == 0
+}
+
 /// Each queen with the nearest earlier one on each of her four lines.
 ///
 /// A bit for each line says whether there is such a queen, and only then is she looked for. So a solution, and the

@@ -13,6 +13,7 @@ pub(crate) mod symmetry;
 mod writer;
 
 pub use flaw::Flaw;
+pub(crate) use flaw::is_solution;
 pub use format::Format;
 pub(crate) use format::MAX_GRID;
 pub(crate) use grid::{Grid, MAX_SIZE};

@@ -1,10 +1,10 @@
 //! The reader as its users see it.
 
-use std::{fmt, io::Read, mem, str::FromStr};
+use std::{fmt, io::Read, iter, mem, str::FromStr};
 
 use super::text::{Boards, read_field};
 use super::{Context, Fault, Input, InputFormat, Mark, Settings, binary::Layout, input::Decoded};
-use crate::{Board, Error, Solution};
+use crate::{Board, Error, Solution, board::is_solution};
 
 /// Reads boards one at a time, as people and other solvers write them: grids, lists, pairs, JSON, MiniZinc and more.
 ///
@@ -122,6 +122,25 @@ impl<R: Read> BoardReader<R> {
         match self.next().transpose()? {
             Some(_) => Err(Fault::from("a second board starts here, where there must be one").at(self.line)),
             None => Ok(board),
+        }
+    }
+
+    /// Passes over the next boards while they are solutions that `accept` takes, given their columns, and returns how
+    /// many. It allocates nothing, so it is far faster than [`next`](Iterator::next). It may stop at any board, and
+    /// does where it would have to wait for input, so call the two by turns.
+    pub fn skip_solutions(&mut self, mut accept: impl FnMut(&[u8]) -> bool) -> u64 {
+        match &mut self.state {
+            State::Binary(input, layout) if !self.has_ended && self.settings.size.is_none_or(|n| n == layout.n) => {
+                let count = layout.skip_solutions(input, self.settings.base, accept);
+                self.line += count;
+                count
+            }
+            State::Text(boards) if !self.has_ended => {
+                let boards: &mut Boards<dyn Read> = &mut **boards;
+                let lines = iter::from_fn(|| boards.listed(|columns| is_solution(columns) && accept(columns)));
+                lines.map(|line| self.line = line).count() as u64
+            }
+            _ => 0,
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{count::Count, total};
 use crate::{
     base::Error,
-    board::{Board, MAX_SIZE, symmetry::is_first_of_its_class},
+    board::{Board, MAX_SIZE, is_solution, symmetry::is_first_of_its_class},
     run::Options,
 };
 
@@ -68,6 +68,12 @@ impl Completeness {
         self.add_solution(&columns[..board.size()])
     }
 
+    /// The same from the queen's column in each row, without the reason. If it refuses the board,
+    /// [`add`](Completeness::add) says why.
+    pub fn add_columns(&mut self, columns: &[u8]) -> bool {
+        is_solution(columns) && self.puzzle.allows(columns) && self.add_solution(columns).is_ok()
+    }
+
     /// The columns are a solution of the puzzle.
     fn add_solution(&mut self, columns: &[u8]) -> Result<(), Error> {
         if columns.is_empty() {
@@ -79,7 +85,7 @@ impl Completeness {
         let is_repeat = || {
             self.highest == Some(place) || self.ascending.binary_search(&place).is_ok() || self.strays.contains(&place)
         };
-        if self.latest.replace(place) == Some(place) {
+        if self.latest == Some(place) {
             return Err(Error::Invalid("it repeats the solution before it".into()));
         } else if self.highest < Some(place) {
             self.ascending.extend(is_held.then_some(place));
@@ -94,7 +100,7 @@ impl Completeness {
                 format!("the list is out of order, and has over {MOST_HELD} boards, which are too many to hold");
             return Err(Error::OutOfMemory(cause + "; sort it first, as `sort -V` does with column lists"));
         }
-        self.different = self.different.map(|boards| boards + 1);
+        (self.different, self.latest) = (self.different.map(|boards| boards + 1), Some(place));
         Ok(())
     }
 

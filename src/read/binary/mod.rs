@@ -7,7 +7,7 @@ use std::io::Read;
 use self::npy::Number;
 use super::notation::{Columns, grid};
 use super::{Context, Fault, Input, InputFormat, Settings, syntax::is_permutation};
-use crate::board::{MAX_BOARD, MAX_GRID};
+use crate::board::{MAX_BOARD, MAX_GRID, is_solution};
 use crate::{Board, Setting, Square};
 
 const MAX_BYTES_BOARD: usize = 256;
@@ -76,6 +76,35 @@ impl Layout {
     /// The bytes of one board.
     fn length(&self) -> usize {
         self.n * self.number.width * if self.has_squares { self.n } else { 1 }
+    }
+
+    /// Passes over the boards that have arrived, while they are column lists of solutions that `accept` takes.
+    pub fn skip_solutions(
+        &mut self,
+        input: &mut Input<dyn Read + '_>,
+        base: Option<u32>,
+        mut accept: impl FnMut(&[u8]) -> bool,
+    ) -> u64 {
+        let (mut columns, length, number) = ([0; 32], self.length(), self.number);
+        let Some(columns) = columns.get_mut(..self.n).filter(|_| !self.has_squares && length > 0) else { return 0 };
+        let base = if self.left.is_some() { base } else { Some(0) };
+        let is_taken = |&bytes: &&[u8]| {
+            if number.width == 1 && base != Some(1) && is_solution(bytes) {
+                return accept(bytes);
+            }
+            let numbers =
+                bytes.chunks_exact(number.width).map(|bytes| number.read(bytes).try_into().unwrap_or(u8::MAX));
+            columns.iter_mut().zip(numbers).for_each(|(column, number)| *column = number);
+            if base.map_or(!columns.contains(&0), |base| base == 1) {
+                columns.iter_mut().for_each(|column| *column = column.wrapping_sub(1));
+            }
+            is_solution(columns) && accept(columns)
+        };
+        let count =
+            input.peek(0).chunks_exact(length).take(self.left.unwrap_or(usize::MAX)).take_while(is_taken).count();
+        input.consume(count * length);
+        self.left = self.left.map(|left| left - count);
+        count as u64
     }
 
     /// The next board. The outer error says that nothing more can be read.

@@ -9,7 +9,7 @@ use clap::Args;
 use nqueens::{Batch, Board, Error, Options};
 
 use self::source::Reading;
-pub use self::source::Source;
+pub use self::source::{Source, files_of_folder};
 use super::table::{Cell, Table};
 use crate::{
     status::{Status, despite_closed_pipe, explained},

@@ -32,10 +32,23 @@ pub enum Reading {
     Failure(anyhow::Error),
 }
 
+/// By name, without the hidden ones. `None` if the path is no folder.
+pub fn files_of_folder(path: &Path) -> Result<Option<Vec<PathBuf>>> {
+    if is_standard(path) || !path.is_dir() {
+        return Ok(None);
+    }
+    let entries = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = entries.with_context(|| input_name(path))?;
+    files.retain(|file| file.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b".")));
+    ensure!(!files.is_empty(), "{}: there is no file in it", input_name(path));
+    files.sort();
+    Ok(Some(files))
+}
+
 impl Source {
     /// Reads on a thread of its own, because a reader cannot move to the batch's.
     pub fn start(self) -> Result<impl Iterator<Item = Reading>> {
-        let files = self.files_of_folder().with_context(|| input_name(&self.path))?;
+        let files = files_of_folder(&self.path)?;
         let (sender, readings) = sync_channel(READ_AHEAD);
         // Sending fails only when nobody wants more puzzles.
         let read = move || self.read_all(files, &sender).unwrap_or_default();
@@ -43,23 +56,6 @@ impl Source {
         // A panic closes the channel too, and must not pass for the end of the input.
         let panic = move || reader.join().err().map(|_| Reading::Failure(anyhow!("the reader broke down")));
         Ok(readings.into_iter().chain(iter::once_with(panic).flatten()))
-    }
-
-    /// By name, without the hidden ones. `None` if the path is no folder.
-    fn files_of_folder(&self) -> Result<Option<Vec<PathBuf>>> {
-        if is_standard(&self.path) || !self.path.is_dir() {
-            return Ok(None);
-        }
-        let mut files = Vec::new();
-        for entry in fs::read_dir(&self.path)? {
-            let entry = entry?;
-            if !entry.file_name().as_encoded_bytes().starts_with(b".") {
-                files.push(entry.path());
-            }
-        }
-        ensure!(!files.is_empty(), "there is no file in it");
-        files.sort();
-        Ok(Some(files))
     }
 
     fn read_all(&self, files: Option<Vec<PathBuf>>, sender: &SyncSender<Reading>) -> Result<(), SendError<Reading>> {
