@@ -44,7 +44,6 @@ impl Marks {
 
 pub fn unknown(character: char) -> Fault {
     let cause = match character {
-        '…' => return "an ellipsis can fill only a row in a list of row strings, and only one a row".into(),
         '\u{fffd}' => return "the marks here are not in UTF-8; save the file as UTF-8".into(),
         '*' => "* may mean a blocked square, a free one or a queen".into(),
         _ => format!("{character:?} is no square; Q is a queen, . is free and x is blocked"),

@@ -26,5 +26,5 @@ mod reader;
 
 use self::fault::{Fault, quoted};
 use self::settings::{Context, Settings};
-use self::{input::Input, marks::Marks};
+use self::{input::Bytes, input::Input, marks::Marks};
 pub use self::{marks::Mark, reader::BoardReader, settings::InputFormat};

@@ -131,7 +131,7 @@ impl<R: Read> BoardReader<R> {
     pub fn skip_solutions(&mut self, mut accept: impl FnMut(&[u8]) -> bool) -> u64 {
         match &mut self.state {
             State::Binary(input, layout) if !self.has_ended && self.settings.size.is_none_or(|n| n == layout.n) => {
-                let count = layout.skip_solutions(input, self.settings.base, accept);
+                let count = layout.skip_solutions(input, accept);
                 self.line += count;
                 count
             }
@@ -179,21 +179,18 @@ impl<R: Read> BoardReader<R> {
 
     /// The next board. The outer error says that nothing more can be read.
     fn read(&mut self) -> Result<Option<Result<Board, Error>>, Error> {
-        if let State::New(_) = self.state
-            && let State::New(input) = mem::replace(&mut self.state, State::Failed)
-        {
-            self.state = self.start(input)?;
-        }
+        self.state = match mem::replace(&mut self.state, State::Failed) {
+            State::New(input) => self.start(input)?,
+            started => started,
+        };
         let context = Context { read_text: Some(read_field), ..self.settings.context() };
         match &mut self.state {
             State::Text(boards) => {
                 let boards: &mut Boards<dyn Read> = &mut **boards;
-                let mut listed = None;
-                let line = boards.listed(|columns| listed.replace(Board::from_columns(columns)).is_none());
-                let next = listed.map(Ok).zip(line).or_else(|| boards.next(context));
+                let next = boards.next(context);
                 // A board that a failed read has ended may be cut short. One that stands above bad text is whole.
-                let failure =
-                    boards.records.input.failure.take_if(|error| next.is_none() || matches!(error, Error::Io(_)));
+                let is_due = |error: &mut Error| next.is_none() || matches!(error, Error::Io(_));
+                let failure = boards.records.input.failure.take_if(is_due);
                 self.line = next.as_ref().map_or(self.line, |next| next.1);
                 failure.map_or(Ok(next.map(|next| next.0)), Err)
             }
@@ -201,8 +198,8 @@ impl<R: Read> BoardReader<R> {
                 let next = layout.next(input, context);
                 self.line += u64::from(!matches!(next, Ok(None)));
                 input.failure.take().map_or(Ok(()), Err)?;
-                let next = next.map_err(|fault| fault.at(self.line))?;
-                Ok(next.map(|board| board.map_err(|fault| fault.at(self.line))))
+                let at = |fault: Fault| fault.at(self.line);
+                Ok(next.map_err(at)?.map(|board| board.map_err(at)))
             }
             State::New(_) | State::Failed => Ok(None),
         }

@@ -2,11 +2,9 @@
 
 mod npy;
 
-use std::io::Read;
-
 use self::npy::Number;
 use super::notation::{Columns, grid};
-use super::{Context, Fault, Input, InputFormat, Settings, syntax::is_permutation};
+use super::{Bytes, Context, Fault, InputFormat, Settings, syntax::is_permutation};
 use crate::board::{MAX_BOARD, MAX_GRID, is_solution};
 use crate::{Board, Setting, Square};
 
@@ -15,18 +13,20 @@ const MAX_BYTES_BOARD: usize = 256;
 const NUMBERS_TO_TELL: usize = 1 << 16;
 
 /// How the boards lie in the input.
+#[derive(Clone, Copy)]
 pub struct Layout {
     pub n: usize,
     /// There is a number for each square, rather than for each row.
     has_squares: bool,
     number: Number,
+    base: Option<u32>,
     /// How many more boards a NumPy header has promised. Raw bytes have no header.
     left: Option<usize>,
 }
 
 impl Layout {
     /// It is `None` for text.
-    pub fn of(input: &mut Input<dyn Read + '_>, settings: &Settings) -> Result<Option<Layout>, Fault> {
+    pub fn of(input: &mut Bytes, settings: &Settings) -> Result<Option<Layout>, Fault> {
         let is_npy = input.peek_until(|at, byte| npy::MAGIC.get(at) != Some(&byte)) == npy::MAGIC;
         let given = settings.size;
         let no_size = || Fault::open("the bytes do not start with a solution, which would show n", Setting::Size);
@@ -40,10 +40,10 @@ impl Layout {
         if n.is_some_and(|n| !(1..=MAX_BYTES_BOARD).contains(&n)) {
             return Err(format!("a board of bytes has a size from 1 to {MAX_BYTES_BOARD}").into());
         }
-        Ok(n.map(|n| Layout { n, has_squares: false, number: Number::BYTE, left: None }))
+        Ok(n.map(|n| Layout { n, has_squares: false, number: Number::BYTE, base: Some(0), left: None }))
     }
 
-    fn of_npy(input: &mut Input<dyn Read + '_>, settings: &Settings) -> Result<Layout, Fault> {
+    fn of_npy(input: &mut Bytes, settings: &Settings) -> Result<Layout, Fault> {
         let (number, shape) = npy::open(input)?;
         let (rows, width) = match shape[..] {
             [width] => (width.min(1), width),
@@ -51,16 +51,14 @@ impl Layout {
             [boards, n, width] if n == width && n > 0 => (boards, n.saturating_mul(n)),
             _ => return Err("a NumPy array must have the shape (n,), (n, n), (boards, n) or (boards, n, n)".into()),
         };
-        let mut value = |at: usize| {
-            input.peek((at + 1) * number.width).chunks_exact(number.width).nth(at).map_or(0, |it| number.read(it))
-        };
-        let sample = rows.saturating_mul(width).min(NUMBERS_TO_TELL);
-        let first: Vec<i64> = (0..sample).map(&mut value).take_while(|value| matches!(value, 0 | 1)).collect();
+        let (sample, bytes) = (rows.saturating_mul(width).min(NUMBERS_TO_TELL), number.width);
+        let value = |at| input.peek((at + 1) * bytes).chunks_exact(bytes).nth(at).map_or(0, |it| number.read(it));
+        let first: Vec<i64> = (0..sample).map(value).take_while(|value| matches!(value, 0 | 1)).collect();
         let is_binary = first.len() == sample && sample > 1 && settings.format != InputFormat::Columns;
         let side = grid::side_of_line(width, settings.context());
         // Sixteen boards of 16 squares have the shape of one matrix, whose rows have fewer queens.
-        let is_matrix =
-            rows == width && first.iter().take(width).sum::<i64>() < 3 && settings.format != InputFormat::Line;
+        let queens: i64 = first.iter().take(width).sum();
+        let is_matrix = rows == width && queens < 3 && settings.allows(InputFormat::Grid);
         let (boards, n, has_squares) = match (&shape[..], side) {
             (&[_, n, _], _) => (rows, n, true),
             (_, Some(n)) if is_binary && (!is_matrix || settings.size == side) => (rows, n, true),
@@ -69,7 +67,7 @@ impl Layout {
         };
         match if has_squares { MAX_GRID } else { MAX_BOARD } {
             limit if n > limit => Err(format!("a board is larger than the limit of {limit}").into()),
-            _ => Ok(Layout { n, has_squares, number, left: Some(boards) }),
+            _ => Ok(Layout { n, has_squares, number, base: settings.base, left: Some(boards) }),
         }
     }
 
@@ -79,40 +77,27 @@ impl Layout {
     }
 
     /// Passes over the boards that have arrived, while they are column lists of solutions that `accept` takes.
-    pub fn skip_solutions(
-        &mut self,
-        input: &mut Input<dyn Read + '_>,
-        base: Option<u32>,
-        mut accept: impl FnMut(&[u8]) -> bool,
-    ) -> u64 {
-        let (mut columns, length, number) = ([0; 32], self.length(), self.number);
+    pub fn skip_solutions(&mut self, input: &mut Bytes, mut accept: impl FnMut(&[u8]) -> bool) -> u64 {
+        let (mut columns, length, Layout { number, base, left, .. }) = ([0; 32], self.length(), *self);
         let Some(columns) = columns.get_mut(..self.n).filter(|_| !self.has_squares && length > 0) else { return 0 };
-        let base = if self.left.is_some() { base } else { Some(0) };
         let is_taken = |&bytes: &&[u8]| {
             if number.width == 1 && base != Some(1) && is_solution(bytes) {
                 return accept(bytes);
             }
-            let numbers =
-                bytes.chunks_exact(number.width).map(|bytes| number.read(bytes).try_into().unwrap_or(u8::MAX));
-            columns.iter_mut().zip(numbers).for_each(|(column, number)| *column = number);
-            if base.map_or(!columns.contains(&0), |base| base == 1) {
-                columns.iter_mut().for_each(|column| *column = column.wrapping_sub(1));
-            }
+            let column = |bytes| number.read(bytes).try_into().unwrap_or(u8::MAX);
+            columns.iter_mut().zip(bytes.chunks_exact(number.width)).for_each(|(to, from)| *to = column(from));
+            let base = base.unwrap_or((!columns.contains(&0)).into()) as u8;
+            columns.iter_mut().for_each(|column| *column = column.wrapping_sub(base));
             is_solution(columns) && accept(columns)
         };
-        let count =
-            input.peek(0).chunks_exact(length).take(self.left.unwrap_or(usize::MAX)).take_while(is_taken).count();
+        let count = input.peek(0).chunks_exact(length).take(left.unwrap_or(usize::MAX)).take_while(is_taken).count();
         input.consume(count * length);
         self.left = self.left.map(|left| left - count);
         count as u64
     }
 
     /// The next board. The outer error says that nothing more can be read.
-    pub fn next(
-        &mut self,
-        input: &mut Input<dyn Read + '_>,
-        context: Context,
-    ) -> Result<Option<Result<Board, Fault>>, Fault> {
+    pub fn next(&mut self, input: &mut Bytes, context: Context) -> Result<Option<Result<Board, Fault>>, Fault> {
         // Arrays may follow each other, as the shards of a list do.
         while self.left == Some(0) && !input.peek(1).is_empty() {
             *self = Layout::of_npy(input, context.settings)?;
@@ -121,35 +106,30 @@ impl Layout {
             }
         }
         let length = self.length();
-        let bytes = match (input.peek(length.max(1)), self.left) {
+        let bytes = match (&*input.peek(length.max(1)), self.left) {
             ([], None | Some(0)) => return Ok(None),
             (bytes, _) if bytes.len() >= length => &bytes[..length],
             (_, Some(left)) => return Err(format!("the NumPy array is cut short: {left} board(s) are missing").into()),
             (_, None) => return Err(format!("the last board is cut short: it must have {length} bytes").into()),
         };
         let numbers = bytes.chunks_exact(self.number.width).map(|bytes| self.number.read(bytes));
-        let of_columns =
-            |columns: Columns| columns.board(if self.left.is_some() { columns.base(context)? } else { 0 });
-        let board =
-            if self.has_squares { of_squares(numbers, self.n) } else { of_columns(Columns::new(numbers.collect())) };
+        let of_list = |columns: Columns| columns.board(self.base.map_or_else(|| columns.base(context), Ok)?);
+        let board = if self.has_squares { matrix(numbers, self.n) } else { of_list(Columns::new(numbers.collect())) };
         input.consume(length);
         self.left = self.left.map(|left| left - 1);
         Ok(Some(board.and_then(|board| context.fit(board))))
     }
 }
 
-fn of_squares(numbers: impl Iterator<Item = i64>, n: usize) -> Result<Board, Fault> {
-    let queen = |(at, number)| match number {
-        1 => Ok(Square { row: (at / n) as u32, column: (at % n) as u32 }),
-        _ => Err(Fault::from("a square of this matrix is neither 0 nor 1")),
-    };
-    let queens = numbers.enumerate().filter(|&(_, number)| number != 0).map(queen).collect::<Result<_, _>>()?;
-    Ok(Board::from_squares(n, queens, Vec::new()))
+fn matrix(numbers: impl Iterator<Item = i64>, n: usize) -> Result<Board, Fault> {
+    let queen = |(at, number)| (number == 1).then(|| Square { row: (at / n) as u32, column: (at % n) as u32 });
+    let queens: Option<_> = numbers.enumerate().filter(|&(_, number)| number != 0).map(queen).collect();
+    Ok(Board::from_squares(n, queens.ok_or("a square of this matrix is neither 0 nor 1")?, Vec::new()))
 }
 
 /// The bytes up to the first repeated one, if they are 0 to n - 1. No board of size 2 or 3 is a solution, and only
 /// one of size 1 is, so an endless row of zeros is no list.
-fn shown_size(input: &mut Input<dyn Read + '_>) -> Option<usize> {
+fn shown_size(input: &mut Bytes) -> Option<usize> {
     let mut seen = [false; 256];
     let first = input.peek_until(|_, byte| std::mem::replace(&mut seen[usize::from(byte)], true));
     let (n, is_whole) = (first.len(), is_permutation(first.iter().map(|&byte| byte.into())));
@@ -157,7 +137,7 @@ fn shown_size(input: &mut Input<dyn Read + '_>) -> Option<usize> {
 }
 
 /// Whether the first bytes are the columns of a board of size `n`, with one among them that no text has.
-fn starts_with_columns(input: &mut Input<dyn Read + '_>, n: usize) -> bool {
+fn starts_with_columns(input: &mut Bytes, n: usize) -> bool {
     let first = input.peek_until(|at, byte| at == n.min(MAX_BYTES_BOARD) || usize::from(byte) >= n);
     first.len() == n && first.iter().any(|&byte| byte <= 8)
 }

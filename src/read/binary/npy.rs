@@ -1,8 +1,6 @@
 //! The header and the numbers of NumPy's `.npy` files.
 
-use std::io::Read;
-
-use crate::read::{Fault, Input, syntax::Value};
+use crate::read::{Bytes, Fault, syntax::Value};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 /// An array in Fortran order has to be held, to be turned.
@@ -23,8 +21,7 @@ impl Number {
 
     fn parse(name: &str) -> Option<Number> {
         let &[order, kind, width] = name.as_bytes() else { return None };
-        let is_known =
-            matches!((kind, width), (b'b', b'1') | (b'i' | b'u', b'1' | b'2' | b'4' | b'8') | (b'f', b'4' | b'8'));
+        let is_known = "b1 i1 i2 i4 i8 u1 u2 u4 u8 f4 f8".split(' ').any(|known| known.as_bytes() == [kind, width]);
         is_known.then(|| Number { width: usize::from(width - b'0'), kind, is_big_endian: order == b'>' })
     }
 
@@ -50,7 +47,7 @@ impl Number {
 }
 
 /// Consumes the header, and returns the type and the shape. The numbers that follow are then in C order.
-pub fn open(input: &mut Input<dyn Read + '_>) -> Result<(Number, Vec<usize>), Fault> {
+pub fn open(input: &mut Bytes) -> Result<(Number, Vec<usize>), Fault> {
     // After the magic string come the version, and the header's length in two bytes or, from version 2, in four.
     let (start, length) = match *input.peek(12).strip_prefix(MAGIC).ok_or("no NumPy array starts here")? {
         [1, _, low, high, ..] => (10, usize::from(u16::from_le_bytes([low, high]))),
@@ -73,15 +70,13 @@ pub fn open(input: &mut Input<dyn Read + '_>) -> Result<(Number, Vec<usize>), Fa
 }
 
 /// Puts an array from Fortran order, in which the first index runs fastest, into C order.
-fn turn(input: &mut Input<dyn Read + '_>, width: usize, shape: &[usize]) -> Result<(), Fault> {
-    let length = shape
-        .iter()
-        .try_fold(width, |length, &side| length.checked_mul(side))
-        .filter(|&length| length <= LARGEST_FORTRAN);
-    let length = length
-        .ok_or("an array in Fortran order is larger than the limit of 1 GiB; save numpy.ascontiguousarray of it")?;
+fn turn(input: &mut Bytes, width: usize, shape: &[usize]) -> Result<(), Fault> {
+    let length = shape.iter().fold(width, |length, &side| length.saturating_mul(side));
+    if length > LARGEST_FORTRAN {
+        return Err("an array in Fortran order is over the limit of 1 GiB; save numpy.ascontiguousarray of it".into());
+    }
     let stored = input.peek(length).get(..length).ok_or("the NumPy array is cut short")?.to_vec();
-    for (at, number) in input.arrived_mut()[..length].chunks_exact_mut(width).enumerate() {
+    for (at, number) in input.peek(0)[..length].chunks_exact_mut(width).enumerate() {
         let (_, from) = shape.iter().rfold((at, 0), |(rest, from), &side| (rest / side, from * side + rest % side));
         number.copy_from_slice(&stored[from * width..][..width]);
     }

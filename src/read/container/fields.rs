@@ -3,7 +3,7 @@
 use super::parts;
 use super::selection::{Selected, select, with_spread_board};
 use crate::read::notation::{Draft, asp};
-use crate::read::syntax::{Field, Role, Value, has_word, is_null, is_opening, name::is_among};
+use crate::read::syntax::{Field, Role, Value, has_word, is_among, is_opening};
 use crate::read::{Context, Fault, quoted};
 use crate::{Board, Setting};
 
@@ -49,7 +49,7 @@ pub fn of_object(fields: &[Field], context: Context) -> Drafts {
     {
         return drafts(section, Context { likely_base: Some(1), ..context });
     }
-    match (of_record(fields, context), size(fields)) {
+    match (of_record(fields, context).unwrap_or_else(|fault| vec![Err(fault)]), size(fields)) {
         (drafts, _) if !drafts.is_empty() || is_among(kind, "status statistics time comment warning") => drafts,
         (_, Some(n)) if fields.len() == 1 => vec![empty(n).map(Draft::Drawn)],
         _ => vec![Err("no field of this record holds a board".into())],
@@ -69,12 +69,9 @@ pub fn empty(n: usize) -> Result<Board, Fault> {
 }
 
 /// There are none if no field holds a board.
-pub fn of_record(fields: &[Field], context: Context) -> Drafts {
+pub fn of_record(fields: &[Field], context: Context) -> Result<Drafts, Fault> {
     let joined = context.fields[0].is_none().then(|| with_spread_board(fields)).flatten();
-    let selected = match select(joined.as_deref().unwrap_or(fields), size(fields), context) {
-        Ok(selected) => selected,
-        Err(fault) => return vec![Err(fault)],
-    };
+    let selected = select(joined.as_deref().unwrap_or(fields), size(fields), context)?;
     let context = Context { size: size(fields).or(context.size), fields: [None; 2], ..context };
     let (mut wholes, parts): (Vec<_>, Vec<_>) = selected.iter().partition(|field| !field.role.is_of_puzzle());
     if context.is_puzzle && selected.iter().any(|field| field.role.is_of_puzzle() || field.role == Role::Board) {
@@ -83,41 +80,32 @@ pub fn of_record(fields: &[Field], context: Context) -> Drafts {
     let queens = parts.iter().find(|part| part.role == Role::Puzzle).filter(|_| context.is_puzzle);
     if let (Some(first), Some(second)) = (wholes.first(), wholes.get(1).or(queens)) {
         let cause = format!("both {} and {} could hold the board", quoted(first.name), quoted(second.name));
-        return vec![Err(Fault::open(cause, if context.is_puzzle { Setting::PuzzleField } else { Setting::Field }))];
+        return Err(Fault::open(cause, if context.is_puzzle { Setting::PuzzleField } else { Setting::Field }));
     }
     let fields_read = [&wholes[..], &parts].concat();
-    let Some((first, rest)) = fields_read.split_first() else { return Vec::new() };
+    let lacks_answer = || wholes.is_empty() && !context.is_puzzle && get(fields, "answer solution").is_some();
+    let Some((first, rest)) = fields_read.split_first().filter(|_| !lacks_answer()) else { return Ok(Vec::new()) };
     let numdiags = get(fields, "numdiags").and_then(Value::number).map(|count| count as usize);
-    let board = |draft: Draft| match context.is_puzzle || wholes.is_empty() {
-        true => puzzle(Some((first.role, &draft)), rest, numdiags, context),
-        false => {
-            let answer = draft.board(context)?;
-            let context = Context { is_puzzle: true, likely_size: Some(answer.size()), ..context };
-            let has_puzzle = !rest.is_empty() || context.size.is_some();
-            Ok(if has_puzzle { answer.answering(puzzle(None, rest, numdiags, context)?) } else { answer })
-        }
+    let board = |draft: Draft| {
+        let is_answer = !context.is_puzzle && !wholes.is_empty();
+        let answer = is_answer.then(|| draft.board(context)).transpose()?;
+        let likely_size = answer.as_ref().map(Board::size).or(context.likely_size);
+        let context = Context { is_puzzle: true, likely_size, ..context };
+        let mut parts = rest.iter().map(|field| only_part(field, context)).collect::<Result<Vec<_>, _>>()?;
+        parts.extend((!is_answer).then_some((first.role, draft)));
+        let puzzle = parts::puzzle(&parts, numdiags, context)?;
+        Ok(if let Some(answer) = answer { answer.answering(puzzle) } else { puzzle })
     };
-    part(first, context).into_iter().map(|draft| board(draft?).map(Draft::Drawn)).collect()
+    Ok(part(first, context).into_iter().map(|draft| draft.and_then(board).map(Draft::Drawn)).collect())
 }
 
 /// A part of a puzzle that is blank has no squares.
 fn part(field: &Selected, context: Context) -> Drafts {
-    let is_blank = field.role.is_of_puzzle() && field.value.token().is_some_and(|it| it.is_empty() || is_null(it));
+    let is_blank = field.role.is_of_puzzle() && field.value.token().is_some_and(|it| it.is_empty() || it == "null");
     if is_blank { vec![Ok(Draft::Pairs(Vec::new()))] } else { drafts(field.value, context) }
 }
 
-fn puzzle(
-    first: Option<(Role, &Draft)>,
-    rest: &[&Selected],
-    numdiags: Option<usize>,
-    context: Context,
-) -> Result<Board, Fault> {
-    let one = |field: &&Selected| match <[_; 1]>::try_from(part(field, context)) {
-        Ok([Ok(draft)]) => Ok((field.role, draft)),
-        Ok([Err(fault)]) if field.role == Role::Puzzle => Err(fault),
-        _ => Err(parts::malformed(field.role)),
-    };
-    let rest = rest.iter().map(one).collect::<Result<Vec<_>, _>>()?;
-    let all: Vec<_> = first.into_iter().chain(rest.iter().map(|(role, draft)| (*role, draft))).collect();
-    parts::puzzle(&all, numdiags, context)
+fn only_part(field: &Selected, context: Context) -> Result<(Role, Draft), Fault> {
+    let [draft] = <[_; 1]>::try_from(part(field, context)).map_err(|_| parts::MALFORMED)?;
+    Ok((field.role, draft?))
 }

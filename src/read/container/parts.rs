@@ -4,29 +4,21 @@ use crate::read::notation::{Draft, Pair, pairs};
 use crate::read::{Context, Fault, syntax::Role};
 use crate::{Board, Square, board::MAX_BOARD};
 
-/// What a part with this role has to be.
-pub fn malformed(role: Role) -> Fault {
-    Fault::from(match role {
-        Role::Blocks => "blocked squares must be square names, or a list of (row, column) pairs",
-        Role::Diagonals => "excluded diagonals must be a list of [number, kind] pairs, called diags",
-        Role::Other => "these squares may be queens or blocked; call them init or blocks",
-        _ => "fixed queens must be a board, square names, or a list of (row, column) pairs",
-    })
-}
+pub const MALFORMED: &str = "a part of a puzzle must be squares called init or blocks, or pairs called diags";
 
 /// In CSPLib the queens count from 0, and the blocked squares from 1. Elsewhere they share a base.
-pub fn puzzle(parts: &[(Role, &Draft)], numdiags: Option<usize>, context: Context) -> Result<Board, Fault> {
+pub fn puzzle(parts: &[(Role, Draft)], numdiags: Option<usize>, context: Context) -> Result<Board, Fault> {
     let (mut queen_pairs, mut block_pairs, mut diagonals) = (Vec::new(), Vec::new(), Vec::new());
     let (mut drawn, mut block_names) = (None, Vec::new());
-    for &(role, draft) in parts {
+    for (role, draft) in parts {
         match (role, draft) {
             (Role::Diagonals, Draft::Pairs(pairs)) => diagonals.extend(pairs),
             (Role::Blocks, Draft::Pairs(pairs)) => block_pairs.extend(pairs),
             (Role::Blocks, Draft::Squares(names)) => block_names.extend(names),
-            (Role::Blocks | Role::Diagonals, _) => return Err(malformed(role)),
-            (Role::Other, Draft::Pairs(_) | Draft::Squares(_)) => return Err(malformed(role)),
+            (Role::Blocks | Role::Diagonals, _) => return Err(MALFORMED.into()),
+            (Role::Other, Draft::Pairs(_) | Draft::Squares(_)) => return Err(MALFORMED.into()),
             (_, Draft::Pairs(pairs)) => queen_pairs.extend(pairs),
-            _ if drawn.is_some() => return Err("two fields hold fixed queens".into()),
+            _ if drawn.is_some() => return Err(MALFORMED.into()),
             _ => drawn = Some(draft.board(context)?),
         }
     }
@@ -34,10 +26,8 @@ pub fn puzzle(parts: &[(Role, &Draft)], numdiags: Option<usize>, context: Contex
     if let Some(count) = numdiags.filter(|&count| count != diagonals.len()) {
         return Err(format!("numdiags is {count}, but diags has {}", diagonals.len()).into());
     }
-    let base = |csplib| match context.is_csplib {
-        true => Ok(csplib),
-        false => pairs::base(&[&queen_pairs[..], &block_pairs].concat(), n, context),
-    };
+    let shared = || pairs::base(&[&queen_pairs[..], &block_pairs].concat(), n, context);
+    let base = |csplib| if context.is_csplib { Ok(csplib) } else { shared() };
     let mut queens = pairs::squares(&queen_pairs, n, base(0)?)?;
     let mut blocked = pairs::squares(&block_pairs, n, base(1)?)?;
     queens.extend(drawn.iter().flat_map(Board::queens));

@@ -1,7 +1,7 @@
 //! Which fields of a record are read. One that could hold a board, or a part of one, is never left out unasked.
 
-use crate::read::syntax::name::{self, is_among};
 use crate::read::syntax::{Field, Role, Value, has_word, is_digit_list, is_digits, is_opening, title::Contents};
+use crate::read::syntax::{is_among, name};
 use crate::read::{Context, Fault, quoted};
 
 /// The names that the manual gives to the parts of a puzzle. One such as `input` may hold anything.
@@ -23,12 +23,12 @@ pub fn select<'a>(fields: &'a [Field], n: Option<usize>, context: Context) -> Re
         let Some(role) = role_of(name, value, context) else { continue };
         let is_named = context.fields.contains(&Some(name));
         let is_one_board = matches!(role, Role::Answer | Role::Board) && !name.ends_with('s');
-        let is_promised = is_named || is_one_board || is_among(name, PARTS);
+        let is_part = is_among(name, PARTS) || matches!(role, Role::Blocks | Role::Diagonals);
+        let is_promised = is_named || is_one_board || is_part;
         let is_board = match value.token().filter(|token| is_figure(token)) {
             Some(digits) if is_promised && (n == Some(1) || is_digits(digits) && digits.len() > 3) => true,
             Some(figure) if is_named => return Err(format!("{} is no board", quoted(figure)).into()),
-            // It may count the blocked squares of a grid, and is otherwise a part that cannot be read.
-            Some(_) if role == Role::Blocks && context.is_puzzle => value.number() > Some(0) && !has_grid(fields),
+            Some(_) if role == Role::Blocks && context.is_puzzle => value.number() > Some(0),
             _ => is_promised && !value.token().is_some_and(is_figure) || may_be_board(name, value),
         };
         selected.extend(is_board.then_some(Selected { name, role, value }));
@@ -37,10 +37,6 @@ pub fn select<'a>(fields: &'a [Field], n: Option<usize>, context: Context) -> Re
     names.sort_unstable();
     let twice = names.windows(2).find(|two| two[0] == two[1]);
     twice.map_or(Ok(selected), |two| Err(format!("the field {} comes twice", quoted(two[0])).into()))
-}
-
-fn has_grid(fields: &[Field]) -> bool {
-    fields.iter().flat_map(|field| field.1.items()).any(|row| row.token().is_some_and(|row| row.contains(".x")))
 }
 
 /// It is `None` for a field that the user has ruled out by naming another.
@@ -60,10 +56,11 @@ fn role_of(name: &str, value: &Value, context: Context) -> Option<Role> {
 /// The fields with those of a series, such as `q1` to `q8`, made into one, and likewise a queen's row and column.
 pub fn with_spread_board<'a>(fields: &'a [Field]) -> Option<Vec<Field<'a>>> {
     let names: Vec<&str> = fields.iter().map(|field| &*field.0).collect();
-    let places = name::series(&names).or_else(|| name::row_and_column(&names).map(Vec::from))?;
+    let mut places = name::series(&names).or_else(|| name::row_and_column(&names).map(Vec::from))?;
     let cell = |&at: &usize| fields[at].1.token().map(|token| Value::Word(if token.is_empty() { "_" } else { token }));
     let board = ("columns".into(), Value::List(places.iter().map(cell).collect::<Option<_>>()?));
-    let others = (0..fields.len()).filter(|at| !places.contains(at)).map(|at| fields[at].clone());
+    places.sort_unstable();
+    let others = (0..fields.len()).filter(|at| places.binary_search(at).is_err()).map(|at| fields[at].clone());
     Some([board].into_iter().chain(others).collect())
 }
 
@@ -83,8 +80,8 @@ pub fn may_be_board(name: &str, value: &Value) -> bool {
             let tokens: Vec<&str> = items.iter().filter_map(Value::token).collect();
             may_hold(&tokens.join(" ")) || items.iter().any(|item| item.token().is_none() && may_be_board(name, item))
         }
-        // An id such as `b4` or `1023` is no board.
-        (_, text) if text.len() < 9 && (name.is_empty() || name.ends_with("id") || name == "index") => false,
+        // An id such as `b4`, or a score such as `0,5`.
+        (_, text) if text.len() < 7 && (name.ends_with("id") || is_among(name, "score time seconds ms")) => false,
         (Value::Quoted(_), text) if is_digit_list(text) && text.starts_with('0') => true,
         (_, text) if text.len() < 16 && is_figure(text) => false,
         (_, text) if text.starts_with(is_opening) => Value::parse(text).map_or(true, |list| may_be_board(name, &list)),

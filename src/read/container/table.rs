@@ -6,7 +6,7 @@ use csv::{Position, Reader, ReaderBuilder, StringRecord};
 
 use super::selection::{may_be_board, with_spread_board};
 use crate::board::ChessName;
-use crate::read::syntax::{Field, Role, Value, has_word, is_digits, is_opening, name};
+use crate::read::syntax::{Field, Role, Value, has_word, is_among, is_digits, is_opening, name};
 use crate::read::{Fault, InputFormat, Settings};
 
 pub struct Table {
@@ -29,7 +29,7 @@ impl Table {
         let mut table = Table { header: line.into(), names: Vec::new(), splitter };
         table.names = table.split(line).ok()?;
         while table.names.pop_if(|name| name.is_empty()).is_some() {}
-        let is_several = table.names.iter().filter(|name| !name.is_empty()).count() > 1;
+        let is_several = table.names.len() > 1;
         if is_demanded && is_several || settings.context().fields.contains(&Some(line)) || line == "row0" {
             return Some(table);
         }
@@ -39,13 +39,14 @@ impl Table {
         let is_spread = name::series(&names).is_some() || name::row_and_column(&names).is_some();
         let has_board = names.iter().any(|name| Role::of(name) != Role::Other && !name.contains(char::is_numeric));
         let holds_board = cells.iter().any(|cell| may_be_board("field", &Value::Quoted(cell.into())));
+        let fits = cells.len() > 1 && cells.iter().skip(names.len()).all(String::is_empty);
         // `a1,a2,a3,a4` and `,0,1,2,3` may be boards, unless a record of another kind follows.
         let is_value = |name: &str| is_digits(name) || ChessName::parse(name).is_some();
         let has_record = cells.len() >= names.len() && cells.iter().all(|cell| ChessName::parse(cell).is_none());
         let is_header = match names.iter().any(|name| is_value(name)) {
             true => is_spread && has_record,
             false if !is_several => has_board && below.starts_with('"') && !below.ends_with("\","),
-            false => names.iter().all(is_name) && (is_spread || (has_board || holds_board) && cells.len() > 1),
+            false => names.iter().all(is_name) && (is_spread || (has_board || holds_board) && fits),
         };
         is_header.then_some(table)
     }
@@ -54,9 +55,8 @@ impl Table {
         let (splitter, mut record) = (&mut self.splitter, StringRecord::new());
         splitter.set_headers(StringRecord::new());
         *splitter.get_mut() = Cursor::new(text.into());
-        let read =
-            splitter.seek_raw(SeekFrom::Start(0), Position::new()).and_then(|()| splitter.read_record(&mut record));
-        if read.is_err() || splitter.records().next().is_some() {
+        let start = splitter.seek_raw(SeekFrom::Start(0), Position::new());
+        if start.and_then(|()| splitter.read_record(&mut record)).is_err() || splitter.records().next().is_some() {
             return Err("a quote stands inside a field that does not start with one".into());
         }
         Ok(record.iter().map(|cell| if cell.contains('\n') { cell } else { cell.trim() }.into()).collect())
@@ -69,8 +69,8 @@ impl Table {
     /// What stands for these cells in plain text, if they are a footer, or the values of a board that may go on in the
     /// next record.
     pub fn plain(&self, cells: &[String], settings: &Settings) -> Result<Option<String>, Fault> {
-        let (width, filled) =
-            (self.names.len(), cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1));
+        let width = self.names.len();
+        let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
         let is_footer = filled == 1 && has_word(&cells[0]) && (cells.len() == 1 || cells[0].contains(": "));
         if width > 1 && (filled == 0 || is_footer) {
             return Ok(Some(cells.concat()));
@@ -78,16 +78,14 @@ impl Table {
             return Err(format!("this record has {} fields, but its header has {width}", cells.len()).into());
         }
         let fields = self.fields(cells);
-        let is_bare = settings.format == InputFormat::Csv && cells.iter().all(|cell| cell.len() < 4);
         let Some(joined) = with_spread_board(&fields).filter(|_| settings.context().fields == [None; 2]) else {
-            return Ok(
-                (is_bare && self.names.iter().all(|name| Role::of(name) == Role::Other)).then(|| cells.join(","))
-            );
+            let is_value = |field: &Field| Role::of(&field.0) == Role::Other && field.1.number().is_some();
+            return Ok((settings.format == InputFormat::Csv && fields.iter().all(is_value)).then(|| cells.join(",")));
         };
         let values: Vec<&str> = joined[0].1.items().iter().filter_map(Value::token).collect();
         // Beside a row and a column, even a word or a number may say that the square is no queen's.
         let is_aside = |(name, value): &Field| Role::of(name) == Role::Other && !may_be_board(name, value);
-        let is_index = |field: &Field| field.0.is_empty() || name::is_among(&field.0, "id index queen");
+        let is_index = |field: &Field| field.0.is_empty() || is_among(&field.0, "id index queen");
         match joined[1..].iter().all(|field| is_index(field) || values.len() != 2 && is_aside(field)) {
             false if values.len() == 2 => Err("beside a queen's row and column, there may be only an index".into()),
             is_plain => Ok(is_plain.then(|| values.join(","))),

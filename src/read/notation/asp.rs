@@ -2,7 +2,7 @@
 
 use super::pairs;
 use crate::Board;
-use crate::read::syntax::{Role, name::is_among, outermost, split_where};
+use crate::read::syntax::{Role, is_among, outermost, split_where};
 use crate::read::{Context, Fault, quoted};
 
 /// Predicates whose values are the rows or columns, or their number.
@@ -37,8 +37,8 @@ pub fn states_size(text: &str) -> bool {
 /// Facts that list the rows show the base. Otherwise it is 1, unless another is given or there is a 0.
 pub fn parse(text: &str, context: Context) -> Result<Board, Fault> {
     let (mut queens, mut blocks, mut lines) = (Vec::new(), Vec::new(), Vec::new());
-    let constant =
-        |line: &str| Some(format!("n({}", line.strip_prefix("#const")?.split_once('=')?.1.replacen('.', ").", 1)));
+    let as_fact = |value: &str| format!("n({}", value.replacen('.', ").", 1));
+    let constant = |line: &str| Some(as_fact(line.strip_prefix("#const")?.split_once('=')?.1));
     let text = text.lines().map(|line| constant(line).unwrap_or(line.into())).collect::<Vec<_>>().join("\n");
     for atom in atoms(&text) {
         let no_fact = |atom| format!("{} is no fact such as queen(1,2), block(1,2) or num(1..8)", quoted(atom));

@@ -1,6 +1,6 @@
 //! Column lists: the queen's column in each row, as in `1 3 0 2`, `[_, 4, _, 3]` and `2413`.
 
-use crate::read::syntax::{Value, is_digit_list, is_digits, is_empty_row, is_permutation, whole_number};
+use crate::read::syntax::{Value, is_among, is_digit_list, is_digits, is_permutation, whole_number};
 use crate::read::{Context, Fault, quoted};
 use crate::{Board, Setting, Square, board::MAX_BOARD};
 
@@ -37,7 +37,7 @@ impl Columns {
         let mut columns = Columns::new(Vec::with_capacity(items.len()));
         for item in items {
             let token = item.token().ok_or("a list holds both lists and other values")?;
-            let column = whole_number(token).or_else(|| is_empty_row(token).then_some(-1));
+            let column = whole_number(token).or_else(|| is_among(token, "_ . - <> na nan null none nil").then_some(-1));
             let no_column = || format!("{} is no column number; for an empty row write -1 or _", quoted(token));
             columns.values.push(column.ok_or_else(no_column)?);
             columns.has_minus_one |= token.starts_with("-1");
@@ -54,7 +54,7 @@ impl Columns {
             Some(base) => return Ok(base),
             _ if zeros > 0 && holds_n => format!("this list holds 0 and {n}, so it fits neither base, unless {zero}"),
             _ if zeros > 1 && context.is_puzzle && !is_partial => {
-                format!("0 is here more than once, so perhaps {zero}")
+                format!("0 comes twice, so perhaps {zero}")
             }
             _ if zeros > 0 || holds_n => return Ok(holds_n.into()),
             // An answer with neither 0 nor n is wrong in either base.
@@ -67,8 +67,7 @@ impl Columns {
 
     pub fn board(&self, base: u32) -> Result<Board, Fault> {
         let (n, numbers) = (self.values.len(), self.values.iter().map(|&value| value as u32));
-        let is_zero_empty =
-            base == 1 && !self.values.contains(&-1) && self.values.contains(&0) && !is_permutation(numbers);
+        let is_zero_empty = base == 1 && self.values.iter().min() == Some(&0) && !is_permutation(numbers);
         let mut queens = Vec::with_capacity(n);
         for (row, &value) in (0..).zip(&self.values) {
             match u32::try_from(value).ok().and_then(|value| value.checked_sub(base)) {

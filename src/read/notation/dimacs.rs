@@ -23,8 +23,7 @@ pub fn parse(text: &str, size: Option<usize>) -> Result<Board, Fault> {
     }
     let side = variables.isqrt();
     let n = if side * side == variables { Some(side) } else { size.filter(|&n| n <= side) };
-    let n =
-        n.ok_or_else(|| Fault::open(format!("{variables} variables are not one for each square"), Setting::Size))?;
+    let n = n.ok_or_else(|| Fault::open(format!("{variables} variables fill no board"), Setting::Size))?;
     let square = |at: usize| (at < n * n).then(|| Square { row: (at / n) as u32, column: (at % n) as u32 });
     Ok(Board::from_squares(n, queens.into_iter().filter_map(square).collect(), Vec::new()))
 }

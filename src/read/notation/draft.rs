@@ -33,20 +33,18 @@ impl Draft {
         // Two pairs of 0 and 1 are also a matrix, and `1-1` is also a row.
         let may_be_rows = is_matrix && (first.token().is_some() || items.len() == 2 && context.may_be_size(2));
         let is_demanded = settings.format == InputFormat::Pairs && first.token().is_some();
+        let are_pairs = pairs::pair(first).is_some() && !may_be_rows || is_demanded;
+        let are_names = first.token().and_then(ChessName::parse).is_some();
         let holds_boards = |item: &Value| !matches!(item, Value::Word(_)) && item.token().is_none_or(|it| it.len() > 3);
         let (notation, draft) = match value {
             Value::Quoted(_) => return Ok(None),
-            _ if pairs::pair(first).is_some() && !may_be_rows || is_demanded => {
-                (InputFormat::Pairs, Draft::Pairs(pairs::parse(items)?))
-            }
+            _ if are_pairs => (InputFormat::Pairs, Draft::Pairs(pairs::parse(items)?)),
             Value::Object(fields) => return Ok(pairs::by_row(fields).map(Draft::Pairs)),
             _ if is_matrix => {
                 let rows = items.iter().map(|item| Row::of(item, items.len(), &settings.marks));
                 (InputFormat::Grid, Draft::Drawn(grid::board(&rows.collect::<Result<Vec<_>, _>>()?, context)?))
             }
-            _ if first.token().and_then(ChessName::parse).is_some() => {
-                (InputFormat::Squares, Draft::Squares(pairs::names(items)?))
-            }
+            _ if are_names => (InputFormat::Squares, Draft::Squares(pairs::names(items)?)),
             _ if items.iter().all(holds_boards) => return Ok(None),
             _ => row_or_columns(value, context)?,
         };
@@ -62,16 +60,6 @@ impl Draft {
                 let n = pairs::size(pairs, context)?;
                 Ok(Board::from_squares(n, pairs::squares(pairs, n, pairs::base(pairs, n, context)?)?, Vec::new()))
             }
-        }
-    }
-
-    /// How many rows or queens it lists.
-    pub fn length(&self) -> usize {
-        match self {
-            Draft::Drawn(board) => board.size(),
-            Draft::Columns(columns) => columns.values.len(),
-            Draft::Pairs(pairs) => pairs.len(),
-            Draft::Squares(names) => names.len(),
         }
     }
 }
@@ -91,7 +79,8 @@ fn row_or_columns(value: &Value, context: Context) -> Result<(InputFormat, Draft
     let settings = context.settings;
     let columns = settings.demand(InputFormat::Columns).and_then(|()| Columns::parse(value.items()));
     // No mark is a number above 1, unless the user says so.
-    let has_column = value.items().iter().any(|item| item.number() > Some(1) && item.token() > Some("1_"));
+    let is_high = |digit| matches!(digit, '2'..='9');
+    let has_column = value.items().iter().filter_map(Value::token).any(|token| token.starts_with(is_high));
     let is_sure = has_column && settings.marks.0.is_empty() && settings.format != InputFormat::Grid;
     if is_sure || settings.format == InputFormat::Columns {
         return Ok((InputFormat::Columns, Draft::Columns(columns?)));

@@ -36,29 +36,25 @@ pub fn side_of_line(width: usize, context: Context) -> Option<usize> {
 }
 
 pub fn of_line(line: &Row, n: usize, context: Context) -> Result<Board, Fault> {
-    let squares =
-        |places: &[u32]| places.iter().map(|at| Square { row: at / n as u32, column: at % n as u32 }).collect();
-    unambiguous(Board::from_squares(n, squares(&line.queens), squares(&line.blocked)), line.used, context)
+    let square = |at: &u32| Square { row: at / n as u32, column: at % n as u32 };
+    let [queens, blocked] = [&line.queens, &line.blocked].map(|places| places.iter().map(square).collect());
+    unambiguous(Board::from_squares(n, queens, blocked), line.used, context)
 }
 
 /// Refuses a board whose marks are used in a way that suggests another meaning than their usual one.
 fn unambiguous(board: Board, used: u128, context: Context) -> Result<Board, Fault> {
     let marks = &context.settings.marks;
-    let usual =
-        |among: &'static str| among.chars().filter(|&mark| used & bit(mark) != 0 && marks.given(mark).is_none());
-    let is_one_a_row = board.blocked().iter().map(|square| square.row as usize).eq(0..board.size());
-    if let Some(cross) = usual("Xx#").next().filter(|_| board.size() > 3 && board.queens().is_empty() && is_one_a_row) {
+    let is_usual = |mark: &char| used & bit(*mark) != 0 && marks.given(*mark).is_none();
+    let (n, rows) = (board.size(), board.blocked().iter().map(|square| square.row as usize));
+    let is_suspect = n > 3 && board.queens().is_empty() && rows.eq(0..n);
+    if let Some(cross) = "Xx#".chars().find(is_usual).filter(|_| is_suspect) {
         let cause = format!("this board has no queen, and one {cross} in each row, as if {cross} were a queen");
         return Err(Fault::open(cause, Setting::Mark(cross)));
     }
     // In an answer the queens say all, but a puzzle's second mark for a free square may mean a block or a queen.
     let star = (used & bit('*') != 0 && marks.given('*') == Some(Mark::Free)).then_some('*');
-    let mut free = star.into_iter().chain(usual("._-0")).filter(|_| context.is_puzzle || star.is_some());
-    match (free.next(), free.next()) {
-        (Some(first), Some(second)) => {
-            let cause = format!("both {first} and {second} would be free squares here, though {second} may mean more");
-            Err(Fault::open(cause, Setting::Mark(second)))
-        }
-        _ => Ok(board),
-    }
+    let is_doubtful = context.is_puzzle || star.is_some();
+    let mut free = star.into_iter().chain("._-0".chars().filter(|mark| is_usual(mark) && is_doubtful));
+    let Some((first, second)) = free.next().zip(free.next()) else { return Ok(board) };
+    Err(Fault::open(format!("both {first} and {second} would be free, but one may mean more"), Setting::Mark(second)))
 }

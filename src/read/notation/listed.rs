@@ -5,26 +5,17 @@
 /// A set of columns is one `u64`, and they may count from 1.
 pub const LARGEST: usize = 63;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Spelling {
-    Grid,
-    /// Row strings in a list of boards.
-    Json,
-    JsonLines,
-    Columns,
-}
-
 /// Fills `columns`, which are at least 4, if the text starts with a board of that size with one queen in each row.
 /// Returns its bytes and its line ends.
 #[inline]
-pub fn board(text: &[u8], spelling: Spelling, base: Option<u32>, columns: &mut [u8]) -> Option<(usize, u64)> {
+pub fn board(text: &[u8], is_in_list: bool, base: Option<u32>, columns: &mut [u8]) -> Option<(usize, u64)> {
     let above = &text[..usize::from(text.first() == Some(&b'\n'))];
-    Some(match spelling {
+    Some(match text.first()? {
         // What follows shows that the element ends here. It is left for the next board, as is a grid's empty line.
-        Spelling::Json => (rows(text, [b",[\"", b"\",\"", b"\"],"], columns)? - 1, 0),
-        Spelling::Grid => (rows(text, [above, b"\n", b"\n\n"], columns)? - 1, (above.len() + columns.len()) as u64),
-        Spelling::JsonLines => (rows(text, [b"[\"", b"\",\"", b"\"]\n"], columns)?, 1),
-        Spelling::Columns => (numbers(text, base, columns)?, 1),
+        _ if is_in_list => (rows(text, [b",[\"", b"\",\"", b"\"],"], columns)? - 1, 0),
+        b'[' => (rows(text, [b"[\"", b"\",\"", b"\"]\n"], columns)?, 1),
+        b'0'..=b'9' => (numbers(text, base, columns)?, 1),
+        _ => (rows(text, [above, b"\n", b"\n\n"], columns)? - 1, (above.len() + columns.len()) as u64),
     })
 }
 

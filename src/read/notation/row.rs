@@ -1,7 +1,7 @@
 //! One row of a grid, with or without separators, brackets and quotes.
 
 use crate::board::MAX_GRID;
-use crate::read::syntax::{Value, is_null, whole_number};
+use crate::read::syntax::{Value, is_among, is_digits, whole_number};
 use crate::read::{Fault, Mark, Marks, marks, quoted};
 
 #[derive(Default)]
@@ -77,10 +77,9 @@ fn cell(value: &Value) -> Result<char, Fault> {
     match (token.parse(), whole_number(token)) {
         (Ok(mark), _) => Ok(mark),
         _ if token.is_empty() => Ok(' '),
-        (_, Some(number @ 0..=1)) if token.contains('.') || token == "-0" => Ok(if number == 1 { '1' } else { '0' }),
-        _ if token.eq_ignore_ascii_case("true") => Ok('1'),
-        _ if token.eq_ignore_ascii_case("false") => Ok('0'),
-        _ if is_null(token) => Ok('_'),
+        (_, Some(number @ 0..=1)) if !is_digits(token) => Ok(if number == 1 { '1' } else { '0' }),
+        _ if is_among(token, "true false") => Ok(if token.len() == 4 { '1' } else { '0' }),
+        _ if is_among(token, "null none") => Ok('_'),
         _ => Err(format!("{} is no square", quoted(token)).into()),
     }
 }

@@ -44,6 +44,6 @@ fn statement(text: &str) -> Option<(&str, &str)> {
     let value = rest.trim_start().strip_prefix('=').or(rest.trim_start().strip_prefix("be "))?.trim();
     let opens = value.split(' ').next().is_some_and(|first| first.contains(|sign| is_opening(sign) || is_quote(sign)));
     let is_list = opens && value.trim_end_matches('.').ends_with(|last| is_closing(last) || is_quote(last));
-    let is_plain = !value.contains('=') && (!has_word(value) || !value.contains(' '));
+    let is_plain = !value.is_empty() && !value.contains('=') && (!has_word(value) || !value.contains(' '));
     (name.starts_with(char::is_alphabetic) && (is_list || is_plain)).then_some((name, value))
 }

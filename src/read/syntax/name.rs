@@ -1,8 +1,9 @@
 //! What the name of a field, a column or a statement says about its value.
 
+use super::token::is_among;
+
 const BLOCKS: [&str; 6] = ["block", "forbid", "hole", "obstacle", "exclu", "banned"];
-const PUZZLES: &str =
-    "puzzle init initial fixed given placed preplaced partial start clue quizze question problem input";
+const PUZZLES: &str = "puzzle init initial fixed given placed partial start clue quizze question problem input";
 const ANSWERS: &str = "solution sol answer prediction response reply output completion";
 const BOARDS: &str = "board grid queen q position placement fen";
 /// Last words that leave the role to those before them, as in `blocked_squares`.
@@ -45,10 +46,6 @@ impl Role {
     pub fn is_of_puzzle(self) -> bool {
         matches!(self, Role::Puzzle | Role::Blocks | Role::Diagonals)
     }
-}
-
-pub fn is_among(name: &str, names: &str) -> bool {
-    names.as_bytes().split(|&byte| byte == b' ').any(|known| known.eq_ignore_ascii_case(name.as_bytes()))
 }
 
 fn words(name: &str) -> impl Iterator<Item = &str> {

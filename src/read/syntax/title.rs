@@ -1,12 +1,12 @@
 //! The grammar of titles and footers: words, with too few numbers, square names or marks to state a board.
 
-use super::name::is_among;
-use super::token::{has_word, is_closing, is_digits, is_letter, is_quote, split_where, whole_number};
+use super::token::{has_word, is_among, is_closing, is_digits, is_letter, is_quote, split_where, whole_number};
 use crate::{board::ChessName, read::marks::is_mark};
 
 pub const NO_TITLE: &str = "this may hold a board, but in no known notation; if it is only text, start it with //";
 /// Every board has rows this low, so larger numbers are counts and times unless they stand side by side.
 const HIGHEST_LINE: u32 = 32;
+const QUEENS: [char; 3] = ['Q', '♛', '♕'];
 
 /// What some text has that could be a part of a board.
 #[derive(Default)]
@@ -25,7 +25,7 @@ impl Contents {
     pub fn of(text: &str) -> Contents {
         let is_list = |rest: &str| rest.split(is_closing).next().is_some_and(|it| it.is_empty() || it.contains(','));
         let has_squares = text.split(['[', '{']).skip(1).any(is_list) || has_marks(text);
-        let mut contents = Contents { has_squares, is_of_lines: !has_word(text), ..Contents::default() };
+        let mut contents = Contents { has_squares, is_of_lines: !text.contains(is_letter), ..Contents::default() };
         // A sign between two digits belongs to their figure, as in `0.02` and `10:11:12`.
         let is_digit = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
         let is_inside = |at: usize, sign| ".,:/-".contains(sign) && at > 0 && is_digit(at - 1) && is_digit(at + 1);
@@ -61,7 +61,7 @@ impl Contents {
 
 /// The contents of a line that is a title, a footer or a numbered heading.
 pub fn parse(line: &str, is_puzzle: bool) -> Option<Contents> {
-    let is_heading = || line.contains(char::is_numeric) && !line.contains(['[', 'Q']);
+    let is_heading = || line.contains(char::is_numeric) && !line.contains(['[', 'Q', '/']);
     let is_text = (has_word(line) || is_heading()) && !line.contains(|sign: char| sign.is_control() && sign != '\t');
     is_text.then(|| Contents::of(line)).filter(|contents| !contents.may_hold_board(is_puzzle))
 }
@@ -75,7 +75,7 @@ fn numbers_in(token: &str) -> Vec<i64> {
     let are_names = token.as_bytes().chunks(2).all(|name| matches!(name, [b'A'..=b'z', b'0'..=b'9']));
     match whole_number(token) {
         Some(number) => vec![number],
-        None if is_among(token, "zero one two three four five six seven eight") => vec![0],
+        None if is_among(token, "q zero one two three four five six seven eight") => vec![0],
         None if are_names => vec![0; token.len()],
         None if token.contains(is_letter) => parts.last().and_then(|last| last.parse().ok()).into_iter().collect(),
         None if token.contains(',') && later_have(3) => vec![i64::MAX],
@@ -90,16 +90,17 @@ pub fn has_marks(text: &str) -> bool {
     let words: Vec<&str> = text.split(is_separator).filter(|word| !word.is_empty()).take(1 << 16).collect();
     let are_cells = |four: &[&str]| {
         let are_lone = four.iter().all(|word| word.chars().count() == 1 && !is_among(word, "n"));
-        let are_alike = four[1..3].iter().any(|word| four.iter().filter(|&other| other == word).count() > 2);
-        (are_lone || are_alike) && four.concat().contains(|sign| !"-*#~.".contains(sign))
+        let is_thrice = |word: &&str| has_word(word) && four.iter().filter(|&other| other == word).count() > 2;
+        (are_lone || four.iter().any(is_thrice)) && four.concat().contains(|sign| !"-*#~.".contains(sign))
     };
-    let is_fen = text.contains('Q') && text.matches('/').count() > 2 && !text.contains("Queen");
-    is_fen || words.windows(4).any(are_cells) || words.iter().any(|word| is_row(word))
+    let are_parted =
+        text.matches(['/', '|']).count() > 2 && words.iter().any(|word| word.len() < 5 && word.contains(QUEENS));
+    are_parted || words.windows(4).any(are_cells) || words.iter().any(|word| is_row(word))
 }
 
 fn is_row(word: &str) -> bool {
     let distinct: std::collections::BTreeSet<char> = word.chars().collect();
-    let (length, has_queen) = (word.chars().count(), word.contains(['Q', '♛', '♕']));
+    let (length, has_queen) = (word.chars().count(), word.contains(QUEENS));
     let is_drawn = word.contains(|sign: char| is_letter(sign) || sign > '╿') || length >= 16 && is_digits(word);
     length >= 4 && is_drawn && (distinct.len() <= 2 + usize::from(has_queen) || word.chars().all(is_mark))
 }

@@ -46,13 +46,9 @@ pub fn is_digits(token: &str) -> bool {
     !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-pub fn is_null(token: &str) -> bool {
-    ["null", "none", "nil"].iter().any(|word| token.eq_ignore_ascii_case(word))
-}
-
-/// What stands in a column list for a row without a queen, other than -1.
-pub fn is_empty_row(token: &str) -> bool {
-    matches!(token, "_" | "." | "-" | "<>" | "NA") || is_null(token) || token.eq_ignore_ascii_case("nan")
+/// Whether it is one of the `names`, which have spaces between them, in any case.
+pub fn is_among(name: &str, names: &str) -> bool {
+    names.as_bytes().split(|&byte| byte == b' ').any(|known| known.eq_ignore_ascii_case(name.as_bytes()))
 }
 
 /// Whether it holds each number from 0, or from 1, just once.

@@ -57,9 +57,10 @@ fn cells(line: &str) -> Vec<Value<'_>> {
     let is_one = |cell: &str| !cell.trim().contains(char::is_whitespace);
     let is_indented = || text.trim().len() > 3 && !text.trim().contains('\t');
     let parts_cells = |&sign: &char| text.contains(sign) && text.split(sign).all(is_one);
+    let words = text.split([' ', '\t', '\u{a0}', '|', ',']).filter(|cell| !cell.is_empty());
     match ['|', ';', ',', '\t'].into_iter().find(parts_cells).filter(|&sign| sign != '\t' || !is_indented()) {
         Some(sign) => text.split(sign).map(str::trim).take(MAX_BOARD + 1).map(Value::Word).collect(),
-        None => text.split([' ', '\t', '\u{a0}', '|', ',']).filter(|cell| !cell.is_empty()).map(Value::Word).collect(),
+        None => words.take(MAX_BOARD + 1).map(Value::Word).collect(),
     }
 }
 
@@ -145,8 +146,8 @@ impl<'a> Parser<'a> {
                 let width = columns.map_or(flat.len().isqrt(), |(first, last)| last.abs_diff(first).saturating_add(1));
                 Value::List(flat.chunks(width.max(1)).map(|row| Value::List(row.to_vec())).collect())
             }
-            ([_], []) => INDEX_DOMAIN,
-            (_, [only]) => std::mem::replace(only, INDEX_DOMAIN),
+
+            (_, [only]) => std::mem::replace(only, Value::Word("")),
             _ => Value::List(arguments),
         })
     }
@@ -167,12 +168,8 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Stands for the `int(1..4)` with which Essence ends a list.
-const INDEX_DOMAIN: Value<'static> = Value::Word("int()");
-
 /// The values of a list, which may have MiniZinc's indexes if those count up.
-fn indexed(mut items: Vec<Field<'_>>) -> Result<Vec<Value<'_>>, Fault> {
-    items.pop_if(|item| item.1 == INDEX_DOMAIN);
+fn indexed(items: Vec<Field<'_>>) -> Result<Vec<Value<'_>>, Fault> {
     let first = items.first().and_then(|item| item.0.parse::<u16>().ok());
     let is_index = |at: usize, name: &str| first.is_some_and(|first| name.parse() == Ok(usize::from(first) + at));
     match items.iter().enumerate().find(|(at, item)| !item.0.is_empty() && !is_index(*at, &item.0)) {

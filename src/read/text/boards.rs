@@ -5,9 +5,8 @@ use std::{collections::VecDeque, io::Read};
 use super::records::{Kind, Place, Record, Records};
 use super::{gather, grids, surroundings::Surroundings};
 use crate::read::container::fields::{self, Drafts};
-use crate::read::notation::listed::{self, Spelling};
-use crate::read::notation::{Columns, Draft};
-use crate::read::syntax::{DIGIT_LISTS, Field, Role, Value, has_word, is_digit_list, is_digits, label, title};
+use crate::read::notation::{Columns, Draft, listed};
+use crate::read::syntax::{DIGIT_LISTS, Field, Value, has_word, is_digit_list, is_digits, label, title};
 use crate::read::{Context, Fault, Input, InputFormat, Settings, quoted};
 use crate::{Board, Error, Setting};
 
@@ -17,18 +16,18 @@ pub struct Boards<R: ?Sized> {
     around: Surroundings,
     /// How many values the latest board had, if it stood on one line.
     line_width: usize,
-    /// The last line of the latest grid, if its rows had names.
+    /// The last line of the latest grid, if its rows had names. It is 0 while that grid is still to come.
     named_grid_end: Option<u64>,
-    /// How the latest record may have been spelled, if it was a board.
-    spelling: Option<Spelling>,
+    /// The latest record was a board of size 4 or more, and no setting rules out the short cut.
+    may_be_listed: bool,
     pub records: Records<R>,
 }
 
 impl<R> Boards<R> {
     pub fn new(input: Input<R>, settings: Settings) -> Boards<R> {
-        let (ready, around, line_width, named_grid_end, spelling) = Default::default();
+        let (ready, around, line_width, named_grid_end, may_be_listed) = Default::default();
         let records = Records { settings, ready: VecDeque::new(), place: Place::default(), input };
-        Boards { ready, around, line_width, named_grid_end, spelling, records }
+        Boards { ready, around, line_width, named_grid_end, may_be_listed, records }
     }
 }
 
@@ -47,8 +46,12 @@ pub fn read_field(text: &str, context: Context) -> Result<Board, Fault> {
 
 impl Boards<dyn Read + '_> {
     pub fn next(&mut self, context: Context) -> Option<(Result<Board, Error>, u64)> {
+        let mut board = None;
+        if let Some(line) = self.listed(|columns| board.replace(Board::from_columns(columns)).is_none()) {
+            return Some((Ok(board?), line));
+        }
         while self.ready.is_empty() && self.records.peek(0).is_some() {
-            self.spelling = None;
+            self.may_be_listed = false;
             self.read_record(self.around.context(context));
             self.take_findings();
         }
@@ -59,38 +62,26 @@ impl Boards<dyn Read + '_> {
         self.ready.pop_front()
     }
 
-    /// Offers `accept` the next board, if it has arrived and is spelled as the latest was, and as a list is written.
-    /// Returns its line if it was accepted.
+    /// Offers `accept` the next board, if it has arrived and is spelled as a list is written. Returns its line if taken.
     #[inline]
     pub fn listed(&mut self, mut accept: impl FnMut(&[u8]) -> bool) -> Option<u64> {
         let (Records { settings, ready, place, input }, mut columns) = (&mut self.records, [0; listed::LARGEST]);
-        let spelling = self.spelling.filter(|_| self.ready.is_empty() && ready.is_empty())?;
-        let columns = columns.get_mut(..self.around.latest_size)?;
-        let (length, lines) = listed::board(input.peek(0), spelling, settings.base, columns)?;
+        let is_next = self.may_be_listed && self.ready.is_empty() && ready.is_empty();
+        let columns = columns.get_mut(..self.around.latest_size).filter(|_| is_next)?;
+        let (length, lines) = listed::board(input.peek(0), place.is_in_list, settings.base, columns)?;
         let line = accept(columns).then(|| place.lines + 1 + u64::from(input.byte(0) == Some(b'\n')))?;
         input.consume(length);
         (place.lines, self.around.boards) = (place.lines + lines, self.around.boards + 1);
         Some(line)
     }
 
-    /// Allows the short cut for the boards after one that was read well.
-    fn expect(&mut self, spelling: Spelling) {
-        let Records { settings, place, .. } = &self.records;
-        let is_plain = settings.marks.0.is_empty() && settings.context().fields == [None; 2] && place.table.is_none();
-        let is_sound = matches!(self.ready.back(), Some((Ok(board), _)) if board.size() >= 4);
-        let is_allowed = settings.format != InputFormat::Line && (spelling == Spelling::Json) == place.is_in_list;
-        self.spelling = (is_plain && is_sound && is_allowed).then_some(spelling);
-    }
-
     fn take_findings(&mut self) {
+        let advice = "is neither a board nor a comment; if it is only text, start it with //";
         for (line, finding) in self.around.findings.drain(..) {
-            let advice = "is neither a board nor a comment; if it is only text, start it with //";
+            let strictly = |text: String| Fault::from(format!("{} {advice}", quoted(&text)));
             match finding {
                 Ok(text) if !self.records.settings.strict => self.records.count_text(&text, line),
-                Ok(text) => {
-                    self.ready.push_back((Err(Fault::from(format!("{} {advice}", quoted(&text))).at(line)), line))
-                }
-                Err(fault) => self.ready.push_back((Err(fault.at(line)), line)),
+                _ => self.ready.push_back((Err(finding.map_or_else(|fault| fault, strictly).at(line)), line)),
             }
         }
     }
@@ -99,6 +90,9 @@ impl Boards<dyn Read + '_> {
         let board = self.around.admit(line, board, context);
         self.take_findings();
         self.records.place.is_past_start |= board.is_ok();
+        let Records { settings, place, .. } = &self.records;
+        let is_plain = settings.format == InputFormat::Auto && settings.marks.0.is_empty() && place.table.is_none();
+        self.may_be_listed = is_plain && context.fields == [None; 2] && board.is_ok() && self.around.latest_size > 3;
         self.ready.push_back((board, line));
     }
 
@@ -120,16 +114,14 @@ impl Boards<dyn Read + '_> {
         } else if self.number(context) || self.statements(context) || self.file_names(context) {
             return;
         }
-        let has_names = grids::take_rank_names(&mut self.records, 0);
         let records = &mut self.records;
+        let has_names = grids::take_rank_names(records, 0, &context.settings.marks) || self.named_grid_end == Some(0);
         if let Some(draft) = gather::solver_lines(records, context).or_else(|| gather::places(records, context)) {
             self.emit_all(line, [draft], context);
         } else if let Some(height) = grids::height(records, context, self.line_width) {
             let rows = records.take(height);
-            (self.line_width, self.named_grid_end) =
-                (0, has_names.then(|| rows[height - 1].line).or(self.named_grid_end));
+            (self.line_width, self.named_grid_end) = (0, has_names.then(|| rows[height - 1].line));
             self.emit(line, grids::board(rows, context), context);
-            self.expect(Spelling::Grid);
         } else {
             self.single(context);
         }
@@ -139,6 +131,7 @@ impl Boards<dyn Read + '_> {
     fn single(&mut self, context: Context) {
         let record = self.records.ready.pop_front().expect("it has been seen");
         let Record { line, ref text, ref kind } = record;
+        let is_first = self.around.boards == 0;
         let mut drafts = match (kind, &self.records.place.table) {
             (Kind::Rule(_), _) => return,
             (Kind::Broken(fault), _) => vec![Err(fault.clone())],
@@ -149,18 +142,14 @@ impl Boards<dyn Read + '_> {
             [Err(fault)] if matches!(kind, Kind::Line | Kind::Row(_)) && !text.starts_with('{') => {
                 let is_sentence = text.split_once(' ').is_some_and(|(first, _)| has_word(first)) || text.contains('<');
                 let fault = if is_sentence { title::NO_TITLE.into() } else { fault.clone() };
-                let Some(labelled) = self.labelled(line, text, context) else {
-                    return self.title_or(&record, fault, context);
-                };
-                drafts = labelled;
+                match self.labelled(line, text, context) {
+                    Some(labelled) => drafts = labelled,
+                    None => return self.title_or(&record, fault, context),
+                }
             }
             [] => self.around.findings.push((line, Ok(text.clone()))),
             // The list of a size without solutions.
-            [Ok(Draft::Pairs(_))]
-                if text == "[]" && !context.is_puzzle && self.around.boards == 0 && self.records.peek(0).is_none() =>
-            {
-                return;
-            }
+            _ if text == "[]" && !context.is_puzzle && is_first && self.records.peek(0).is_none() => return,
             [Ok(Draft::Columns(columns))] => self.line_width = columns.values.len(),
             [Ok(Draft::Drawn(board))] if matches!(kind, Kind::Row(_)) => self.line_width = board.size() * board.size(),
             _ => {}
@@ -169,13 +158,6 @@ impl Boards<dyn Read + '_> {
         let digits = text.trim().rsplit([' ', ':']).next().filter(|last| is_columns && is_digit_list(last));
         self.around.digits_size = digits.map(str::len).or(self.around.digits_size);
         self.emit_all(line, drafts, context);
-        match text.as_bytes() {
-            [b'[', b'"', ..] => {
-                self.expect(if matches!(kind, Kind::Element) { Spelling::Json } else { Spelling::JsonLines })
-            }
-            [b'0'..=b'9', ..] if is_columns => self.expect(Spelling::Columns),
-            _ => {}
-        }
     }
 
     /// The boards after a label. Fewer than four values there are figures, as in `Nodes: 1,234,567`.
@@ -186,39 +168,41 @@ impl Boards<dyn Read + '_> {
                 _ if context.settings.strict && label.split_whitespace().count() > 3 => false,
                 _ if is_digits(value) && value.len() < 16 => names_board && value.len() > 3,
                 Ok(Draft::Pairs(_) | Draft::Squares(_)) if context.is_puzzle => names_board || label.contains("uzzle"),
-                Ok(draft) => draft.length() > 3 || names_board && value.starts_with('['),
-                Err(_) => names_board && value.starts_with('['),
+                Ok(draft) if draft.board(context).is_ok_and(|board| board.size() > 3) => true,
+                _ => names_board && value.starts_with('['),
             };
             is_board.then(|| self.around.add_label(line, label, context.is_puzzle)).map(|()| drafts)
         })
     }
 
     fn title_or(&mut self, record: &Record, fault: Fault, context: Context) {
-        match title::parse(&record.text, context.is_puzzle) {
-            Some(contents) => self.around.add_title(record.line, &record.text, &contents, context.is_puzzle),
-            None => {
-                gather::skip_rest_of_grid(&mut self.records, record);
-                self.emit_all(record.line, [Err(fault)], context);
-            }
+        if let Some(contents) = title::parse(&record.text, context.is_puzzle) {
+            return self.around.add_title(record.line, &record.text, &contents, context.is_puzzle);
         }
+        // The rest of a grid whose first row is damaged is no further board.
+        let is_rest = |next: &Record| matches!(&next.kind, Kind::Row(row) if row.width > 1 && row.queens.len() < 3);
+        let is_above = !has_word(&record.text) && self.records.peek_up_to(0, record.line + 1).is_some();
+        let rest = self.records.run(0, 1, if is_above { record.text.len() } else { 0 }, is_rest);
+        self.records.take(rest);
+        self.emit_all(record.line, [Err(fault)], context);
     }
 
     /// A number alone on its line, unless it is a board or the first row of one.
     fn number(&mut self, context: Context) -> bool {
         let Record { line, ref text, ref kind } = self.records.ready[0];
         let width = if let Kind::Row(row) = kind { row.width } else { 0 };
-        let digits = if width > 0 { text.trim() } else { text.trim_matches([' ', '\t', ',', ';', '"']) }.to_string();
-        let Some(value) = digits.parse().ok().filter(|_| digits.len() < 16 && !is_digit_list(&digits)) else {
-            return false;
-        };
-        let may_be_board = !text.starts_with(' ') && digits.len() == 1 && value <= 1 && self.around.latest_size <= 1;
+        let digits = if width > 2 { text.trim() } else { text.trim().trim_end_matches([',', ';', '.']) }.to_string();
+        let is_number = digits.len() < 16 && !is_digit_list(&digits);
+        let Some(value) = digits.parse().ok().filter(|_| is_number) else { return false };
+        let may_be_board = matches!(text.trim_end(), "0" | "1") && self.around.latest_size <= 1;
         let next = (width > 0).then(|| self.records.peek(1)).flatten();
-        let is_like_next = next.is_some_and(|next| next.text.trim().len() == width && !matches!(next.kind, Kind::Line));
+        let length = |record: &Record| record.text.trim().chars().count();
+        let is_like_next = next.is_some_and(|next| grids::row(next).is_some() && length(next) == width);
         let is_like_boards = digits.len() == self.around.latest_size && DIGIT_LISTS.contains(&digits.len());
-        let is_board = may_be_board && (value == 0 || next.is_none_or(|next| is_digits(&next.text) && is_like_next));
+        let is_board = may_be_board && (value == 0 || next.is_none_or(|next| matches!(&*next.text, "0" | "1")));
         if is_board || self.around.digits_size == Some(digits.len()) && !is_like_next {
             self.emit_all(line, [Ok(Draft::Columns(Columns::of_digits(&digits)))], context);
-        } else if width > 1 && is_like_next || digits.starts_with('0') && value > 0 && width > 0 {
+        } else if width > 1 && is_like_next || digits.starts_with('0') && width > 1 {
             return false;
         } else if is_like_boards || self.around.digits_size.is_some() && digits.len() > 3 {
             self.emit_all(line, [Err("as a column list, these digits need separators".into())], context);
@@ -233,15 +217,14 @@ impl Boards<dyn Read + '_> {
     fn file_names(&mut self, context: Context) -> bool {
         let Record { line, ref text, .. } = self.records.ready[0];
         let Some(n) = grids::file_names(text) else { return false };
-        let (are_letters, is_set_off) =
-            (text.contains(char::is_alphabetic), text.starts_with([' ', '|']) || text.contains(','));
-        let is_below = self.around.latest_size == n
-            && (are_letters || self.named_grid_end.take().is_some_and(|end| line <= end + 2));
-        let has_names = !is_below && grids::take_rank_names(&mut self.records, 1);
-        let is_row = |next: &Record| matches!(&next.kind, Kind::Row(row) | Kind::Rule(row) if row.width == n);
+        let (are_letters, is_set_off) = (text.contains(['a', 'A']), text.starts_with([' ', '|']) || text.contains(','));
+        let follows_names = self.named_grid_end.take().is_some_and(|end| line <= end + 2);
+        let is_below = self.around.latest_size == n && (are_letters || follows_names);
+        let has_names = grids::take_rank_names(&mut self.records, 1, &context.settings.marks);
+        let is_row = |next: &Record| grids::row(next).is_some_and(|row| row.width == n);
         let next = self.records.peek_up_to(1, line + 2);
         if is_below || next.is_some_and(is_row) && (are_letters || has_names || is_set_off) {
-            self.named_grid_end = has_names.then_some(line + 2 * n as u64 + 2);
+            self.named_grid_end = has_names.then_some(0);
         } else if line == 1 && is_set_off && next.is_some() && context.settings.format == InputFormat::Auto {
             let fault = Fault::open("this line may be a board, or the header of a table", Setting::Format("csv"));
             self.emit_all(line, [Err(fault)], context);
@@ -260,31 +243,21 @@ impl Boards<dyn Read + '_> {
         let is_csplib = context.is_csplib || records.iter().any(|record| record.text.starts_with("letting"));
         let is_minizinc = records.iter().any(|record| record.text.trim_end().ends_with(';'));
         let context = Context { is_csplib, likely_base: is_minizinc.then_some(1).or(context.likely_base), ..context };
-        let named = || records.iter().flat_map(|record| label::statements(&record.text)).flatten();
-        let fields: Vec<Field> =
-            named().filter(|it| !it.1.is_empty()).map(|it| (it.0.into(), Value::Quoted(it.1.into()))).collect();
-        // A name without a value heads what is below it, but a part of a puzzle must not be lost.
-        let lacks_part = named().any(|(name, value)| value.is_empty() && Role::of(name).is_of_puzzle());
-        let drafts = if lacks_part {
-            vec![Err("no value follows this name".into())]
-        } else {
-            fields::of_record(&fields, context)
-        };
-        if !drafts.is_empty() {
-            self.emit_all(line, drafts, context);
-            return true;
-        }
-        let is_figure = |(name, value): &(&str, &str)| Role::of(name) != Role::Size && !value.is_empty();
-        for record in records.iter().filter(|record| label::statements(&record.text).iter().flatten().any(is_figure)) {
-            self.title_or(record, title::NO_TITLE.into(), context);
-        }
-        let is_last = self.records.peek(0).is_none_or(|next| label::statements(&next.text).is_some());
-        match fields::size(&fields) {
-            Some(n) if (is_csplib || is_minizinc) && is_last => {
-                self.emit_all(line, [fields::empty(n).map(Draft::Drawn)], context)
+        let named = records.iter().filter_map(|record| label::statements(&record.text)).flatten();
+        let fields: Vec<Field> = named.map(|(name, value)| (name.into(), Value::Quoted(value.into()))).collect();
+        let mut drafts = fields::of_record(&fields, context).unwrap_or_else(|fault| vec![Err(fault)]);
+        if drafts.is_empty() {
+            let size = fields::size(&fields);
+            for record in records.iter().filter(|_| size.is_none() || fields.len() > 1) {
+                self.title_or(record, title::NO_TITLE.into(), context);
             }
-            size => self.around.stated_size = size.or(self.around.stated_size),
+            // A data file that gives only the size describes the empty board.
+            let is_last = self.records.peek(0).is_none_or(|next| label::statements(&next.text).is_some());
+            let empty = size.filter(|_| (is_csplib || is_minizinc) && is_last);
+            drafts.extend(empty.map(|n| fields::empty(n).map(Draft::Drawn)));
+            self.around.stated_size = size.or(self.around.stated_size);
         }
+        self.emit_all(line, drafts, context);
         true
     }
 }

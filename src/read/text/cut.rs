@@ -1,13 +1,10 @@
 //! Finds where a record ends, and takes its comments out. It only looks ahead, and consumes nothing.
 
-use std::io::Read;
-
-use crate::read::{Fault, Input, syntax::DEEPEST};
-
-type Bytes<'a> = Input<dyn Read + 'a>;
+use crate::read::{Bytes, Fault, syntax::DEEPEST};
 
 /// Room for the largest column list, and for the largest grid as row strings.
 const LONGEST_RECORD: usize = 128 << 20;
+const UNCLOSED: &str = "a bracket is never closed, or lists are nested too deep";
 const NOT_TEXT: &str = "this is not text; UTF-16 needs a byte-order mark, and bytes are read as boards only if the \
                         first is a solution, or their size is given";
 
@@ -36,7 +33,7 @@ pub fn record(input: &mut Bytes, mut at: usize, is_element: bool) -> Result<(Str
     let (mut text, mut depth) = (Vec::new(), 0);
     loop {
         let is_special = |byte| matches!(byte, b'\n' | 0x1b | b'"'..=b')' | b'/' | b'[' | b']' | b'{' | b'}');
-        let start = std::mem::replace(&mut at, 0);
+        let start = at;
         at = find(input, start, |byte| is_special(byte) || byte == b',' && depth == 0)?;
         text.extend_from_slice(&input.peek(0)[start..at]);
         if let Some(end) = comment_end(input, at, &text)? {
@@ -44,15 +41,16 @@ pub fn record(input: &mut Bytes, mut at: usize, is_element: bool) -> Result<(Str
             continue;
         }
         let (byte, is_inside, mut end) = (input.byte(at), depth > 0 || is_element, at + 1);
+        let awaits_value = || text.trim_ascii_end().ends_with(b"=") && !text.starts_with(b"=");
         match byte {
-            Some(b'\n') if text.trim_ascii_end().ends_with(b" =") && opens_list(input, at)? => {}
+            Some(b'\n') if !is_inside && awaits_value() && opens_list(input, at)? => {
+                end = find(input, at, |it| it > b' ')?
+            }
             None | Some(b'\n') if !is_inside => return Ok((cleaned(text), end)),
             Some(b',' | b']') if is_inside && depth == 0 => return Ok((cleaned(text), at)),
             Some(0x1b) => return Err("this line has a terminal's colour codes; turn them off".into()),
             Some(b'[' | b'(' | b'{') if depth < DEEPEST => depth += 1,
-            None | Some(b'[' | b'(' | b'{') => {
-                return Err(format!("a bracket is never closed, or lists are nested deeper than {DEEPEST}").into());
-            }
+            None | Some(b'[' | b'(' | b'{') => return Err(UNCLOSED.into()),
             Some(b']' | b')' | b'}') => depth = depth.saturating_sub(1),
             Some(quote @ (b'"' | b'\'')) if is_inside && !text.last().is_some_and(u8::is_ascii_alphanumeric) => {
                 end = string_end(input, at, quote)?

@@ -70,14 +70,14 @@ impl Text<'_> {
         self.ready.get(skipped).filter(|record| record.line <= last_line)
     }
 
-    /// How many of the next records are wanted, and no more than `step` lines apart. It is at most `most`.
-    pub fn run(&mut self, step: u64, most: usize, mut is_wanted: impl FnMut(&Record) -> bool) -> usize {
+    /// How many records from the one at `from` on are wanted, and no more than `step` lines apart, up to `most`.
+    pub fn run(&mut self, from: usize, step: u64, most: usize, mut is_wanted: impl FnMut(&Record) -> bool) -> usize {
         let mut reach = u64::MAX;
         let mut takes = |at| {
             let record = self.peek_up_to(at, reach).filter(|record| is_wanted(record));
             record.inspect(|record| reach = record.line.saturating_add(step)).is_some()
         };
-        (0..most).take_while(|&at| takes(at)).count()
+        (from..from + most).take_while(|&at| takes(at)).count()
     }
 
     pub fn take(&mut self, count: usize) -> Vec<Record> {
@@ -105,20 +105,20 @@ impl Text<'_> {
         if self.place.is_in_list || self.place.table.is_none() && self.enters_list_of_boards()? {
             return self.fetch_element();
         }
-        let (text, mut end) = cut::line(&mut self.input, 0)?;
+        let (line, (text, mut end)) = (self.place.lines + 1, cut::line(&mut self.input, 0)?);
         if is_comment(&text) && (self.place.table.is_none() || !text.contains([',', ';', '\t'])) {
-            self.count_text(&text, self.place.lines + 1);
+            self.count_text(&text, line);
         } else if self.place.table.is_some() {
             end = self.fetch_table_record(text, end)?;
         } else if !self.place.is_past_start && self.starts_table(&text, end) {
         } else if text.contains(['[', '(', '{', '/', '%', '#', '$', '=']) {
             match cut::record(&mut self.input, 0, false) {
-                Ok((whole, whole_end)) if whole.trim().is_empty() => {
-                    self.count_text(&text, self.place.lines + 1);
-                    end = whole_end;
-                }
                 Ok((whole, whole_end)) => {
-                    self.add(whole);
+                    if whole.trim().is_empty() {
+                        self.count_text(&text, line)
+                    } else {
+                        self.add(whole)
+                    }
                     end = whole_end;
                 }
                 Err(fault) => {
@@ -140,11 +140,12 @@ impl Text<'_> {
     fn add(&mut self, text: String) {
         let (marks, trimmed) = (&self.settings.marks, text.trim());
         let may_be_row = !marks.0.is_empty() || !text.contains(|sign| matches!(sign, '2'..='9')) && trimmed != "-1";
-        let row = may_be_row.then(|| Row::parse(&text, marks).ok()).flatten().filter(|row| row.width > 0);
+        let row = may_be_row.then(|| Row::parse(&text, marks).ok()).flatten();
+        // A lone 0 is a column list.
+        let row = row.filter(|row| row.width > usize::from(trimmed.contains('0')));
         let is_all = |signs: &str| trimmed.chars().all(|sign| signs.contains(sign) && marks.given(sign).is_none());
         let is_rule = ["-|", "_|", "–", "—", "#", ",", ";"].into_iter().any(is_all) && !text.contains("| ");
         match row {
-            Some(row) if is_rule && row.width > 1 && !text.starts_with(' ') => self.push(text, Kind::Rule(row)),
             Some(row) if is_rule && row.width > 1 && marks.given(' ').is_none() => self.push(text, Kind::Rule(row)),
             Some(row) if self.settings.allows(InputFormat::Grid) => self.push(text, Kind::Row(row)),
             None if trimmed.is_empty() => self.place.borders = 0,
@@ -211,10 +212,11 @@ impl Text<'_> {
 /// A whole line that is a comment. `#`, `%`, `$` and `c` may also be marks, headings, mathematics and names.
 fn is_comment(line: &str) -> bool {
     let (sign, rest) = line.trim_start().split_at_checked(1).unwrap_or_default();
-    let is_remark = || rest.is_empty() || rest.starts_with(' ') && (has_word(rest) || !title::has_marks(line));
+    let is_row = || !has_word(rest) && !rest.contains(|digit| matches!(digit, '2'..='9')) && title::has_marks(line);
+    let is_remark = || rest.is_empty() || rest.starts_with(' ') && !is_row();
     match sign {
         "/" => rest.starts_with('/'),
-        "%" => rest.starts_with("**") || !rest.starts_with('*') && (has_word(rest) || !title::has_marks(line)),
+        "%" => rest.starts_with("**") || !rest.starts_with('*') && !is_row(),
         "#" => rest.trim_start().starts_with(char::is_alphabetic) && is_remark() || rest.starts_with("show"),
         "$" => !rest.contains(['$', '[']) && is_remark(),
         "c" => !rest.trim_start().starts_with(['=', ':', '[']) && is_remark(),

@@ -1,6 +1,6 @@
 //! What the lines around the boards say, and where lines that would each pass as text do not pass together.
 
-use crate::read::syntax::{DIGIT_LISTS, label, name, title::Contents};
+use crate::read::syntax::{DIGIT_LISTS, is_digits, label, name, title::Contents};
 use crate::read::{Context, Fault, quoted};
 use crate::{Board, Error};
 
@@ -14,8 +14,6 @@ pub struct Surroundings {
     pub latest_size: usize,
     /// From `n = 8`, for the next board.
     pub stated_size: Option<usize>,
-    /// The size that stood above an earlier board, with no title since.
-    kept_size: Option<usize>,
     /// The line and value of a number alone since the latest board: a size, a total or a heading.
     number: Option<(u64, usize)>,
     /// The line of a number that can only be the total of the boards below, and how many there must be in the end.
@@ -35,7 +33,7 @@ pub struct Surroundings {
 
 impl Surroundings {
     pub fn context<'a>(&self, context: Context<'a>) -> Context<'a> {
-        let likely_size = self.number.map(|number| number.1).or(self.kept_size).or(context.likely_size);
+        let likely_size = self.number.map(|number| number.1).or(context.likely_size);
         Context { size: context.size.or(self.stated_size), likely_size, ..context }
     }
 
@@ -64,14 +62,16 @@ impl Surroundings {
         if contents.may_place_queen() && self.sentences == SENTENCES_OF_BOARD {
             self.refuse(line, "with the lines above it, this may give a board in sentences");
         }
-        for digits in text.split(|sign: char| !sign.is_ascii_digit() && sign != '.') {
-            let length = digits.trim_end_matches('.').parse::<u64>().map_or(0, |_| digits.trim_end_matches('.').len());
-            self.digit_titles.get_mut(length).into_iter().for_each(|title| *title = Some(line));
+        for digits in
+            text.replace(". ", " ").trim_end_matches('.').split(|sign: char| !sign.is_numeric() && sign != '.')
+        {
+            let length = if is_digits(digits) && DIGIT_LISTS.contains(&digits.len()) { digits.len() } else { 0 };
+            self.digit_titles[length] = Some(line);
         }
         let label = label::cuts(text).next().filter(|cut| is_of_boards(cut.0));
         self.title_label = label.map(|cut| (label::stem(cut.0), line, quoted(text.trim()))).or(self.title_label.take());
         self.block_title = (is_puzzle && name::speaks_of_blocks(text)).then_some(line).or(self.block_title);
-        self.kept_size = None;
+
         self.compare_titles_with_boards();
         self.findings.extend(self.findings.is_empty().then(|| (line, Ok(text.into()))));
     }
@@ -93,34 +93,31 @@ impl Surroundings {
     pub fn admit(&mut self, line: u64, board: Result<Board, Error>, context: Context) -> Result<Board, Error> {
         self.compare_titles_with_boards();
         match self.number.take() {
-            Some((_, value)) if board.as_ref().map_or(true, |it| it.size() == value) => self.kept_size = Some(value),
+            Some((_, value)) if board.as_ref().map_or(true, |it| it.size() == value) => {}
             Some((line, value)) if value as u64 == self.boards + 1 => self.findings.push((line, Ok(value.to_string()))),
             number => number.into_iter().for_each(|number| self.add_total(number)),
         }
         let has_blocks = board.as_ref().is_ok_and(|board| !board.blocked().is_empty());
         self.block_title.take_if(|_| has_blocks);
         self.settle_block_title();
-        (self.boards, self.sentences) = (self.boards + 1, 0);
-        self.kept_size = self.stated_size.take().or(self.kept_size);
-        board
-            .and_then(|board| context.fit(board).map_err(|fault| fault.at(line)))
-            .inspect(|it| self.latest_size = it.size())
+        (self.boards, self.sentences, self.stated_size) = (self.boards + 1, 0, None);
+        let board = context.fit(board?).map_err(|fault| fault.at(line))?;
+        self.latest_size = board.size();
+        Ok(board)
     }
 
     fn settle_block_title(&mut self) {
-        if let Some(line) = self.block_title.take() {
-            self.refuse(line, "this speaks of blocked squares, which must be x in a grid, or named as in blocks = ...");
-        }
+        let cause = "this speaks of blocked squares, which must be x in a grid, or named as in blocks = ...";
+        self.block_title.take().into_iter().for_each(|line| self.refuse(line, cause));
     }
 
     /// At the end of the text, where one more number may be the total of the boards above.
     pub fn finish(&mut self, line: u64) {
+        let is_other_size = self.stated_size.take().is_some_and(|n| self.boards > 0 && n != self.latest_size);
         match self.number.take() {
             Some((line, value)) if self.boards > 0 => self.findings.push((line, Ok(value.to_string()))),
             Some((line, _)) => self.refuse(line, "as a column list, this number needs separators"),
-            None if self.boards > 0 && self.stated_size.is_some_and(|n| n != self.latest_size) => {
-                self.refuse(line, "the size that stands at the end is not that of the boards above")
-            }
+            None if is_other_size => self.refuse(line, "the size at the end is not that of the boards above"),
             None => {}
         }
         self.settle_total();
@@ -130,6 +127,5 @@ impl Surroundings {
 
 /// A label with a number, or with the name of a board. One such as `INFO:` starts other lines too.
 fn is_of_boards(label: &str) -> bool {
-    label::names_board(label)
-        || label.split_once(' ').is_some_and(|(_, rest)| rest.trim_end_matches(':').parse::<u64>().is_ok())
+    label::names_board(label) || label.trim_end_matches(':').split_once(' ').is_some_and(|(_, rest)| is_digits(rest))
 }
