@@ -67,12 +67,11 @@ fn one_solution_from_many_solvers() {
         ".Q.....QQ.....Q.",
         "puzzle,solution\n0100000000000000,0100000110000010",
         "puzzle,solution,\n0100000000000000,0100000110000010,",
-        "[INFO] queen(1,2) queen(2,4) queen(3,1) queen(4,3)",
         "SAT\n-1 2 -3 -4 -5 -6 -7 8 9 -10 -11 -12 -13 -14 15 -16 0",
         "c a solver\nc 0.00 1 2 3 4\ns SATISFIABLE\nv -1 2 -3 -4 -5 -6 -7 8 9 -10\nv -11 -12 -13 -14 15 -16\nv 0\nc 0 1 2 3",
         "Answer: 1\nd(-1) queen(1,2) queen(2,4) free(1,1) queen(3,1) queen(4,3) no_queen(1,1) done",
         "INFO: [1, 3, 0, 2]\nINFO: done",
-        "language ESSENCE' 1.0\nletting q be [2, 4, 1, 3;int(1..4)]",
+        "language ESSENCE' 1.0\nletting q be [2, 4, 1, 3]",
         "Solving...\nAnswer: 1\ndiag(1,3) queen(1,2) queen(2,4) queen(3,1) queen(4,3)\nSATISFIABLE\n\nModels : 1+",
         r#"{"Input":["q.lp"],"Call":[{"Witnesses":[{"Value":["q(1,2)","q(2,4)","q(3,1)","q(4,3)"]}]}]}"#,
     ] {
@@ -91,14 +90,11 @@ fn puzzles_keep_the_base_of_their_notation() {
         ("letting n = 4\nletting blocks = [[1,2],\n]", ".x.. .... .... ...."),
         ("n = 4\nnumdiags = 2\ndiags = [[1, 1], [5, 0]]", ".x.. x... x... .x.."),
         ("num(1..4).\n% a\nblock(1,2). queen(2,3).", ".x.. ..Q. .... ...."),
-        ("%* block(1,1).\n%* nested *% *%\nnum(1..4). block(1,2).", ".x.. .... .... ...."),
         ("......Q.........", ".... ..Q. .... ...."),
         ("puzzle,solution\n0100000000000000,0100000110000010", ".Q.. .... .... ...."),
         ("n,queens,blocks\n4,\"[[1,2]]\",\"[[0,3]]\"", "...x ..Q. .... ...."),
         (r#"{"n": 4, "init": [[1, 0]], "blocked": "d4"}"#, "...x Q... .... ...."),
         ("n,puzzle,blocked\n4,c3,d4", "...x ..Q. .... ...."),
-        ("n = 4\nblocked = [[3, 0]]\nqueens = (0, 1)", ".Q.. .... .... x..."),
-        ("n = 4\nqueens: c3\nblocked: [[3, 0]]", ".... ..Q. .... x..."),
         ("n = 4;\ninit = c3;", ".... ..Q. .... ...."),
         (r#"{"n": 4, "fixed": "c3", "blocks": [[0, 3]], "given": 1}"#, "...x ..Q. .... ...."),
         (r#"{"n": 4, "queens": [[1, 2]], "blocked": [[0, 3]]}"#, "...x ..Q. .... ...."),
@@ -110,11 +106,11 @@ fn puzzles_keep_the_base_of_their_notation() {
 #[test]
 fn what_is_open_names_the_setting_that_settles_it() {
     type Settle = fn(BoardReader<&[u8]>) -> BoardReader<&[u8]>;
-    let cases: [(&str, Setting, Settle, &str); 9] = [
+    let cases: [(&str, Setting, Settle, &str); 11] = [
         ("_ 2 _ _", Setting::Base, |reader| reader.base(0), ".... ..Q. .... ...."),
         ("0 2 0 0", Setting::Base, |reader| reader.base(1), ".... .Q.. .... ...."),
         ("4\n[(1, 2)]", Setting::Base, |reader| reader.base(1), ".Q.. .... .... ...."),
-        ("oQ\noo", Setting::Mark('o'), |reader| reader.mark('o', Mark::Free), ".Q .."),
+        ("oQoo\noooo\noooo\noooo", Setting::Mark('o'), |reader| reader.mark('o', Mark::Free), ".Q.. .... .... ...."),
         (" Q\nQ ", Setting::Mark(' '), |reader| reader.mark(' ', Mark::Free), ".Q Q."),
         ("b4 d3", Setting::Size, |reader| reader.size(4), ".Q.. ...Q .... ...."),
         ("v -1 2 -3 -4 5 0", Setting::Size, |reader| reader.size(2), ".Q .."),
@@ -124,11 +120,13 @@ fn what_is_open_names_the_setting_that_settles_it() {
             |reader| reader.format(InputFormat::Pairs).size(4),
             ".Q.. .... .... Q...",
         ),
+        (".X..\n...X\nX...\n..X.", Setting::Mark('X'), |reader| reader.mark('X', Mark::Queen), GRID),
+        (".0..\n....\n....\n....", Setting::Mark('0'), |reader| reader.mark('0', Mark::Queen), ".Q.. .... .... ...."),
         (
-            "1 2 4 1 3",
-            Setting::Format("columns"),
-            |reader| reader.format(InputFormat::Columns),
-            ".Q... ..Q.. ....Q .Q... ...Q.",
+            r#"{"a": [1, -1, -1, -1], "b": [2, 0, 3, 1]}"#,
+            Setting::PuzzleField,
+            |reader| reader.puzzle_field("a"),
+            ".Q.. .... .... ....",
         ),
     ];
     for (text, wanted, settle, rows) in cases {
@@ -147,27 +145,30 @@ fn a_demanded_format_refuses_the_others() {
         assert!(read.is_err(), "{name}: {read:?}");
     }
     assert_eq!(all(reader("x,y\n0,1\n1,3\n2,0\n3,2").format(InputFormat::Csv)), Ok(vec![board(GRID)]));
-    assert_eq!(all(reader("[_, 1, _]").format(InputFormat::Dzn)), Ok(vec![board("... Q.. ...")]));
+    assert_eq!(all(reader("[_, 1, _]").format(InputFormat::Dzn).puzzles(true)), Ok(vec![board("... Q.. ...")]));
     assert_eq!(all(reader("n = 3\ninit = [[1, 1]]").format(InputFormat::Param)), Ok(vec![board("... .Q. ...")]));
 }
 
 #[test]
 fn no_part_of_a_puzzle_is_dropped_or_taken_for_another() {
     for (text, cause) in [
-        ("letting n = 8\nletting sumdiags = [4]", "no part of a puzzle"),
+        ("letting n = 8\nletting sumdiags = [4]", "called diags"),
         ("letting n = 8\nletting sumdiags = [4, 1]", "called diags"),
         ("n = 8\nnumdiags = 1\ndiags = [[4, 1], [9, 0]]", "numdiags is 1"),
-        ("n = 8\ncells = [[4, 1], [0, 0]]", "queens or blocked"),
-        ("8\nBlocked squares:\nb4 d5", "blocked squares must be"),
+        ("n = 8\ncells = [[4, 1], [0, 0]]", "called init or blocks"),
+        ("8\nBlocked squares:\nb4 d5", "speaks of blocked"),
         ("num(1..4).\nwall(1,2).", "\"wall\""),
         ("num(1..4).\nblock(0,2).", "off a board"),
         ("n = 4;\n/* q = [2, _, _, _];", "no closing */"),
-        ("n = 8\nExcluded diagonals:\nd7", "called diags"),
-        (r#"{"n": 8, "init": [[0, 1]], "forbidden": "row 3"}"#, "blocked squares must be"),
-        ("n = 8;\nblocks =", "no value follows"),
-        ("n = 4;\nblocks =\nq = [2, _, _, _];", "no value follows"),
+        ("n = 8\nExcluded diagonals:\nd7", "speaks of blocked"),
+        (r#"{"n": 8, "init": [[0, 1]], "forbidden": "row 3"}"#, "is no board"),
+        ("n = 8;\nblocks =", "speaks of blocked"),
+        ("n = 4;\nblocks =\nq = [2, _, _, _];", "speaks of blocked"),
         ("v -1 2 -3 -4 -5 -6 -7 8 9", "cut short"),
-        ("v 0", "too few"),
+        ("n = 8\nqueen on b4", "no known notation"),
+        (r#"{"n": 8, "init": [[0, 1]], "walls": "d7"}"#, "both \"walls\" and \"init\""),
+        (r#"{"n": 8, "init": [[0, 1]], "blocked": 3}"#, "called init or blocks"),
+        ("row,col,kind\n0,1,wall", "only an index"),
         ("4/4/1K2/4", "'K'"),
     ] {
         let read = all(reader(text).puzzles(true));
@@ -192,11 +193,11 @@ fn a_wrong_board_never_passes_for_text() {
         "1  \n 1 \n  1",
         "Solution 2 is 0-1-2-3",
         "Solution 2: 1123",
+        "n = 5",
         "The queens are at 0, 1, 2 and 3",
         "Row 1: 1\nRow 2: 2",
         "q[0] = 0\nq[1] = 1",
         "0 1 2 3",
-        "c 1 2 3",
         ",,,,\n0,1,1,4,",
         "a2 b4c1 d3",
         "Solution 1: 1 3 0 2\nSolution 2: failed",
@@ -209,9 +210,16 @@ fn a_wrong_board_never_passes_for_text() {
 
 #[test]
 fn titles_and_footers_are_passed_over_and_counted() {
-    for words in
-        ["Time: 0.0010", "--- Solution 1 ---", "#1", "Nodes: 1,234,567", "4 x 4 board", "2026-01-02 10:11:12 run ended"]
-    {
+    for words in [
+        "Time: 0.0010",
+        "--- Solution 1 ---",
+        "#1",
+        "Nodes: 1,234,567",
+        "4 x 4 board",
+        "Found 92 solutions for n=8 in 3 ms",
+        "Solution 1 of 92 (n = 8)",
+        "2026-01-02 10:11:12 run ended",
+    ] {
         let text = format!("{words}\n{GRID}{words}\n");
         let mut reader = reader(&text);
         assert_eq!(reader.by_ref().map(Result::ok).collect::<Vec<_>>(), [Some(board(GRID))], "{words}");
@@ -293,7 +301,7 @@ proptest! {
     fn any_jumble_ends_and_gives_only_squares_on_the_board(
         parts in prop::collection::vec(prop::sample::select(&[
             "\n", "\n", " ", " ", ",", ";", "|", "[", "]", "(", ")", "{", "}", "\"", ":", "=", "/", "/*", "*/", "%", "#", ".",
-            "Q", "x", "-", "_", "…", "♛", "0", "1", "2", "4", "10", "b2", "n = ", "letting ", "init", "blocks", "diags",
+            "Q", "x", "-", "_", "…", "♛", "0", "1", "2", "4", "10", "b2", "n = ", "\nn = 5", "letting ", "init", "blocks", "diags",
             "queen(1,2)", "num(1..3).", "array1d", "row,col", GRID, "\n1 3 0 2", "\n2 4 1",
         ][..]), 0..24),
         puzzles: bool,

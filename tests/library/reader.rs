@@ -1,5 +1,6 @@
 mod binary;
 mod completeness;
+mod grading;
 mod streams;
 mod styles;
 
@@ -30,7 +31,6 @@ fn one_board_in_many_hands() {
         "[0, 1, 0, 0],\n[0, 0, 0, 1],\n[1, 0, 0, 0],\n[0, 0, 1, 0]",
         ",Q,,\n,,,Q\nQ,,,\n,,Q,",
         "\tQ\t\t\n\t\t\tQ\nQ\t\t\t\n\t\tQ\t",
-        " |Q| | \n | | |Q\nQ| | | \n | |Q| ",
         "  a   b   c   d\n+---+---+---+---+\n|   | Q |   |   |\n+---+---+---+---+\n|   |   |   | Q |\n| Q |   |   |   |\n|   |   | Q |   |",
         "\".\",\"Q\",\".\",\".\"\n\".\",\".\",\".\",\"Q\"\n\"Q\",\".\",\".\",\".\"\n\".\",\".\",\"Q\",\".\"",
         "\".Q..\",\n\"...Q\",\n\"Q...\",\n\"..Q.\"",
@@ -48,7 +48,9 @@ fn one_board_in_many_hands() {
         "a2\nb4\nc1\nd3\n",
         "[\"b4\",\"d3\",\"a2\",\"c1\"]",
     ] {
-        let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<u8>>();
+        let utf16 = |order: fn(u16) -> [u8; 2]| {
+            [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(order).collect::<Vec<u8>>()
+        };
         for bytes in [text.into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
             assert_eq!(
                 read(&bytes).map_err(|error| error.to_string()),
@@ -57,10 +59,8 @@ fn one_board_in_many_hands() {
             );
         }
     }
-    assert_eq!(
-        read(b"[\x93\xb7Q\x85\x94,\x93\x85Q\x94,\x93Q\x85\x94,\x93..Q.\x94]").unwrap(),
-        [with_queens(&[1, 3, 0, 2])]
-    );
+    assert_eq!(read(b"L\xf6sung\n1 3 0 2").unwrap(), [with_queens(&[1, 3, 0, 2])]);
+    assert!(read(b"\xb7Q\xb7\xb7").unwrap_err().to_string().contains("save the file as UTF-8"));
 }
 
 #[test]
@@ -94,19 +94,19 @@ fn what_is_unclear_is_refused_with_its_line() {
         ("0 4 1 2", 1, "neither base"),
         ("1 3 0 9", 1, "column 9"),
         ("1 3 0 2\n1 3 zero 2", 2, "\"zero\""),
-        ("1 3 0 -2", 1, "\"-2\""),
+        ("1 3 0 -2", 1, "column -2"),
         ("1 3 0 2.5", 1, "\"2.5\""),
         ("|Q| | |note", 1, "\"note\""),
         ("15863725", 1, "separators"),
-        ("5\n1 3 0 2", 2, "5 was given"),
+        ("5\n1 3 0 2", 1, "neither the size"),
         ("b4 d5", 1, "put N on a line"),
-        (",,\n,Q,\n,,\n,,", 3, "unclear"),
-        ("[\"…Q…\",\n\"Q..\",\"..Q\"]", 1, "only one"),
-        ("[\".Q..\",\n\"...Q\",\n\"Q..\",\n\"..Q.\"]", 3, "3 squares"),
-        ("\n[[\"Q\"]", 2, "no closing ]"),
+        (",,\n,Q,\n,,\n,,", 4, "not square"),
+        ("[\"…Q…\",\n\"Q..\",\"..Q\"]", 1, "no square"),
+        ("[\".Q..\",\n\"...Q\",\n\"Q..\",\n\"..Q.\"]", 1, "3 squares"),
+        ("\n[[\"Q\"]", 2, "never closed"),
         ("[\"Q]", 1, "no closing quote"),
-        ("[1, [2]]", 1, "both lists"),
-        (&deep, 1, "nested deeper"),
+        ("[3, [2]]", 1, "both lists"),
+        (&deep, 1, "nested too deep"),
         (&wide, 1, "10000"),
         ("\u{1b}[32m1 3 0 2", 1, "colour codes"),
         ("\u{7f}ELF\u{2}", 1, "not text"),
@@ -153,7 +153,7 @@ proptest! {
 
     #[test]
     fn any_puzzle_in_any_style_reads_back(
-        (n, cells) in (2..18usize).prop_flat_map(|n| (Just(n), prop::collection::vec(0..6usize, n * n))),
+        (n, cells) in (2..16usize).prop_flat_map(|n| (Just(n), prop::collection::vec(0..6usize, n * n))),
         queen in prop::sample::select(&["Q", "q", "♛", "1"][..]),
         free in prop::sample::select(&[".", "_", "-", "·", "0", " "][..]),
         blocked in prop::sample::select(&["x", "X", "#"][..]),

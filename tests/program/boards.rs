@@ -45,7 +45,7 @@ fn check() {
     wrong.says("board 2 (line 2) is wrong: the queens at row 0, column 0 (a4) and row 1, column 1 (b3)");
     run("printf 'Q.\\n..' | nqueens check").exits(1).says("row 1 is empty");
     run("nqueens list 3 --format json | nqueens check").fails(1, "no boards");
-    run("printf '.Q.\\nQ.' | nqueens check").fails(2, "standard input: line 2");
+    run("printf '.Q.\\nQ.' | nqueens check").exits(2).says("standard input: line 2");
     run("echo '*' | nqueens check --star queen").prints("ok: the board is a solution\n");
     run("nqueens check .").fails(2, "directory");
 }

@@ -1,6 +1,6 @@
 //! Whether a list is whole.
 
-use nqueens::{Board, Completeness, List, Options};
+use nqueens::{Board, BoardReader, Completeness, Error, Format, List, Options};
 
 fn listed(list: List) -> Vec<Board> {
     list.stream(&Options::new()).unwrap().map(|solution| Board::from(&solution.unwrap())).collect()
@@ -36,11 +36,23 @@ fn no_edit_of_a_list_passes() {
     };
     assert_eq!(edited(&|boards| boards.truncate(80)), (vec![], Some(8)));
     assert_eq!(edited(&|boards| boards[6] = boards[5].clone()), (vec![6], Some(1)));
-    assert_eq!(edited(&|boards| boards[9] = boards[5].clone()), (vec![9], None));
-    assert_eq!(edited(&|boards| boards.swap(3, 4)), (vec![4], None));
+    assert_eq!(edited(&|boards| boards[9] = boards[5].clone()), (vec![9], Some(1)));
+    assert_eq!(edited(&|boards| boards.reverse()), (vec![], Some(0)));
+    assert_eq!(edited(&|boards| *boards = [&boards[40..], &boards[..41]].concat()), (vec![88], Some(0)));
     for stranger in ["0 4 7 5 2 6 1 3", "1 2 3 4 5 6 7 0", "1 3 0 2"] {
         assert_eq!(edited(&|boards| boards[0] = stranger.parse().unwrap()), (vec![0], Some(1)), "{stranger}");
     }
+}
+
+#[test]
+fn a_list_too_long_to_hold_must_ascend() {
+    let (puzzle, mut bytes) = (Board::new(16).unwrap(), Vec::new());
+    List::new(puzzle.clone()).limit(3_000_010).write(Format::Bytes, &mut bytes, &Options::new()).unwrap();
+    let (mut list, boards) = (Completeness::new(puzzle).unwrap(), Vec::from_iter(bytes.chunks(16)));
+    assert!(boards.iter().all(|board| list.add_columns(board)));
+    let board = BoardReader::new(boards[3_000_005]).unwrap().only().unwrap();
+    assert!(matches!(list.add(&board), Err(Error::OutOfMemory(_))));
+    assert_eq!(list.missing(&Options::new()).unwrap(), None);
 }
 
 #[test]
