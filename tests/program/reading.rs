@@ -128,7 +128,7 @@ fn check_gives_a_verdict_for_every_board() {
 #[test]
 fn check_grades_every_reply() {
     let replies = r#"printf '%s\n' '{"reply": "1 3 0 2", "task": [1,-1,-1,-1], "solution": [0,1,2,3]}' \
-        '{"reply": "I think [1, 3, 0, 2]", "task": [1,-1,-1,-1]}' '{"reply": ' \
+        '{"reply": "I think [1, 3, 0, 2]", "task": [1,-1,-1,-1]}' '{"reply": null}' \
         '{"reply": [2,0,3,1], "task": [1,-1,-1,-1]}' | nqueens check --field reply --puzzle-field task"#;
     assert_eq!(run(replies).exits(2).says("line 2").out, "right: 1, wrong: 1, unreadable: 2\n");
     let statuses = run(&format!("{replies} -f jsonl | cut -d, -f1,2,4 | tr -d '{{}}\"'")).exits(2).out;

@@ -101,8 +101,9 @@ pub fn of_record(fields: &[Field], context: Context) -> Result<Drafts, Fault> {
 
 /// A part of a puzzle that is blank has no squares.
 fn part(field: &Selected, context: Context) -> Drafts {
-    let is_blank = field.role.is_of_puzzle() && field.value.token().is_some_and(|it| it.is_empty() || it == "null");
-    if is_blank { vec![Ok(Draft::Pairs(Vec::new()))] } else { drafts(field.value, context) }
+    let is_blank = field.value.token().is_some_and(|it| it.is_empty() || is_among(it, "null none nan"));
+    let blank = || field.role.is_of_puzzle().then(|| Draft::Pairs(Vec::new())).ok_or("the answer is empty".into());
+    if is_blank { vec![blank()] } else { drafts(field.value, context) }
 }
 
 fn only_part(field: &Selected, context: Context) -> Result<(Role, Draft), Fault> {

@@ -29,11 +29,6 @@ pub fn starts(text: &str) -> bool {
     text.starts_with("#const") || may_be && atoms(text).flatten().any(is_fact)
 }
 
-/// Whether the line starts with the size, as the facts of a further puzzle would.
-pub fn states_size(text: &str) -> bool {
-    text.starts_with("#const") || text.split_once('(').is_some_and(|(name, _)| is_among(name, LINES))
-}
-
 /// Facts that list the rows show the base. Otherwise it is 1, unless another is given or there is a 0.
 pub fn parse(text: &str, context: Context) -> Result<Board, Fault> {
     let (mut queens, mut blocks, mut lines) = (Vec::new(), Vec::new(), Vec::new());

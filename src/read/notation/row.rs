@@ -52,10 +52,8 @@ impl Row {
         for mark in cells {
             row.push(mark, marks.meaning(mark).or((mark == ' ').then_some(Mark::Free)))?;
         }
-        if row.used & bit('0') != 0 && row.used & bit('_') != 0 {
-            return Err("this row has both 0 and an empty place, as a column list does".into());
-        }
-        Ok(row)
+        let is_list = row.used & bit('0') != 0 && row.used & bit('_') != 0;
+        if is_list { Err("this row has both 0 and an empty place, as a column list does".into()) } else { Ok(row) }
     }
 
     fn push(&mut self, mark: char, meaning: Option<Mark>) -> Result<(), Fault> {

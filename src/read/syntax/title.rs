@@ -18,6 +18,7 @@ pub struct Contents {
     longest_run: usize,
     /// It speaks of a row or a column, or has no words that could say what else its numbers are.
     is_of_lines: bool,
+    names_queen: bool,
     has_squares: bool,
 }
 
@@ -39,6 +40,7 @@ impl Contents {
             contents.numbers += numbers.len();
             contents.low_numbers += numbers.iter().filter(|&&number| number <= HIGHEST_LINE.into()).count();
             contents.is_of_lines |= is_among(token.split(char::is_numeric).next().unwrap_or(""), "row col column q");
+            contents.names_queen |= is_among(token, "queen");
             // Beyond the files of a chessboard, `v2` and `M1` are more often names of other things.
             let name = ChessName::parse(token).filter(|name| name.file() < 8);
             contents.has_squares |= name.is_some_and(|name| name.on(HIGHEST_LINE as usize).is_some());
@@ -55,7 +57,7 @@ impl Contents {
 
     /// Whether lines like it could together give a board, one queen each.
     pub fn may_place_queen(&self) -> bool {
-        self.numbers > usize::from(!self.is_of_lines)
+        self.numbers > usize::from(!self.is_of_lines && !self.names_queen)
     }
 }
 

@@ -16,8 +16,8 @@ pub struct Boards<R: ?Sized> {
     around: Surroundings,
     /// How many values the latest board had, if it stood on one line.
     line_width: usize,
-    /// The last line of the latest grid, if its rows had names. It is 0 while that grid is still to come.
-    named_grid_end: Option<u64>,
+    /// The last line of the grid above, and whether its rows have names, or those of the grid below its files' names.
+    grid_end: (Option<u64>, bool),
     /// The latest record was a board of size 4 or more, and no setting rules out the short cut.
     may_be_listed: bool,
     pub records: Records<R>,
@@ -25,9 +25,9 @@ pub struct Boards<R: ?Sized> {
 
 impl<R> Boards<R> {
     pub fn new(input: Input<R>, settings: Settings) -> Boards<R> {
-        let (ready, around, line_width, named_grid_end, may_be_listed) = Default::default();
+        let (ready, around, line_width, grid_end, may_be_listed) = Default::default();
         let records = Records { settings, ready: VecDeque::new(), place: Place::default(), input };
-        Boards { ready, around, line_width, named_grid_end, may_be_listed, records }
+        Boards { ready, around, line_width, grid_end, may_be_listed, records }
     }
 }
 
@@ -115,12 +115,12 @@ impl Boards<dyn Read + '_> {
             return;
         }
         let records = &mut self.records;
-        let has_names = grids::take_rank_names(records, 0, &context.settings.marks) || self.named_grid_end == Some(0);
+        let has_names = grids::take_rank_names(records, 0, &context.settings.marks) || self.grid_end == (None, true);
         if let Some(draft) = gather::solver_lines(records, context).or_else(|| gather::places(records, context)) {
             self.emit_all(line, [draft], context);
         } else if let Some(height) = grids::height(records, context, self.line_width) {
             let rows = records.take(height);
-            (self.line_width, self.named_grid_end) = (0, has_names.then(|| rows[height - 1].line));
+            (self.line_width, self.grid_end) = (0, (Some(rows[height - 1].line), has_names));
             self.emit(line, grids::board(rows, context), context);
         } else {
             self.single(context);
@@ -218,14 +218,18 @@ impl Boards<dyn Read + '_> {
         let Record { line, ref text, .. } = self.records.ready[0];
         let Some(n) = grids::file_names(text) else { return false };
         let (are_letters, is_set_off) = (text.contains(['a', 'A']), text.starts_with([' ', '|']) || text.contains(','));
-        let follows_names = self.named_grid_end.take().is_some_and(|end| line <= end + 2);
-        let is_below = self.around.latest_size == n && (are_letters || follows_names);
+        let is_below = matches!(self.grid_end, (Some(end), has_names) if line <= end + 2 && (are_letters || has_names));
         let has_names = grids::take_rank_names(&mut self.records, 1, &context.settings.marks);
-        let is_row = |next: &Record| grids::row(next).is_some_and(|row| row.width == n);
-        let next = self.records.peek_up_to(1, line + 2);
-        if is_below || next.is_some_and(is_row) && (are_letters || has_names || is_set_off) {
-            self.named_grid_end = has_names.then_some(0);
-        } else if line == 1 && is_set_off && next.is_some() && context.settings.format == InputFormat::Auto {
+        let (next, fits) = (self.records.peek_up_to(1, line + 2), self.around.latest_size == n);
+        let is_above = next.and_then(grids::row).is_some_and(|row| row.width == n);
+        if is_below && fits || is_above && (are_letters || has_names || is_set_off) {
+            self.grid_end = (None, has_names);
+        } else if line == 1
+            && is_set_off
+            && !are_letters
+            && next.is_some()
+            && context.settings.format == InputFormat::Auto
+        {
             let fault = Fault::open("this line may be a board, or the header of a table", Setting::Format("csv"));
             self.emit_all(line, [Err(fault)], context);
         } else {

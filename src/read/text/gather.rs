@@ -27,10 +27,10 @@ pub fn solver_lines(records: &mut Text, context: Context) -> Option<Result<Draft
     let count = if dimacs::starts(first) {
         records.run(0, 1, MAX_BOARD, |next| !replace(&mut has_ended, next.text.trim_end().ends_with(" 0")))
     } else if asp::starts(first) && first.ends_with('.') {
-        // The facts of the next puzzle start as the first did, with its size.
-        let start = first.split_inclusive(['.', '=']).next().filter(|_| asp::states_size(first)).map(String::from);
-        let is_again = |next: &Record| next.line > line && start.as_ref().is_some_and(|it| next.text.starts_with(it));
-        let step = if start.is_some() || context.is_puzzle { u64::MAX } else { 1 };
+        // The facts of the next puzzle start as the first did.
+        let start = first.split_inclusive(['.', '=']).next().unwrap_or(first).to_string();
+        let is_again = |next: &Record| next.line > line && next.text.starts_with(&start);
+        let step = if context.is_puzzle { u64::MAX } else { 1 };
         records.run(0, step, MAX_BOARD, |next| asp::starts(next.text.trim()) && !is_again(next))
     } else {
         return None;

@@ -121,13 +121,7 @@ impl Text<'_> {
                     }
                     end = whole_end;
                 }
-                Err(fault) => {
-                    self.push(text, Kind::Broken(fault));
-                    // The rest of a list over several lines is indented.
-                    while self.input.byte(end).is_some_and(|byte| b" \t]})".contains(&byte)) {
-                        end = cut::line(&mut self.input, end)?.1;
-                    }
-                }
+                Err(fault) => self.push(text, Kind::Broken(fault)),
             }
         } else {
             self.add(text);
