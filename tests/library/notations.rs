@@ -202,6 +202,7 @@ fn a_wrong_board_never_passes_for_text() {
         "Row 1: 1\nRow 2: 2",
         "q[0] = 0\nq[1] = 1",
         "0 1 2 3",
+        "0;1;2;3",
         ",,,,\n0,1,1,4,",
         "a2 b4c1 d3",
         "Solution 1: 1 3 0 2\nSolution 2: failed",

@@ -47,7 +47,7 @@ fn check() {
     run("nqueens list 3 --format json | nqueens check").fails(1, "no boards");
     run("printf '.Q.\\nQ.' | nqueens check").exits(2).says("standard input: line 2");
     run("echo '*' | nqueens check --star queen").prints("ok: the board is a solution\n");
-    run("nqueens check .").fails(2, "directory");
+    run("nqueens check .").fails(2, "there is no file in it");
 }
 
 #[test]
@@ -55,6 +55,6 @@ fn pictures() {
     run("nqueens list 8 --format svg | grep -c '\"#queen\"'").prints("736\n");
     run("nqueens find 8 --queen b4 --block a1 --format svg | grep -c 'class=\"fixed\"\\|\"#blocked\"'").prints("2\n");
     assert!(run("echo 0 1 2 3 | nqueens check --format svg").exits(1).out.contains("class=\"attack\""));
-    run("nqueens list 20 --format svg").fails(2, "--limit");
+    run("nqueens list 20 --format svg").fails(2, "too large to look at");
     run("nqueens find 1000 --format svg").fails(2, "too large to look at");
 }

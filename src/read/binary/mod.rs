@@ -19,6 +19,8 @@ pub struct Layout {
     /// There is a number for each square, rather than for each row.
     has_squares: bool,
     number: Number,
+    /// The bytes of one board.
+    length: usize,
     base: Option<u32>,
     /// How many more boards a NumPy header has promised. Raw bytes have no header.
     left: Option<usize>,
@@ -40,7 +42,7 @@ impl Layout {
         if n.is_some_and(|n| !(1..=MAX_BYTES_BOARD).contains(&n)) {
             return Err(format!("a board of bytes has a size from 1 to {MAX_BYTES_BOARD}").into());
         }
-        Ok(n.map(|n| Layout { n, has_squares: false, number: Number::BYTE, base: Some(0), left: None }))
+        Ok(n.map(|n| Layout { n, has_squares: false, number: Number::BYTE, length: n, base: Some(0), left: None }))
     }
 
     fn of_npy(input: &mut Bytes, settings: &Settings) -> Result<Layout, Fault> {
@@ -65,20 +67,16 @@ impl Layout {
             _ if is_binary && rows == width => (1, width, true),
             _ => (rows, width, false),
         };
+        let length = n.saturating_mul(if has_squares { n } else { 1 }).saturating_mul(number.width);
         match if has_squares { MAX_GRID } else { MAX_BOARD } {
             limit if n > limit => Err(format!("a board is larger than the limit of {limit}").into()),
-            _ => Ok(Layout { n, has_squares, number, base: settings.base, left: Some(boards) }),
+            _ => Ok(Layout { n, has_squares, number, length, base: settings.base, left: Some(boards) }),
         }
-    }
-
-    /// The bytes of one board.
-    fn length(&self) -> usize {
-        self.n * self.number.width * if self.has_squares { self.n } else { 1 }
     }
 
     /// Passes over the boards that have arrived, while they are column lists of solutions that `accept` takes.
     pub fn skip_solutions(&mut self, input: &mut Bytes, mut accept: impl FnMut(&[u8]) -> bool) -> u64 {
-        let (mut columns, length, Layout { number, base, left, .. }) = ([0; 32], self.length(), *self);
+        let (mut columns, length, Layout { number, base, left, .. }) = ([0; 32], self.length, *self);
         let Some(columns) = columns.get_mut(..self.n).filter(|_| !self.has_squares && length > 0) else { return 0 };
         let is_taken = |&bytes: &&[u8]| {
             if number.width == 1 && base != Some(1) && is_solution(bytes) {
@@ -105,12 +103,10 @@ impl Layout {
                 return Err("a second array starts here, which numpy.load would not see; concatenate them".into());
             }
         }
-        let length = self.length();
-        let bytes = match (&*input.peek(length.max(1)), self.left) {
-            ([], None | Some(0)) => return Ok(None),
-            (bytes, _) if bytes.len() >= length => &bytes[..length],
-            (_, Some(left)) => return Err(format!("the NumPy array is cut short: {left} board(s) are missing").into()),
-            (_, None) => return Err(format!("the last board is cut short: it must have {length} bytes").into()),
+        let (length, bytes) = match (self.length, &*input.peek(self.length.max(1)), self.left) {
+            (_, [], None | Some(0)) => return Ok(None),
+            (length, bytes, _) if bytes.len() >= length => (length, &bytes[..length]),
+            _ => return Err(format!("the last board is cut short, or missing: each has {} bytes", self.length).into()),
         };
         let numbers = bytes.chunks_exact(self.number.width).map(|bytes| self.number.read(bytes));
         let of_list = |columns: Columns| columns.board(self.base.map_or_else(|| columns.base(context), Ok)?);

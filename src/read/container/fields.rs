@@ -87,12 +87,11 @@ pub fn of_record(fields: &[Field], context: Context) -> Result<Drafts, Fault> {
     let Some((first, rest)) = fields_read.split_first().filter(|_| !lacks_answer()) else { return Ok(Vec::new()) };
     let numdiags = get(fields, "numdiags").and_then(Value::number).map(|count| count as usize);
     let board = |draft: Draft| {
-        let is_answer = !context.is_puzzle && !wholes.is_empty();
-        let answer = is_answer.then(|| draft.board(context)).transpose()?;
+        let answer = (!context.is_puzzle && !wholes.is_empty()).then(|| draft.board(context)).transpose()?;
         let likely_size = answer.as_ref().map(Board::size).or(context.likely_size);
         let context = Context { is_puzzle: true, likely_size, ..context };
         let mut parts = rest.iter().map(|field| only_part(field, context)).collect::<Result<Vec<_>, _>>()?;
-        parts.extend((!is_answer).then_some((first.role, draft)));
+        parts.extend(answer.is_none().then_some((first.role, draft)));
         let puzzle = parts::puzzle(&parts, numdiags, context)?;
         Ok(if let Some(answer) = answer { answer.answering(puzzle) } else { puzzle })
     };

@@ -18,9 +18,9 @@ pub fn select<'a>(fields: &'a [Field], n: Option<usize>, context: Context) -> Re
     if let Some(lost) = context.fields.into_iter().flatten().find(|&name| fields.iter().all(|field| field.0 != name)) {
         return Err(format!("there is no field called {}", quoted(lost)).into());
     }
-    let answer = fields.iter().find(|field| matches!(Role::of(&field.0), Role::Answer | Role::Board));
+    let answer = || fields.iter().find(|field| matches!(Role::of(&field.0), Role::Answer | Role::Board));
     let digits = |text: &str| text.matches(char::is_numeric).count();
-    let size = n.or_else(|| answer.map(|field| field.1.token().map_or(field.1.items().len(), digits)));
+    let size = || n.or_else(|| answer().map(|field| field.1.token().map_or(field.1.items().len(), digits)));
     let is_id = |name: &str| name.is_empty() || name.ends_with("id") || is_among(name, "index seed");
     let (mut selected, mut names) = (Vec::new(), Vec::new());
     for (name, value) in fields {
@@ -31,7 +31,7 @@ pub fn select<'a>(fields: &'a [Field], n: Option<usize>, context: Context) -> Re
         let is_promised = is_named || is_one_board || is_part;
         let is_board = match value.token().filter(|token| is_figure(token)) {
             Some(digits) if is_promised && (n == Some(1) || is_digits(digits) && digits.len() > 3) => true,
-            Some(digits) if Some(digits.len()) == size && is_digit_list(digits) && !is_id(name) => true,
+            Some(digits) if is_digit_list(digits) && Some(digits.len()) == size() && !is_id(name) => true,
             Some(figure) if is_named => return Err(format!("{} is no board", quoted(figure)).into()),
             Some(_) if role == Role::Blocks && context.is_puzzle => value.number() > Some(0),
             _ => is_promised && !value.token().is_some_and(is_figure) || may_be_board(name, value),

@@ -67,9 +67,9 @@ impl Draft {
 /// Whether most items are rows, so that a slip in one is named as such. Five tell enough.
 fn is_matrix(items: &[Value], context: Context) -> bool {
     let (n, first) = (items.len(), &items[..items.len().min(5)]);
-    let is_cell = |word: &str| (word.len() != n || n < 4) && (word.len() < 4 || whole_number(word).is_some());
+    let is_cell = |it: &str| it == "-1" || (it.len() != n || n < 4 && it.contains('.')) && whole_number(it).is_some();
     let is_row = |row: Row| row.width > 1 && (row.width == n || grid::side_of_line(row.width, context).is_none());
-    let longer = first.iter().filter(|item| !matches!(item, Value::Word(word) if is_cell(word)));
+    let longer = first.iter().filter(|item| !item.token().is_some_and(is_cell));
     let rows = longer.filter(|item| Row::of(item, n, &context.settings.marks).is_ok_and(is_row));
     n > 1 && context.settings.format != InputFormat::Columns && 2 * rows.count() > first.len()
 }

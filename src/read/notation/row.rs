@@ -19,7 +19,8 @@ pub const fn bit(mark: char) -> u128 {
 
 impl Row {
     pub fn parse(line: &str, marks: &Marks) -> Result<Row, Fault> {
-        Row::of_characters(line.chars(), marks).or_else(|_| Row::of(&Value::parse(line)?, 0, marks))
+        let is_bare = line.chars().all(|mark| marks.meaning(mark).is_some());
+        if is_bare { Row::of_characters(line.chars(), marks) } else { Row::of(&Value::parse(line)?, 0, marks) }
     }
 
     /// In a list of `n` row strings, one ellipsis stands for the dots that fill the row.

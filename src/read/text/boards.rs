@@ -217,19 +217,15 @@ impl Boards<dyn Read + '_> {
     fn file_names(&mut self, context: Context) -> bool {
         let Record { line, ref text, .. } = self.records.ready[0];
         let Some(n) = grids::file_names(text) else { return false };
-        let (are_letters, is_set_off) = (text.contains(['a', 'A']), text.starts_with([' ', '|']) || text.contains(','));
-        let is_below = matches!(self.grid_end, (Some(end), has_names) if line <= end + 2 && (are_letters || has_names));
+        let is_set_off = |text: &str| text.starts_with(' ') || text.contains([',', ';', '\t', '|']);
+        let (are_letters, may_head) = (text.contains(['a', 'A']), is_set_off(text));
+        let is_below = matches!(self.grid_end, (Some(end), named) if line <= end + 2 && (are_letters || named));
         let has_names = grids::take_rank_names(&mut self.records, 1, &context.settings.marks);
         let (next, fits) = (self.records.peek_up_to(1, line + 2), self.around.latest_size == n);
-        let is_above = next.and_then(grids::row).is_some_and(|row| row.width == n);
-        if is_below && fits || is_above && (are_letters || has_names || is_set_off) {
+        let is_headed = |next: &&Record| are_letters || has_names || may_head && is_set_off(&next.text);
+        if is_below && fits || next.filter(is_headed).and_then(grids::row).is_some_and(|row| row.width == n) {
             self.grid_end = (None, has_names);
-        } else if line == 1
-            && is_set_off
-            && !are_letters
-            && next.is_some()
-            && context.settings.format == InputFormat::Auto
-        {
+        } else if line == 1 && may_head && !are_letters && next.is_some() && context.settings.allows(InputFormat::Csv) {
             let fault = Fault::open("this line may be a board, or the header of a table", Setting::Format("csv"));
             self.emit_all(line, [Err(fault)], context);
         } else {

@@ -51,7 +51,7 @@ fn other_arrays_are_refused_with_the_cause() {
         (npy("|u1", "False", "(1, 2, 2)", &[0, 1, 2, 0]), "neither 0 nor 1"),
         (npy("<f4", "False", "(1,)", &0.5f32.to_le_bytes()), "off a board"),
         (npy("|u1", "True", "(2, 4)", &[0, 1, 1, 0]), "cut short"),
-        (npy("|u1", "False", "(3, 4)", &[1, 3, 0, 2, 2]), "2 board(s) are missing"),
+        (npy("|u1", "False", "(3, 4)", &[1, 3, 0, 2, 2]), "cut short"),
         (npy("|u1", "False", "(1, 4)", &[1, 3, 0, 2, 2]), "no NumPy array starts here"),
         (npy("|u1", "False", "(1, 4)", &[1, 3, 0, 9]), "column 9"),
         (npy("|u1", "False", "(1, 10000001)", &[]), "limit"),

@@ -134,15 +134,24 @@ fn the_short_cut_for_lists_changes_nothing() {
             for _ in 0..100 {
                 let (text, keep_going, base) =
                     (damaged(str::from_utf8(&list).unwrap(), &mut rng), rng.bool(), rng.u32(..4));
-                let text = text + "\n";
+                // Other programs write columns with commas, or in brackets.
+                let spell = |line: &str| match keep_going {
+                    true if line.contains(' ') => format!("[{}]\n", line.replace(' ', ", ")),
+                    _ => line.replace(' ', if base == 3 { "," } else { " " }) + "\n",
+                };
+                let text: String = text.lines().map(spell).collect();
                 let reader = || {
                     (base < 2)
                         .then_some(base)
                         .into_iter()
                         .fold(BoardReader::new(text.as_bytes()).unwrap(), BoardReader::base)
                 };
-                let plain = everything_of(reader().mark('♞', Mark::Free), keep_going);
-                assert_eq!(everything_of(reader(), keep_going), plain, "{text}");
+                // A mark may change the wording of a cause.
+                let [fast, plain] = [reader(), reader().mark('♞', Mark::Free)].map(|reader| {
+                    let (results, text_lines) = everything_of(reader, keep_going);
+                    (Vec::from_iter(results.into_iter().map(|(board, line)| (board.ok(), line))), text_lines)
+                });
+                assert_eq!(fast, plain, "{text}");
             }
         }
     }

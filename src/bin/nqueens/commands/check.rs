@@ -29,7 +29,7 @@ const MOST_NAMED: u64 = 20;
   echo 1 3 0 2 | nqueens check
   nqueens list 10 --format bytes | nqueens check --complete
   nqueens list 8 --queen b4 | nqueens check --complete --queen b4
-  nqueens check replies.jsonl --field answer --format jsonl
+  nqueens puzzle 8 --count 3 --format csv | nqueens check --field solution --format jsonl
   nqueens find 8 | nqueens check --format svg --output board.svg")]
 pub struct CheckArgs {
     /// Grids, lists, or another solver's output, in files or folders [default: standard input]
