@@ -34,7 +34,8 @@ impl Contents {
         let (mut run, mut is_size) = (0, false);
         for token in split_where(text, ends) {
             let numbers = if is_size { Vec::new() } else { numbers_in(token) };
-            let goes_on = !numbers.is_empty() && !(token.contains(is_letter) && token.contains(char::is_numeric));
+            let is_name = token.contains(is_letter) && token.contains(char::is_numeric);
+            let goes_on = !numbers.is_empty() && !is_name;
             run = if goes_on || token == "and" { run + numbers.len() } else { 0 };
             contents.longest_run = contents.longest_run.max(run);
             contents.numbers += numbers.len();

@@ -202,7 +202,7 @@ impl Boards<dyn Read + '_> {
         let is_board = may_be_board && (value == 0 || next.is_none_or(|next| matches!(&*next.text, "0" | "1")));
         if is_board || self.around.digits_size == Some(digits.len()) && !is_like_next {
             self.emit_all(line, [Ok(Draft::Columns(Columns::of_digits(&digits)))], context);
-        } else if width > 1 && is_like_next || digits.starts_with('0') && width > 1 {
+        } else if width > 1 && (is_like_next || digits.starts_with('0')) {
             return false;
         } else if is_like_boards || self.around.digits_size.is_some() && digits.len() > 3 {
             self.emit_all(line, [Err("as a column list, these digits need separators".into())], context);
