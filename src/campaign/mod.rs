@@ -10,5 +10,3 @@ pub use audit::{Audit, Audited};
 pub use ledgers::Ledgers;
 pub use merge::{CpuTime, Merged};
 pub use status::{Campaign, ShardState, ShardStatus};
-
-pub use crate::ledger::is_ledger;

@@ -4,9 +4,9 @@
 //! version. For the same reason nothing here calls code that is free to improve. A plan has its own propagation, cost
 //! models and random numbers, and hands the engines only the descriptions of `task/`.
 
+pub(crate) mod list_shards;
 mod method;
 mod outline;
-pub(crate) mod pieces;
 mod shard;
 pub(crate) mod task;
 #[cfg(test)]

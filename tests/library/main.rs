@@ -1,5 +1,6 @@
 //! The library as another crate sees it.
 
+mod basics;
 mod batch;
 mod campaign;
 mod confirmation;

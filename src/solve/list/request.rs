@@ -6,7 +6,7 @@ use crate::{
     backtrack::{Branch, Place},
     base::Error,
     board::{Board, Solution, Written, symmetry::first_of_class},
-    plan::{Shard, pieces::start_of_piece},
+    plan::{Shard, list_shards::start_of_shard},
     solve::total,
 };
 
@@ -134,7 +134,7 @@ impl List {
         let after = self.after.as_ref().and_then(|solution| columns_in(&self.board, solution));
         let mut span = Place::START..Place::END;
         if let Some(Shard { index, of }) = self.shard.filter(|_| !is_whole) {
-            let start = |before| Place::before(&start_of_piece(&grid.rows, self.unique, before, of));
+            let start = |before| Place::before(&start_of_shard(&grid.rows, self.unique, before, of));
             span = start(index - 1)..start(index);
         }
         if let Some(after) = &after {

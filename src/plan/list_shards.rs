@@ -1,26 +1,26 @@
-//! Where a list is cut into shards. **This rule never changes**: pieces made by different releases, on different
+//! Where a list is cut into shards. **This rule never changes**: shards made by different releases, on different
 //! machines, must join into one list. So it uses only integers, and nothing from outside this file.
 //!
-//! The list is laid along a ruler with [`MARKS_A_PIECE`] marks for each piece. The squares of the first row share the
+//! The list is laid along a ruler with [`MARKS_A_SHARD`] marks for each shard. The squares of the first row share the
 //! ruler in proportion to the search that lies below each, the squares of the second row share those parts, and so on.
-//! A piece begins at the first queens whose part begins at its mark. The size of a search is Knuth's estimate, from
-//! random probes with a fixed seed. A poor estimate makes the pieces uneven, and never loses a board.
+//! A shard begins at the first queens whose part begins at its mark. The size of a search is Knuth's estimate, from
+//! random probes with a fixed seed. A poor estimate makes the shards uneven, and never loses a board.
 
-const MARKS_A_PIECE: u64 = 1024;
+const MARKS_A_SHARD: u64 = 1024;
 const PROBES: u32 = 1024;
 
-/// The columns of the first queens at which a piece begins, when `before` of the `pieces` come before it. The piece has
-/// the boards that do not sort before these columns, and do sort before those of the next piece.
+/// The columns of the first queens at which a shard begins, when `before` of the `shards` come before it. The shard has
+/// the boards that do not sort before these columns, and do sort before those of the next shard.
 ///
 /// `rows` has, for each row of the puzzle, the columns that its queen may take.
-pub(crate) fn start_of_piece(rows: &[u32], unique: bool, before: u32, pieces: u32) -> Vec<u8> {
-    if before == pieces {
+pub(crate) fn start_of_shard(rows: &[u32], unique: bool, before: u32, shards: u32) -> Vec<u8> {
+    if before == shards {
         return vec![rows.len() as u8];
     }
     let mut board = Partial { rows: rows.to_vec(), filled: 0, unique };
     let mut columns = Vec::new();
     // Both count from where the part of `board` begins, and `mark < length <= 2^42`.
-    let (mut mark, mut length) = (MARKS_A_PIECE * u64::from(before), MARKS_A_PIECE * u64::from(pieces));
+    let (mut mark, mut length) = (MARKS_A_SHARD * u64::from(before), MARKS_A_SHARD * u64::from(shards));
     while mark > 0 {
         let children: Vec<(u8, Partial)> = board.children().collect();
         let weights = weights(&children);
