@@ -1,7 +1,7 @@
 //! For tests: the naive solver that they trust, puzzles to try it on, and a way to run a plan without threads.
 
 use crate::{
-    base::{Cancel, Coverage},
+    base::{Cancel, LoopCoverage},
     board::Grid,
     plan::{Choice, Method, Plan, Version},
     run::engine::{Engine, Worker},
@@ -19,7 +19,7 @@ pub fn task_counts(engine: &dyn Engine, tasks: usize) -> Vec<u128> {
     while counts.len() < tasks {
         let counter = engine.prepare(counts.len(), &cancel).unwrap();
         let bundle = counts.len()..engine.siblings(counts.len()).end.min(tasks);
-        counts.extend(bundle.map(|task| counter(task, &mut worker, &mut Coverage::Whole).unwrap()));
+        counts.extend(bundle.map(|task| counter(task, &mut worker, &mut LoopCoverage::Whole).unwrap()));
     }
     counts
 }

@@ -8,7 +8,7 @@ use super::{
     queue::{Queue, Step},
 };
 use crate::{
-    base::{Cancel, Coverage, published, thread_seconds, work},
+    base::{Cancel, LoopCoverage, published, thread_seconds, work},
     board::Grid,
     plan::{Choice, Method, Plan, Shard},
     reference,
@@ -68,7 +68,8 @@ impl<'a> Recording<'a> {
                 let tasks = engine.siblings(model.first);
                 if bands.is_none() {
                     for task in tasks {
-                        let (count, seconds) = timed(|| (begun.counter)(task, worker, &mut Coverage::Whole).unwrap());
+                        let (count, seconds) =
+                            timed(|| (begun.counter)(task, worker, &mut LoopCoverage::Whole).unwrap());
                         recording.tasks.push(seconds);
                         total += count;
                     }
@@ -78,7 +79,7 @@ impl<'a> Recording<'a> {
                 let mut pace = 0.0;
                 for _ in 0..SAMPLES {
                     let task = plan.costs().task_at(tasks.clone(), rng.f64());
-                    let mut sample = Coverage::sample(rng.fork(), thread_seconds, [rng.f64(), rng.f64()]);
+                    let mut sample = LoopCoverage::sample(rng.fork(), thread_seconds, [rng.f64(), rng.f64()]);
                     let start = sample.seconds();
                     (begun.counter)(task, worker, &mut sample).unwrap();
                     pace += (sample.seconds() - start) / plan.costs().of(task) as f64 / SAMPLES as f64;
@@ -212,7 +213,7 @@ fn time_chosen_tasks() {
         let (counter, seconds) = timed(|| engine.prepare(siblings[0], cancel).unwrap());
         println!("the build for tasks {:?}: {seconds:.3} s", engine.siblings(siblings[0]));
         for &task in siblings {
-            let (count, seconds) = timed(|| counter(task, worker, &mut Coverage::Whole).unwrap());
+            let (count, seconds) = timed(|| counter(task, worker, &mut LoopCoverage::Whole).unwrap());
             println!("task {task}: {seconds:.3} s, count {count}");
         }
     }

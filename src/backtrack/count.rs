@@ -2,7 +2,7 @@
 
 use super::search::{CountingSearch, Step};
 use crate::{
-    base::{Cancel, Coverage, Stopped, bits::members},
+    base::{Cancel, LoopCoverage, Stopped, bits::members},
     board::Grid,
     plan::task::Subtree,
     simd::{Isa, with_simd},
@@ -18,13 +18,13 @@ pub struct Backtracker<'a> {
 }
 
 impl Backtracker<'_> {
-    pub fn count(&mut self, subtree: Subtree<'_>, coverage: &mut Coverage) -> Result<u128, Stopped> {
+    pub fn count(&mut self, subtree: Subtree<'_>, coverage: &mut LoopCoverage) -> Result<u128, Stopped> {
         let mut grid = Grid { rows: subtree.rows.to_vec() };
         subtree.queens.iter().for_each(|&(row, column)| grid.place(row.into(), column.into()));
         Ok(self.count_grid(grid, coverage)? * u128::from(subtree.weight))
     }
 
-    fn count_grid(&mut self, mut grid: Grid, coverage: &mut Coverage) -> Result<u128, Stopped> {
+    fn count_grid(&mut self, mut grid: Grid, coverage: &mut LoopCoverage) -> Result<u128, Stopped> {
         grid.propagate();
         let open: Vec<usize> = (0..grid.size()).filter(|&row| grid.rows[row].count_ones() > 1).collect();
         if grid.is_dead() || open.is_empty() {

@@ -10,7 +10,7 @@ pub(crate) fn thread_seconds() -> f64 {
 }
 
 /// How much of each loop is run.
-pub(crate) enum Coverage {
+pub(crate) enum LoopCoverage {
     Whole,
     /// The counts that come of this mean nothing.
     Sample(Reckoning),
@@ -19,7 +19,7 @@ pub(crate) enum Coverage {
 pub(crate) struct Reckoning {
     rng: fastrand::Rng,
     clock: Clock,
-    /// For each axis, a position from 0 to 1 that picks a side: see [`Coverage::sum_on_a_side`].
+    /// For each axis, a position from 0 to 1 that picks a side: see [`LoopCoverage::sum_on_a_side`].
     sides: [f64; 2],
     /// What the skipped parts would have taken, less what was done aside.
     reckoned_seconds: f64,
@@ -33,24 +33,24 @@ pub(crate) struct SetUp {
     pub size: f64,
 }
 
-impl Coverage {
+impl LoopCoverage {
     /// Its estimates are unbiased if `sides` are uniformly random.
-    pub fn sample(rng: fastrand::Rng, clock: Clock, sides: [f64; 2]) -> Coverage {
-        Coverage::Sample(Reckoning { rng, clock, sides, reckoned_seconds: 0.0, set_up: SetUp::default() })
+    pub fn sample(rng: fastrand::Rng, clock: Clock, sides: [f64; 2]) -> LoopCoverage {
+        LoopCoverage::Sample(Reckoning { rng, clock, sides, reckoned_seconds: 0.0, set_up: SetUp::default() })
     }
 
     /// A clock that runs as it would if nothing were skipped.
     pub fn seconds(&self) -> f64 {
         match self {
-            Coverage::Whole => 0.0,
-            Coverage::Sample(sample) => (sample.clock)() + sample.reckoned_seconds,
+            LoopCoverage::Whole => 0.0,
+            LoopCoverage::Sample(sample) => (sample.clock)() + sample.reckoned_seconds,
         }
     }
 
     pub fn set_up_so_far(&self) -> SetUp {
         match self {
-            Coverage::Whole => SetUp::default(),
-            Coverage::Sample(sample) => sample.set_up,
+            LoopCoverage::Whole => SetUp::default(),
+            LoopCoverage::Sample(sample) => sample.set_up,
         }
     }
 
@@ -59,7 +59,7 @@ impl Coverage {
         let start = self.seconds();
         let built = build();
         let seconds = self.seconds() - start;
-        if let Coverage::Sample(sample) = self {
+        if let LoopCoverage::Sample(sample) = self {
             sample.reckoned_seconds -= seconds;
             sample.set_up = SetUp { seconds: sample.set_up.seconds + seconds, size: sample.set_up.size + size };
         }
@@ -68,7 +68,7 @@ impl Coverage {
 
     /// In a sample only, and untimed, makes up the results of skipped parts. Later steps would be too quick on zeros.
     pub fn make_up(&mut self, work: impl FnOnce()) {
-        if let Coverage::Sample(sample) = self {
+        if let LoopCoverage::Sample(sample) = self {
             let start = (sample.clock)();
             work();
             sample.reckoned_seconds -= (sample.clock)() - start;
@@ -79,33 +79,33 @@ impl Coverage {
     pub fn sum<T>(
         &mut self,
         parts: impl Iterator<Item = T>,
-        count: impl FnMut(T, &mut Coverage) -> Result<u128, Stopped>,
+        count: impl FnMut(T, &mut LoopCoverage) -> Result<u128, Stopped>,
     ) -> Result<u128, Stopped> {
         self.sum_unequal(parts, |_| 1, count)
     }
 
-    /// Like [`sum_unequal`](Coverage::sum_unequal), for work that gives no count.
+    /// Like [`sum_unequal`](LoopCoverage::sum_unequal), for work that gives no count.
     pub fn each_unequal<T>(
         &mut self,
         parts: impl Iterator<Item = T>,
         size: impl Fn(&T) -> usize,
-        mut work: impl FnMut(T, &mut Coverage) -> Result<(), Stopped>,
+        mut work: impl FnMut(T, &mut LoopCoverage) -> Result<(), Stopped>,
     ) -> Result<(), Stopped> {
         self.sum_unequal(parts, size, |part, coverage| work(part, coverage).map(|()| 0)).map(drop)
     }
 
-    /// Like [`sum`](Coverage::sum). A sample is steadier when it draws a part in proportion to its `size`,
+    /// Like [`sum`](LoopCoverage::sum). A sample is steadier when it draws a part in proportion to its `size`,
     /// a guess at its time above 0.
     pub fn sum_unequal<T>(
         &mut self,
         parts: impl Iterator<Item = T>,
         size: impl Fn(&T) -> usize,
-        count: impl FnMut(T, &mut Coverage) -> Result<u128, Stopped>,
+        count: impl FnMut(T, &mut LoopCoverage) -> Result<u128, Stopped>,
     ) -> Result<u128, Stopped> {
         self.sum_on_a_side(0, parts, |_| 0, size, count)
     }
 
-    /// Like [`sum_unequal`](Coverage::sum_unequal), where each part lies on `side` 0 or 1 of an `axis`, and each side
+    /// Like [`sum_unequal`](LoopCoverage::sum_unequal), where each part lies on `side` 0 or 1 of an `axis`, and each side
     /// has its own set-up. A sample then keeps to one side, as far as it can without a bias.
     pub fn sum_on_a_side<T>(
         &mut self,
@@ -113,9 +113,9 @@ impl Coverage {
         parts: impl Iterator<Item = T>,
         side: impl Fn(&T) -> usize,
         size: impl Fn(&T) -> usize,
-        mut count: impl FnMut(T, &mut Coverage) -> Result<u128, Stopped>,
+        mut count: impl FnMut(T, &mut LoopCoverage) -> Result<u128, Stopped>,
     ) -> Result<u128, Stopped> {
-        let Coverage::Sample(sample) = self else { return parts.map(|part| count(part, self)).sum() };
+        let LoopCoverage::Sample(sample) = self else { return parts.map(|part| count(part, self)).sum() };
         let (mut sizes, mut drawn) = ([0, 0], [None, None]);
         for part in parts {
             let (side, size) = (side(&part), size(&part));
@@ -130,7 +130,7 @@ impl Coverage {
         let start = self.seconds();
         let counted = count(part, self)?;
         let seconds = self.seconds() - start;
-        if let Coverage::Sample(sample) = self {
+        if let LoopCoverage::Sample(sample) = self {
             sample.reckoned_seconds += seconds * (all / size as f64 - 1.0);
         }
         Ok(counted)

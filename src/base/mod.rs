@@ -11,7 +11,7 @@ pub(crate) mod work;
 
 pub use cancel::Cancel;
 pub(crate) use cancel::Stopped;
-pub(crate) use coverage::{Clock, Coverage, thread_seconds};
+pub(crate) use coverage::{Clock, LoopCoverage, thread_seconds};
 pub use error::{Error, Remedy};
 pub(crate) use error::{at, parse_name};
 pub use setting::Setting;

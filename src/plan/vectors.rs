@@ -5,7 +5,7 @@ use super::{
     task::{Blocks, Inner, Left, Outer, Right, Tasks},
 };
 use crate::{
-    base::{Cancel, Coverage},
+    base::{Cancel, LoopCoverage},
     board::Grid,
     reference,
     run::engine::{self, Engine, Worker},
@@ -25,7 +25,7 @@ fn blocks(plan: &Plan) -> &dyn Blocks {
 
 fn count_task(plan: &Plan, task: usize, engine: NewEngine) -> u128 {
     let (engine, cancel) = (engine(plan.tasks(), Kernel::Auto.isa().unwrap()), &Cancel::new());
-    engine.prepare(task, cancel).unwrap()(task, &mut Worker::new(cancel), &mut Coverage::Whole).unwrap()
+    engine.prepare(task, cancel).unwrap()(task, &mut Worker::new(cancel), &mut LoopCoverage::Whole).unwrap()
 }
 
 /// Each line has n, the black queens of a level, a task of that level, and its count. They are cheap tasks of the three

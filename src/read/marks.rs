@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use strum::VariantArray;
 
-use super::fault::Fault;
+use super::refusal::Refusal;
 use crate::base::{Error, Setting, parse_name};
 
 /// What a character in a grid stands for.
@@ -42,13 +42,13 @@ impl Marks {
     }
 }
 
-pub fn unknown(character: char) -> Fault {
+pub fn unknown(character: char) -> Refusal {
     let cause = match character {
         '\u{fffd}' => return "the marks here are not in UTF-8; save the file as UTF-8".into(),
         '*' => "* may mean a blocked square, a free one or a queen".into(),
         _ => format!("{character:?} is no square; Q is a queen, . is free and x is blocked"),
     };
-    Fault::open(cause, Setting::Mark(character))
+    Refusal::open(cause, Setting::Mark(character))
 }
 
 fn usual(character: char) -> Option<Mark> {

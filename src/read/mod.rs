@@ -8,9 +8,9 @@
 //!
 //! The groups below are layers: a module imports only from its own and those above it, and never in a ring.
 
-mod fault;
 mod input;
 mod marks;
+mod refusal;
 mod settings;
 
 mod syntax;
@@ -24,7 +24,7 @@ mod text;
 
 mod reader;
 
-use self::fault::{Fault, quoted};
+use self::refusal::{Refusal, quoted};
 use self::settings::{Context, Settings};
 use self::{input::Bytes, input::Input, marks::Marks};
 pub use self::{marks::Mark, reader::BoardReader, settings::InputFormat};

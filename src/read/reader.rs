@@ -3,7 +3,7 @@
 use std::{fmt, io::Read, iter, mem, str::FromStr};
 
 use super::text::{Boards, read_field};
-use super::{Context, Fault, Input, InputFormat, Mark, Settings, binary::Layout, input::Decoded};
+use super::{Context, Input, InputFormat, Mark, Refusal, Settings, binary::Layout, input::Decoded};
 use crate::{Board, Error, Solution, board::is_solution};
 
 /// Reads boards one at a time, as people and other solvers write them: grids, lists, pairs, JSON, MiniZinc and more.
@@ -120,7 +120,7 @@ impl<R: Read> BoardReader<R> {
     pub fn only(&mut self) -> Result<Board, Error> {
         let board = self.next().ok_or_else(|| Error::Invalid("there is no board in it".into()))??;
         match self.next().transpose()? {
-            Some(_) => Err(Fault::from("a second board starts here, where there must be one").at(self.line)),
+            Some(_) => Err(Refusal::from("a second board starts here, where there must be one").at(self.line)),
             None => Ok(board),
         }
     }
@@ -171,7 +171,7 @@ impl<R: Read> BoardReader<R> {
         }
         let layout = Layout::of(&mut input, &self.settings);
         input.failure.take().map_or(Ok(()), Err)?;
-        Ok(match layout.map_err(|fault| fault.at(1))? {
+        Ok(match layout.map_err(|refusal| refusal.at(1))? {
             Some(layout) => State::Binary(input, layout),
             None => State::Text(Box::new(Boards::new(input.decoded(), self.settings.clone()))),
         })
@@ -198,7 +198,7 @@ impl<R: Read> BoardReader<R> {
                 let next = layout.next(input, context);
                 self.line += u64::from(!matches!(next, Ok(None)));
                 input.failure.take().map_or(Ok(()), Err)?;
-                let at = |fault: Fault| fault.at(self.line);
+                let at = |refusal: Refusal| refusal.at(self.line);
                 Ok(next.map_err(at)?.map(|board| board.map_err(at)))
             }
             State::New(_) | State::Failed => Ok(None),

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use strum::VariantArray;
 
-use super::{fault::Fault, marks::Marks};
+use super::{marks::Marks, refusal::Refusal};
 use crate::{Board, Error, base::parse_name};
 
 /// The notation that a [`BoardReader`](crate::BoardReader) expects. `docs/notations.md` describes each.
@@ -74,7 +74,7 @@ impl Settings {
         matches!(self.format, Auto | Csv | Dzn | Json | Npy | Param) || self.format == notation
     }
 
-    pub fn demand(&self, notation: InputFormat) -> Result<(), Fault> {
+    pub fn demand(&self, notation: InputFormat) -> Result<(), Refusal> {
         let other = || format!("this is in the notation {notation}, but {} was given", self.format).into();
         self.allows(notation).then_some(()).ok_or_else(other)
     }
@@ -106,14 +106,14 @@ pub struct Context<'a> {
     pub read_text: Option<ReadText>,
 }
 
-type ReadText = fn(&str, Context) -> Result<Board, Fault>;
+type ReadText = fn(&str, Context) -> Result<Board, Refusal>;
 
 impl Context<'_> {
     pub fn may_be_size(&self, n: usize) -> bool {
         self.size.or(self.likely_size).is_none_or(|size| size == n)
     }
 
-    pub fn fit(&self, board: Board) -> Result<Board, Fault> {
+    pub fn fit(&self, board: Board) -> Result<Board, Refusal> {
         let Some(n) = self.size.filter(|&n| n != board.size()) else { return Ok(board) };
         Err(format!("this board has size {}, but {n} was given", board.size()).into())
     }

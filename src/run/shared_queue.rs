@@ -15,7 +15,7 @@ use super::{
     queue::{Queue, Step},
 };
 use crate::{
-    base::{Activity, Cancel, Coverage, Error, Stopped, Timeline, Track},
+    base::{Activity, Cancel, Error, LoopCoverage, Stopped, Timeline, Track},
     run::Options,
 };
 
@@ -102,7 +102,7 @@ impl<'a> SharedQueue<'a> {
                 Activity::Build { first_task: bundle }
             }
             Step::Run { bundle, task, shared } => {
-                let count = (shared.counter)(task, worker, &mut Coverage::Whole)?;
+                let count = (shared.counter)(task, worker, &mut LoopCoverage::Whole)?;
                 self.queue().finished_task(bundle);
                 results.send(Finished { task, count }).map_err(|_| Stopped)?;
                 Activity::Task(task)

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::{
-    base::{Cancel, Clock, Coverage, Error, Stopped, thread_seconds},
+    base::{Cancel, Clock, Error, LoopCoverage, Stopped, thread_seconds},
     board::Board,
     plan::{Choice, Costs, Method, Plan},
     run::{
@@ -200,7 +200,7 @@ impl Sampler<'_> {
         let bundle = siblings.start..siblings.end.min(all.end);
         let whole_cost = self.costs.of_all(all) as f64;
 
-        let mut sample = Coverage::sample(self.rng.fork(), self.clock, sides);
+        let mut sample = LoopCoverage::sample(self.rng.fork(), self.clock, sides);
         let before = sample.seconds();
         let begun = self.engine.begin(bundle.start, Demand::ALL, cancel)?;
         let mut seconds = (sample.seconds() - before) * whole_cost / self.costs.of_all(bundle.clone()) as f64;

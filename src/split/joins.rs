@@ -15,7 +15,7 @@ use super::{
     tuning::Join,
 };
 use crate::{
-    base::{Coverage, Stopped},
+    base::{LoopCoverage, Stopped},
     plan::task::Colour,
     simd::Words,
 };
@@ -62,7 +62,7 @@ impl Joins {
         sliced: &Sliced,
         streamed: Streamed,
         worth: Strips<'_>,
-        coverage: &mut Coverage,
+        coverage: &mut LoopCoverage,
     ) -> Result<u128, Stopped> {
         let mut total = 0;
         match sliced {
@@ -80,7 +80,7 @@ impl Joins {
         tree: &Tree,
         streamed: &Streamed,
         worth: Strips<'_>,
-        coverage: &mut Coverage,
+        coverage: &mut LoopCoverage,
     ) -> Result<u128, Stopped> {
         let Joins { tables, partners, offsets, tiled, sparse, .. } = self;
         let join = context.join(Colour::Heavy);
@@ -99,7 +99,7 @@ impl Joins {
         tree: &Tree,
         streamed: &Streamed,
         cells: usize,
-        coverage: &mut Coverage,
+        coverage: &mut LoopCoverage,
         mut take: impl FnMut(usize, &[u32]),
     ) -> Result<(), Stopped> {
         let Joins { tables, partners, offsets, tiled, .. } = self;

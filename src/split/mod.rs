@@ -41,7 +41,7 @@ pub(crate) use tuning::{Pick, Tuning};
 
 use self::{joins::Joins, tuning::Join};
 use crate::{
-    base::{Coverage, Stopped},
+    base::{LoopCoverage, Stopped},
     plan::task::{Band, Block, ByColour},
 };
 
@@ -104,7 +104,7 @@ impl Shared {
         context: Context<'_>,
         block: &Block,
         scratch: &mut Scratch,
-        coverage: &mut Coverage,
+        coverage: &mut LoopCoverage,
     ) -> Result<u128, Stopped> {
         // What another way needed is given up, so that the needs of levels do not add up.
         let made_for = Some((context.band.goes_by_shape(), ByColour::new(|colour| context.join(colour))));

@@ -22,17 +22,17 @@ use crate::{
 
 const TICK: Duration = Duration::from_millis(20);
 
-/// What is at stake when the work is stopped.
+/// How the work ends when it is stopped.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stake {
+pub enum StopPolicy {
     /// The work exists only for standard output, so it ends when nobody reads that.
-    Output,
+    AtClosedPipe,
     /// The exit status is itself an answer, so a closed pipe changes nothing.
-    Verdict,
+    DespiteClosedPipe,
     /// There is something to save or to report first.
-    Saving,
+    AfterSaving,
     /// A large file must reach the disk first.
-    Syncing,
+    AfterSyncing,
 }
 
 #[derive(Clone)]
@@ -43,13 +43,13 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn start(stake: Stake, time_limit: Option<Duration>) -> Watch {
+    pub fn start(policy: StopPolicy, time_limit: Option<Duration>) -> Watch {
         let cancel = time_limit.map_or_else(Cancel::new, |limit| Cancel::new().after(limit));
         outbox::hurry_on(cancel.clone());
         let watch = Watch { cancel, is_pipe_closed: Arc::default(), pipe: Arc::default() };
         let shared = watch.clone();
         // Where no thread is to be had, signals keep their usual effect, and a ledger survives that too.
-        if thread::Builder::new().stack_size(64 << 10).spawn(move || shared.keep(stake)).is_ok() {
+        if thread::Builder::new().stack_size(64 << 10).spawn(move || shared.keep(policy)).is_ok() {
             signals::catch();
         }
         watch
@@ -72,19 +72,19 @@ impl Watch {
         }
     }
 
-    fn keep(&self, stake: Stake) {
+    fn keep(&self, policy: StopPolicy) {
         while self.status() == Status::Incomplete {
             thread::sleep(TICK);
             self.make_room_if_cancelled();
-            self.is_pipe_closed.store(stake == Stake::Output && is_output_closed(), Ordering::Relaxed);
+            self.is_pipe_closed.store(policy == StopPolicy::AtClosedPipe && is_output_closed(), Ordering::Relaxed);
         }
         self.cancel.cancel();
         self.make_room_if_cancelled();
         // The main thread may be stuck in a read or a write.
-        thread::sleep(Duration::from_millis(match stake {
-            Stake::Output | Stake::Verdict => 400,
-            Stake::Saving => 1800,
-            Stake::Syncing => 20_000,
+        thread::sleep(Duration::from_millis(match policy {
+            StopPolicy::AtClosedPipe | StopPolicy::DespiteClosedPipe => 400,
+            StopPolicy::AfterSaving => 1800,
+            StopPolicy::AfterSyncing => 20_000,
         }));
         signals::die_if_interrupted_at_terminal();
         std::process::exit(self.status().code().into());

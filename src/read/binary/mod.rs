@@ -4,7 +4,7 @@ mod npy;
 
 use self::npy::Number;
 use super::notation::{Columns, grid};
-use super::{Bytes, Context, Fault, InputFormat, Settings, syntax::is_permutation};
+use super::{Bytes, Context, InputFormat, Refusal, Settings, syntax::is_permutation};
 use crate::board::{MAX_BOARD, MAX_GRID, is_solution};
 use crate::{Board, Setting, Square};
 
@@ -28,10 +28,10 @@ pub struct Layout {
 
 impl Layout {
     /// It is `None` for text.
-    pub fn of(input: &mut Bytes, settings: &Settings) -> Result<Option<Layout>, Fault> {
+    pub fn of(input: &mut Bytes, settings: &Settings) -> Result<Option<Layout>, Refusal> {
         let is_npy = input.peek_until(|at, byte| npy::MAGIC.get(at) != Some(&byte)) == npy::MAGIC;
         let given = settings.size;
-        let no_size = || Fault::open("the bytes do not start with a solution, which would show n", Setting::Size);
+        let no_size = || Refusal::open("the bytes do not start with a solution, which would show n", Setting::Size);
         let n = match settings.format {
             InputFormat::Bytes if input.peek(1).is_empty() => None,
             InputFormat::Bytes => Some(given.or_else(|| shown_size(input)).ok_or_else(no_size)?),
@@ -45,7 +45,7 @@ impl Layout {
         Ok(n.map(|n| Layout { n, has_squares: false, number: Number::BYTE, length: n, base: Some(0), left: None }))
     }
 
-    fn of_npy(input: &mut Bytes, settings: &Settings) -> Result<Layout, Fault> {
+    fn of_npy(input: &mut Bytes, settings: &Settings) -> Result<Layout, Refusal> {
         let (number, shape) = npy::open(input)?;
         let (rows, width) = match shape[..] {
             [width] => (width.min(1), width),
@@ -95,7 +95,7 @@ impl Layout {
     }
 
     /// The next board. The outer error says that nothing more can be read.
-    pub fn next(&mut self, input: &mut Bytes, context: Context) -> Result<Option<Result<Board, Fault>>, Fault> {
+    pub fn next(&mut self, input: &mut Bytes, context: Context) -> Result<Option<Result<Board, Refusal>>, Refusal> {
         // Arrays may follow each other, as the shards of a list do.
         while self.left == Some(0) && !input.peek(1).is_empty() {
             *self = Layout::of_npy(input, context.settings)?;
@@ -117,7 +117,7 @@ impl Layout {
     }
 }
 
-fn matrix(numbers: impl Iterator<Item = i64>, n: usize) -> Result<Board, Fault> {
+fn matrix(numbers: impl Iterator<Item = i64>, n: usize) -> Result<Board, Refusal> {
     let queen = |(at, number)| (number == 1).then(|| Square { row: (at / n) as u32, column: (at % n) as u32 });
     let queens: Option<_> = numbers.enumerate().filter(|&(_, number)| number != 0).map(queen).collect();
     Ok(Board::from_squares(n, queens.ok_or("a square of this matrix is neither 0 nor 1")?, Vec::new()))

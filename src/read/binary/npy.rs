@@ -1,6 +1,6 @@
 //! The header and the numbers of NumPy's `.npy` files.
 
-use crate::read::{Bytes, Fault, syntax::Value};
+use crate::read::{Bytes, Refusal, syntax::Value};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 /// An array in Fortran order has to be held, to be turned.
@@ -47,7 +47,7 @@ impl Number {
 }
 
 /// Consumes the header, and returns the type and the shape. The numbers that follow are then in C order.
-pub fn open(input: &mut Bytes) -> Result<(Number, Vec<usize>), Fault> {
+pub fn open(input: &mut Bytes) -> Result<(Number, Vec<usize>), Refusal> {
     // After the magic string come the version, and the header's length in two bytes or, from version 2, in four.
     let (start, length) = match *input.peek(12).strip_prefix(MAGIC).ok_or("no NumPy array starts here")? {
         [1, _, low, high, ..] => (10, usize::from(u16::from_le_bytes([low, high]))),
@@ -70,7 +70,7 @@ pub fn open(input: &mut Bytes) -> Result<(Number, Vec<usize>), Fault> {
 }
 
 /// Puts an array from Fortran order, in which the first index runs fastest, into C order.
-fn turn(input: &mut Bytes, width: usize, shape: &[usize]) -> Result<(), Fault> {
+fn turn(input: &mut Bytes, width: usize, shape: &[usize]) -> Result<(), Refusal> {
     let length = shape.iter().fold(width, |length, &side| length.saturating_mul(side));
     if length > LARGEST_FORTRAN {
         return Err("an array in Fortran order is over the limit of 1 GiB; save numpy.ascontiguousarray of it".into());

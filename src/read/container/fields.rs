@@ -4,16 +4,16 @@ use super::parts;
 use super::selection::{Selected, select, with_spread_board};
 use crate::read::notation::{Draft, asp};
 use crate::read::syntax::{Field, Role, Value, has_word, is_among, is_opening};
-use crate::read::{Context, Fault, quoted};
+use crate::read::{Context, Refusal, quoted};
 use crate::{Board, Setting};
 
-pub type Drafts = Vec<Result<Draft, Fault>>;
+pub type Drafts = Vec<Result<Draft, Refusal>>;
 
 /// A record, or what follows its label. There are none only for a solver's remark.
 pub fn of_line(line: &str, context: Context) -> Drafts {
     match Draft::of_text(line, context) {
         Some(draft) => vec![draft],
-        None => Value::parse(line).map_or_else(|fault| vec![Err(fault)], |value| drafts(&value, context)),
+        None => Value::parse(line).map_or_else(|refusal| vec![Err(refusal)], |value| drafts(&value, context)),
     }
 }
 
@@ -49,7 +49,7 @@ pub fn of_object(fields: &[Field], context: Context) -> Drafts {
     {
         return drafts(section, Context { likely_base: Some(1), ..context });
     }
-    match (of_record(fields, context).unwrap_or_else(|fault| vec![Err(fault)]), size(fields)) {
+    match (of_record(fields, context).unwrap_or_else(|refusal| vec![Err(refusal)]), size(fields)) {
         (drafts, _) if !drafts.is_empty() || is_among(kind, "status statistics time comment warning") => drafts,
         (_, Some(n)) if fields.len() == 1 => vec![empty(n).map(Draft::Drawn)],
         _ => vec![Err("no field of this record holds a board".into())],
@@ -64,12 +64,12 @@ pub fn size(fields: &[Field]) -> Option<usize> {
     get(fields, "n").or(get(fields, "size board_size"))?.number().map(|n| n as usize)
 }
 
-pub fn empty(n: usize) -> Result<Board, Fault> {
+pub fn empty(n: usize) -> Result<Board, Refusal> {
     Board::new(n).map_err(|error| error.to_string().into())
 }
 
 /// There are none if no field holds a board.
-pub fn of_record(fields: &[Field], context: Context) -> Result<Drafts, Fault> {
+pub fn of_record(fields: &[Field], context: Context) -> Result<Drafts, Refusal> {
     let joined = context.fields[0].is_none().then(|| with_spread_board(fields)).flatten();
     let selected = select(joined.as_deref().unwrap_or(fields), size(fields), context)?;
     let context = Context { size: size(fields).or(context.size), fields: [None; 2], ..context };
@@ -80,7 +80,7 @@ pub fn of_record(fields: &[Field], context: Context) -> Result<Drafts, Fault> {
     let queens = parts.iter().find(|part| part.role == Role::Puzzle).filter(|_| context.is_puzzle);
     if let (Some(first), Some(second)) = (wholes.first(), wholes.get(1).or(queens)) {
         let cause = format!("both {} and {} could hold the board", quoted(first.name), quoted(second.name));
-        return Err(Fault::open(cause, if context.is_puzzle { Setting::PuzzleField } else { Setting::Field }));
+        return Err(Refusal::open(cause, if context.is_puzzle { Setting::PuzzleField } else { Setting::Field }));
     }
     let fields_read = [&wholes[..], &parts].concat();
     let lacks_answer = || wholes.is_empty() && !context.is_puzzle && get(fields, "answer solution").is_some();
@@ -105,7 +105,7 @@ fn part(field: &Selected, context: Context) -> Drafts {
     if is_blank { vec![blank()] } else { drafts(field.value, context) }
 }
 
-fn only_part(field: &Selected, context: Context) -> Result<(Role, Draft), Fault> {
+fn only_part(field: &Selected, context: Context) -> Result<(Role, Draft), Refusal> {
     let [draft] = <[_; 1]>::try_from(part(field, context)).map_err(|_| parts::MALFORMED)?;
     Ok((field.role, draft?))
 }

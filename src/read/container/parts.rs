@@ -1,13 +1,13 @@
 //! Puzzles in named parts, as data files, JSON objects and CSPLib's problems 079 and 080 give them.
 
 use crate::read::notation::{Draft, Pair, pairs};
-use crate::read::{Context, Fault, syntax::Role};
+use crate::read::{Context, Refusal, syntax::Role};
 use crate::{Board, Square, board::MAX_BOARD};
 
 pub const MALFORMED: &str = "a part of a puzzle must be squares called init or blocks, or pairs called diags";
 
 /// In CSPLib the queens count from 0, and the blocked squares from 1. Elsewhere they share a base.
-pub fn puzzle(parts: &[(Role, Draft)], numdiags: Option<usize>, context: Context) -> Result<Board, Fault> {
+pub fn puzzle(parts: &[(Role, Draft)], numdiags: Option<usize>, context: Context) -> Result<Board, Refusal> {
     let (mut queen_pairs, mut block_pairs, mut diagonals) = (Vec::new(), Vec::new(), Vec::new());
     let (mut drawn, mut block_names) = (None, Vec::new());
     for (role, draft) in parts {

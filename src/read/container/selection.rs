@@ -2,7 +2,7 @@
 
 use crate::read::syntax::{Field, Role, Value, has_word, is_digit_list, is_digits, is_opening, title::Contents};
 use crate::read::syntax::{is_among, name};
-use crate::read::{Context, Fault, quoted};
+use crate::read::{Context, Refusal, quoted};
 
 /// The names that the manual gives to the parts of a puzzle. One such as `input` may hold anything.
 const PARTS: &str = "puzzle init fixed blocks blocked forbidden diags";
@@ -14,7 +14,7 @@ pub struct Selected<'a> {
 }
 
 /// The fields that must be read as boards, or parts of one. `n` is the size that the record states.
-pub fn select<'a>(fields: &'a [Field], n: Option<usize>, context: Context) -> Result<Vec<Selected<'a>>, Fault> {
+pub fn select<'a>(fields: &'a [Field], n: Option<usize>, context: Context) -> Result<Vec<Selected<'a>>, Refusal> {
     if let Some(lost) = context.fields.into_iter().flatten().find(|&name| fields.iter().all(|field| field.0 != name)) {
         return Err(format!("there is no field called {}", quoted(lost)).into());
     }

@@ -7,7 +7,7 @@ use csv::{Position, Reader, ReaderBuilder, StringRecord};
 use super::selection::{may_be_board, with_spread_board};
 use crate::board::ChessName;
 use crate::read::syntax::{Field, Role, Value, has_word, is_among, is_digits, is_opening, name};
-use crate::read::{Fault, InputFormat, Settings};
+use crate::read::{InputFormat, Refusal, Settings};
 
 pub struct Table {
     pub header: String,
@@ -51,7 +51,7 @@ impl Table {
         is_header.then_some(table)
     }
 
-    pub fn split(&mut self, text: &str) -> Result<Vec<String>, Fault> {
+    pub fn split(&mut self, text: &str) -> Result<Vec<String>, Refusal> {
         let (splitter, mut record) = (&mut self.splitter, StringRecord::new());
         splitter.set_headers(StringRecord::new());
         *splitter.get_mut() = Cursor::new(text.into());
@@ -68,7 +68,7 @@ impl Table {
 
     /// What stands for these cells in plain text, if they are a footer, or the values of a board that may go on in the
     /// next record.
-    pub fn plain(&self, cells: &[String], settings: &Settings) -> Result<Option<String>, Fault> {
+    pub fn plain(&self, cells: &[String], settings: &Settings) -> Result<Option<String>, Refusal> {
         let width = self.names.len();
         let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
         let is_footer = filled == 1 && has_word(&cells[0]) && (cells.len() == 1 || cells[0].contains(": "));

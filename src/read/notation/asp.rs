@@ -3,7 +3,7 @@
 use super::pairs;
 use crate::Board;
 use crate::read::syntax::{Role, is_among, outermost, split_where};
-use crate::read::{Context, Fault, quoted};
+use crate::read::{Context, Refusal, quoted};
 
 /// Predicates whose values are the rows or columns, or their number.
 const LINES: &str = "num number row col column dim n size";
@@ -30,7 +30,7 @@ pub fn starts(text: &str) -> bool {
 }
 
 /// Facts that list the rows show the base. Otherwise it is 1, unless another is given or there is a 0.
-pub fn parse(text: &str, context: Context) -> Result<Board, Fault> {
+pub fn parse(text: &str, context: Context) -> Result<Board, Refusal> {
     let (mut queens, mut blocks, mut lines) = (Vec::new(), Vec::new(), Vec::new());
     let as_fact = |value: &str| format!("n({}", value.replacen('.', ").", 1));
     let constant = |line: &str| Some(as_fact(line.strip_prefix("#const")?.split_once('=')?.1));

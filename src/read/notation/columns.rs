@@ -1,7 +1,7 @@
 //! Column lists: the queen's column in each row, as in `1 3 0 2`, `[_, 4, _, 3]` and `2413`.
 
 use crate::read::syntax::{Value, is_among, is_digit_list, is_digits, is_permutation, whole_number};
-use crate::read::{Context, Fault, quoted};
+use crate::read::{Context, Refusal, quoted};
 use crate::{Board, Setting, Square, board::MAX_BOARD};
 
 /// With -1 for an empty row.
@@ -20,7 +20,7 @@ impl Columns {
         Columns::new(digits.bytes().map(|digit| i64::from(digit) - i64::from(b'0')).collect())
     }
 
-    pub fn parse(mut items: &[Value]) -> Result<Columns, Fault> {
+    pub fn parse(mut items: &[Value]) -> Result<Columns, Refusal> {
         match items.first().and_then(Value::token).filter(|token| items.len() == 1 && token.len() > 1) {
             Some(digits) if is_digit_list(digits) => return Ok(Columns::of_digits(digits)),
             Some(digits) if is_digits(digits) => return Err("as a column list, these digits need separators".into()),
@@ -46,7 +46,7 @@ impl Columns {
     }
 
     /// The list shows it by holding 0 or its size, unless it is given.
-    pub fn base(&self, context: Context) -> Result<u32, Fault> {
+    pub fn base(&self, context: Context) -> Result<u32, Refusal> {
         let (n, zeros) = (self.values.len(), self.values.iter().filter(|&&value| value == 0).count());
         let (holds_n, is_partial) = (self.values.contains(&(n as i64)), self.values.contains(&-1));
         let zero = "it counts from 1, with 0 for an empty row";
@@ -62,10 +62,10 @@ impl Columns {
             _ if self.values.iter().all(|&value| value == -1) => return Ok(0),
             _ => format!("this list has empty rows, and neither 0 nor {n} to show what it counts from"),
         };
-        context.likely_base.ok_or_else(|| Fault::open(cause, Setting::Base))
+        context.likely_base.ok_or_else(|| Refusal::open(cause, Setting::Base))
     }
 
-    pub fn board(&self, base: u32) -> Result<Board, Fault> {
+    pub fn board(&self, base: u32) -> Result<Board, Refusal> {
         let (n, numbers) = (self.values.len(), self.values.iter().map(|&value| value as u32));
         let is_zero_empty = base == 1 && self.values.iter().min() == Some(&0) && !is_permutation(numbers);
         let mut queens = Vec::with_capacity(n);

@@ -2,7 +2,7 @@
 
 use super::{asp, columns::Columns, dimacs, fen, grid, pairs, row::Row};
 use crate::read::syntax::{Value, whole_number};
-use crate::read::{Context, Fault, InputFormat};
+use crate::read::{Context, InputFormat, Refusal};
 use crate::{Board, Setting, board::ChessName};
 
 /// A board as it is written, which may leave its size and its base to the text around it.
@@ -15,7 +15,7 @@ pub enum Draft {
 
 impl Draft {
     /// The notations that are no list of values.
-    pub fn of_text(text: &str, context: Context) -> Option<Result<Draft, Fault>> {
+    pub fn of_text(text: &str, context: Context) -> Option<Result<Draft, Refusal>> {
         let (notation, board) = match text.trim() {
             text if asp::starts(text) => (InputFormat::Asp, asp::parse(text, context)),
             text if dimacs::starts(text) => (InputFormat::Dimacs, dimacs::parse(text, context.size)),
@@ -26,7 +26,7 @@ impl Draft {
     }
 
     /// It is `None` for what holds boards rather than being one: a list of boards, an object with fields, or a string.
-    pub fn of(value: &Value, context: Context) -> Result<Option<Draft>, Fault> {
+    pub fn of(value: &Value, context: Context) -> Result<Option<Draft>, Refusal> {
         let (settings, items) = (context.settings, value.items());
         let Some(first) = items.first() else { return Ok(Some(Draft::Pairs(Vec::new()))) };
         let is_matrix = is_matrix(items, context);
@@ -51,7 +51,7 @@ impl Draft {
         settings.demand(notation).map(|()| Some(draft))
     }
 
-    pub fn board(&self, context: Context) -> Result<Board, Fault> {
+    pub fn board(&self, context: Context) -> Result<Board, Refusal> {
         match self {
             Draft::Drawn(board) => Ok(board.clone()),
             Draft::Columns(columns) => columns.board(columns.base(context)?),
@@ -75,7 +75,7 @@ fn is_matrix(items: &[Value], context: Context) -> bool {
 }
 
 /// Values side by side, or a single word: a column list, or all the squares of a board.
-fn row_or_columns(value: &Value, context: Context) -> Result<(InputFormat, Draft), Fault> {
+fn row_or_columns(value: &Value, context: Context) -> Result<(InputFormat, Draft), Refusal> {
     let settings = context.settings;
     let columns = settings.demand(InputFormat::Columns).and_then(|()| Columns::parse(value.items()));
     // No mark is a number above 1, unless the user says so.
@@ -89,7 +89,7 @@ fn row_or_columns(value: &Value, context: Context) -> Result<(InputFormat, Draft
     let side = row.as_ref().ok().and_then(|row| grid::side_of_line(row.width, context));
     match (side, columns) {
         (Some(_), Ok(columns)) if context.is_puzzle && context.size.is_none() && columns.base(context).is_ok() => {
-            Err(Fault::open("this may be a column list, or all squares of a board", Setting::Format("line")))
+            Err(Refusal::open("this may be a column list, or all squares of a board", Setting::Format("line")))
         }
         (Some(n), _) => Ok((InputFormat::Line, Draft::Drawn(grid::of_line(&row?, n, context)?))),
         (None, Ok(columns)) => Ok((InputFormat::Columns, Draft::Columns(columns))),

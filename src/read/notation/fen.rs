@@ -4,7 +4,7 @@ use std::iter::repeat_n;
 
 use super::{grid, row::Row};
 use crate::Board;
-use crate::read::{Context, Fault, marks::is_mark, quoted};
+use crate::read::{Context, Refusal, marks::is_mark, quoted};
 
 /// With fewer than four ranks, it could be a date or a pair.
 pub fn starts(text: &str) -> bool {
@@ -13,7 +13,7 @@ pub fn starts(text: &str) -> bool {
     ranks.clone().nth(3).is_some() && ranks.all(|rank| !rank.is_empty() && rank.chars().all(is_piece))
 }
 
-pub fn parse(text: &str, context: Context) -> Result<Board, Fault> {
+pub fn parse(text: &str, context: Context) -> Result<Board, Refusal> {
     let (ranks, state) = text.split_once(' ').unwrap_or((text, "w"));
     let ranks: Vec<&str> = ranks.split('/').collect();
     if !state.starts_with(['w', 'b']) || state.split(' ').count() > 5 || state.contains(['/', '[']) {
@@ -23,7 +23,7 @@ pub fn parse(text: &str, context: Context) -> Result<Board, Fault> {
     grid::board(&rows, context)
 }
 
-fn row(rank: &str, n: usize, context: Context) -> Result<Row, Fault> {
+fn row(rank: &str, n: usize, context: Context) -> Result<Row, Refusal> {
     let squares = rank.split_inclusive(|mark: char| !mark.is_ascii_digit()).flat_map(|run| {
         let piece = run.trim_start_matches(|digit: char| digit.is_ascii_digit());
         let free = if piece == run { 0 } else { run[..run.len() - piece.len()].parse().unwrap_or(usize::MAX) };

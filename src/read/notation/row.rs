@@ -2,7 +2,7 @@
 
 use crate::board::MAX_GRID;
 use crate::read::syntax::{Value, is_among, is_digits, whole_number};
-use crate::read::{Fault, Mark, Marks, marks, quoted};
+use crate::read::{Mark, Marks, Refusal, marks, quoted};
 
 #[derive(Default)]
 pub struct Row {
@@ -18,13 +18,13 @@ pub const fn bit(mark: char) -> u128 {
 }
 
 impl Row {
-    pub fn parse(line: &str, marks: &Marks) -> Result<Row, Fault> {
+    pub fn parse(line: &str, marks: &Marks) -> Result<Row, Refusal> {
         let is_bare = line.chars().all(|mark| marks.meaning(mark).is_some());
         if is_bare { Row::of_characters(line.chars(), marks) } else { Row::of(&Value::parse(line)?, 0, marks) }
     }
 
     /// In a list of `n` row strings, one ellipsis stands for the dots that fill the row.
-    pub fn of(value: &Value, n: usize, marks: &Marks) -> Result<Row, Fault> {
+    pub fn of(value: &Value, n: usize, marks: &Marks) -> Result<Row, Refusal> {
         match value {
             Value::Quoted(text) if text.matches('…').count() == 1 && text.chars().count() <= n => {
                 Row::parse(&text.replace('…', &".".repeat(n + 1 - text.chars().count())), marks)
@@ -37,12 +37,12 @@ impl Row {
         }
     }
 
-    pub fn of_characters(characters: impl Iterator<Item = char>, marks: &Marks) -> Result<Row, Fault> {
+    pub fn of_characters(characters: impl Iterator<Item = char>, marks: &Marks) -> Result<Row, Refusal> {
         let mut row = Row::default();
         characters.into_iter().try_for_each(|mark| row.push(mark, marks.meaning(mark))).map(|()| row)
     }
 
-    fn of_cells(items: &[Value], marks: &Marks) -> Result<Row, Fault> {
+    fn of_cells(items: &[Value], marks: &Marks) -> Result<Row, Refusal> {
         let mut cells = items.iter().take(MAX_GRID + 1).map(cell).collect::<Result<Vec<char>, _>>()?;
         // Where free squares have a mark, blank cells at the ends are a spreadsheet's padding.
         if cells.iter().any(|&mark| mark != ' ' && marks.meaning(mark) == Some(Mark::Free)) {
@@ -57,7 +57,7 @@ impl Row {
         if is_list { Err("this row has both 0 and an empty place, as a column list does".into()) } else { Ok(row) }
     }
 
-    fn push(&mut self, mark: char, meaning: Option<Mark>) -> Result<(), Fault> {
+    fn push(&mut self, mark: char, meaning: Option<Mark>) -> Result<(), Refusal> {
         match meaning.ok_or_else(|| marks::unknown(mark))? {
             Mark::Queen => self.queens.push(self.width as u32),
             Mark::Blocked => self.blocked.push(self.width as u32),
@@ -70,7 +70,7 @@ impl Row {
 }
 
 /// The mark that a cell holds or spells out, as `1.0`, `true` and `[ ]` do.
-fn cell(value: &Value) -> Result<char, Fault> {
+fn cell(value: &Value) -> Result<char, Refusal> {
     let token = if let [only] = value.items() { only.token() } else { value.items().is_empty().then_some("") };
     let token = token.unwrap_or("[...]");
     match (token.parse(), whole_number(token)) {

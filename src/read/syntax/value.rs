@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use super::token::{DEEPEST, is_closing, is_opening, is_quote, whole_number};
 use crate::board::MAX_BOARD;
-use crate::read::{Fault, quoted};
+use crate::read::{Refusal, quoted};
 
 /// The calls that only wrap a value, without their digits: `array(...)`, `np.int64(2)`, `q(1,2)`.
 const WRAPPERS: [&str; 10] = ["array", "arrayd", "matrix", "tensor", "int", "uint", "float", "list", "c", "q"];
@@ -23,7 +23,7 @@ pub type Field<'a> = (Cow<'a, str>, Value<'a>);
 
 impl<'a> Value<'a> {
     /// Several values side by side are a list.
-    pub fn parse(text: &'a str) -> Result<Value<'a>, Fault> {
+    pub fn parse(text: &'a str) -> Result<Value<'a>, Refusal> {
         let mut values = if text.contains(|sign| is_opening(sign) || is_quote(sign)) {
             let rest = text.trim_end().trim_end_matches([',', ';', '.']);
             indexed(Parser { rest, values: 0 }.items(None, 0)?)?
@@ -76,7 +76,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Up to the `end`, or else to the end of the text.
-    fn items(&mut self, end: Option<char>, depth: usize) -> Result<Vec<Field<'a>>, Fault> {
+    fn items(&mut self, end: Option<char>, depth: usize) -> Result<Vec<Field<'a>>, Refusal> {
         let mut items = Vec::with_capacity(16);
         while !end.map_or(self.rest.trim_start().is_empty(), |end| self.eat(&[end])) {
             let mut item = (Cow::from(""), self.value(depth)?);
@@ -94,7 +94,7 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
-    fn value(&mut self, depth: usize) -> Result<Value<'a>, Fault> {
+    fn value(&mut self, depth: usize) -> Result<Value<'a>, Refusal> {
         self.rest = self.rest.trim_start();
         self.values += 1;
         let first = self.rest.chars().next().ok_or("a bracket is never closed, or a value is missing")?;
@@ -116,7 +116,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn brackets(&mut self, opening: char, depth: usize) -> Result<Value<'a>, Fault> {
+    fn brackets(&mut self, opening: char, depth: usize) -> Result<Value<'a>, Refusal> {
         self.eat(&[opening]);
         if opening == '[' && self.eat(&['|']) {
             let mut rows = Vec::new();
@@ -131,7 +131,7 @@ impl<'a> Parser<'a> {
         Ok(if is_object { Value::Object(items) } else { Value::List(indexed(items)?) })
     }
 
-    fn call(&mut self, name: &str, depth: usize) -> Result<Value<'a>, Fault> {
+    fn call(&mut self, name: &str, depth: usize) -> Result<Value<'a>, Refusal> {
         if !WRAPPERS.contains(&&*name.trim_start_matches("np.").replace(char::is_numeric, "").to_lowercase()) {
             return Err(format!("what {} means is unknown", quoted(name)).into());
         }
@@ -152,7 +152,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn string(&mut self, quote: char) -> Result<Value<'a>, Fault> {
+    fn string(&mut self, quote: char) -> Result<Value<'a>, Refusal> {
         let (text, mut is_escaped) = (&self.rest[quote.len_utf8()..], false);
         let is_partner = |sign: char| sign == quote || !quote.is_ascii() && !sign.is_ascii() && is_quote(sign);
         let is_end = |&(_, sign): &(usize, char)| {
@@ -169,7 +169,7 @@ impl<'a> Parser<'a> {
 }
 
 /// The values of a list, which may have MiniZinc's indexes if those count up.
-fn indexed(items: Vec<Field<'_>>) -> Result<Vec<Value<'_>>, Fault> {
+fn indexed(items: Vec<Field<'_>>) -> Result<Vec<Value<'_>>, Refusal> {
     let first = items.first().and_then(|item| item.0.parse::<u16>().ok());
     let is_index = |at: usize, name: &str| first.is_some_and(|first| name.parse() == Ok(usize::from(first) + at));
     match items.iter().enumerate().find(|(at, item)| !item.0.is_empty() && !is_index(*at, &item.0)) {

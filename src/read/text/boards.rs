@@ -7,7 +7,7 @@ use super::{gather, grids, surroundings::Surroundings};
 use crate::read::container::fields::{self, Drafts};
 use crate::read::notation::{Columns, Draft, listed};
 use crate::read::syntax::{DIGIT_LISTS, Field, Value, has_word, is_digit_list, is_digits, label, title};
-use crate::read::{Context, Fault, Input, InputFormat, Settings, quoted};
+use crate::read::{Context, Input, InputFormat, Refusal, Settings, quoted};
 use crate::{Board, Error, Setting};
 
 pub struct Boards<R: ?Sized> {
@@ -32,14 +32,14 @@ impl<R> Boards<R> {
 }
 
 /// A field's text must be one board, and nothing else.
-pub fn read_field(text: &str, context: Context) -> Result<Board, Fault> {
+pub fn read_field(text: &str, context: Context) -> Result<Board, Refusal> {
     let settings = &Settings { strict: true, format: InputFormat::Auto, ..context.settings.clone() };
     let boards: &mut Boards<dyn Read> = &mut Boards::new(Input::new(text.as_bytes()), settings.clone());
     boards.records.place.is_past_start = true;
     let context = Context { settings, size: None, likely_size: context.size, read_text: None, ..context };
-    match (boards.next(context), boards.next(context), &boards.records.input.failure) {
-        (Some((Ok(board), _)), None, None) => Ok(board),
-        (Some((Err(Error::Syntax { cause, setting, .. }), _)), ..) if !has_word(text) => Err(Fault { cause, setting }),
+    match (boards.next(context).map(|first| first.0), boards.next(context), &boards.records.input.failure) {
+        (Some(Ok(board)), None, None) => Ok(board),
+        (Some(Err(Error::Syntax { cause, setting, .. })), ..) if !has_word(text) => Err(Refusal { cause, setting }),
         _ => Err(format!("{} is not one board and nothing else", quoted(text)).into()),
     }
 }
@@ -78,10 +78,10 @@ impl Boards<dyn Read + '_> {
     fn take_findings(&mut self) {
         let advice = "is neither a board nor a comment; if it is only text, start it with //";
         for (line, finding) in self.around.findings.drain(..) {
-            let strictly = |text: String| Fault::from(format!("{} {advice}", quoted(&text)));
+            let strictly = |text: String| Refusal::from(format!("{} {advice}", quoted(&text)));
             match finding {
                 Ok(text) if !self.records.settings.strict => self.records.count_text(&text, line),
-                _ => self.ready.push_back((Err(finding.map_or_else(|fault| fault, strictly).at(line)), line)),
+                _ => self.ready.push_back((Err(finding.map_or_else(|refusal| refusal, strictly).at(line)), line)),
             }
         }
     }
@@ -96,9 +96,9 @@ impl Boards<dyn Read + '_> {
         self.ready.push_back((board, line));
     }
 
-    fn emit_all(&mut self, line: u64, drafts: impl IntoIterator<Item = Result<Draft, Fault>>, context: Context) {
+    fn emit_all(&mut self, line: u64, drafts: impl IntoIterator<Item = Result<Draft, Refusal>>, context: Context) {
         for draft in drafts {
-            self.emit(line, draft.and_then(|draft| draft.board(context)).map_err(|fault| fault.at(line)), context);
+            self.emit(line, draft.and_then(|draft| draft.board(context)).map_err(|refusal| refusal.at(line)), context);
         }
     }
 
@@ -134,17 +134,17 @@ impl Boards<dyn Read + '_> {
         let is_first = self.around.boards == 0;
         let mut drafts = match (kind, &self.records.place.table) {
             (Kind::Rule(_), _) => return,
-            (Kind::Broken(fault), _) => vec![Err(fault.clone())],
+            (Kind::Broken(refusal), _) => vec![Err(refusal.clone())],
             (Kind::Cells(cells), Some(table)) => fields::of_object(&table.fields(cells), context),
             _ => fields::of_line(label::after_number(text).unwrap_or(text), context),
         };
         match &drafts[..] {
-            [Err(fault)] if matches!(kind, Kind::Line | Kind::Row(_)) && !text.starts_with('{') => {
+            [Err(refusal)] if matches!(kind, Kind::Line | Kind::Row(_)) && !text.starts_with('{') => {
                 let is_sentence = text.split_once(' ').is_some_and(|(first, _)| has_word(first)) || text.contains('<');
-                let fault = if is_sentence { title::NO_TITLE.into() } else { fault.clone() };
+                let refusal = if is_sentence { title::NO_TITLE.into() } else { refusal.clone() };
                 match self.labelled(line, text, context) {
                     Some(labelled) => drafts = labelled,
-                    None => return self.title_or(&record, fault, context),
+                    None => return self.title_or(&record, refusal, context),
                 }
             }
             [] => self.around.findings.push((line, Ok(text.clone()))),
@@ -175,7 +175,7 @@ impl Boards<dyn Read + '_> {
         })
     }
 
-    fn title_or(&mut self, record: &Record, fault: Fault, context: Context) {
+    fn title_or(&mut self, record: &Record, refusal: Refusal, context: Context) {
         if let Some(contents) = title::parse(&record.text, context.is_puzzle) {
             return self.around.add_title(record.line, &record.text, &contents, context.is_puzzle);
         }
@@ -184,7 +184,7 @@ impl Boards<dyn Read + '_> {
         let is_above = !has_word(&record.text) && self.records.peek_up_to(0, record.line + 1).is_some();
         let rest = self.records.run(0, 1, if is_above { record.text.len() } else { 0 }, is_rest);
         self.records.take(rest);
-        self.emit_all(record.line, [Err(fault)], context);
+        self.emit_all(record.line, [Err(refusal)], context);
     }
 
     /// A number alone on its line, unless it is a board or the first row of one.
@@ -226,8 +226,8 @@ impl Boards<dyn Read + '_> {
         if is_below && fits || next.filter(is_headed).and_then(grids::row).is_some_and(|row| row.width == n) {
             self.grid_end = (None, has_names);
         } else if line == 1 && may_head && !are_letters && next.is_some() && context.settings.allows(InputFormat::Csv) {
-            let fault = Fault::open("this line may be a board, or the header of a table", Setting::Format("csv"));
-            self.emit_all(line, [Err(fault)], context);
+            let refusal = Refusal::open("this line may be a board, or the header of a table", Setting::Format("csv"));
+            self.emit_all(line, [Err(refusal)], context);
         } else {
             return false;
         }
@@ -245,7 +245,7 @@ impl Boards<dyn Read + '_> {
         let context = Context { is_csplib, likely_base: is_minizinc.then_some(1).or(context.likely_base), ..context };
         let named = records.iter().filter_map(|record| label::statements(&record.text)).flatten();
         let fields: Vec<Field> = named.map(|(name, value)| (name.into(), Value::Quoted(value.into()))).collect();
-        let mut drafts = fields::of_record(&fields, context).unwrap_or_else(|fault| vec![Err(fault)]);
+        let mut drafts = fields::of_record(&fields, context).unwrap_or_else(|refusal| vec![Err(refusal)]);
         if drafts.is_empty() {
             let size = fields::size(&fields);
             for record in records.iter().filter(|_| size.is_none() || fields.len() > 1) {

@@ -1,6 +1,6 @@
 //! Finds where a record ends, and takes its comments out. It only looks ahead, and consumes nothing.
 
-use crate::read::{Bytes, Fault, syntax::DEEPEST};
+use crate::read::{Bytes, Refusal, syntax::DEEPEST};
 
 /// Room for the largest column list, and for the largest grid as row strings.
 const LONGEST_RECORD: usize = 128 << 20;
@@ -9,7 +9,7 @@ const NOT_TEXT: &str = "this is not text; UTF-16 needs a byte-order mark, and by
                         first is a solution, or their size is given";
 
 /// The offset of the first byte from `at` on that `is_wanted` holds for, or of the end of the input.
-pub fn find(input: &mut Bytes, mut at: usize, is_wanted: impl Fn(u8) -> bool) -> Result<usize, Fault> {
+pub fn find(input: &mut Bytes, mut at: usize, is_wanted: impl Fn(u8) -> bool) -> Result<usize, Refusal> {
     while at <= LONGEST_RECORD {
         let rest = input.peek(at + 1).get(at..).unwrap_or_default();
         let length = rest.iter().position(|&byte| is_wanted(byte));
@@ -22,14 +22,14 @@ pub fn find(input: &mut Bytes, mut at: usize, is_wanted: impl Fn(u8) -> bool) ->
 }
 
 /// The line from `start` on, and where the next starts.
-pub fn line(input: &mut Bytes, start: usize) -> Result<(String, usize), Fault> {
+pub fn line(input: &mut Bytes, start: usize) -> Result<(String, usize), Refusal> {
     let end = find(input, start, |byte| byte < b' ' && !matches!(byte, b'\t' | 0x0c | 0x1a | 0x1b))?;
     let is_text = input.byte(end).is_none_or(|byte| byte == b'\n');
     if is_text { Ok((cleaned(input.peek(0)[start..end].to_vec()), end + 1)) } else { Err(NOT_TEXT.into()) }
 }
 
 /// The text up to the first line end outside brackets, or else one element of a list, and where it ends.
-pub fn record(input: &mut Bytes, mut at: usize, is_element: bool) -> Result<(String, usize), Fault> {
+pub fn record(input: &mut Bytes, mut at: usize, is_element: bool) -> Result<(String, usize), Refusal> {
     let (mut text, mut depth) = (Vec::new(), 0);
     loop {
         let is_special = |byte| matches!(byte, b'\n' | 0x1b | b'"'..=b')' | b'/' | b'[' | b']' | b'{' | b'}');
@@ -63,11 +63,11 @@ pub fn record(input: &mut Bytes, mut at: usize, is_element: bool) -> Result<(Str
 }
 
 /// Whether only white space stands between `at` and a bracket that opens.
-pub fn opens_list(input: &mut Bytes, at: usize) -> Result<bool, Fault> {
+pub fn opens_list(input: &mut Bytes, at: usize) -> Result<bool, Refusal> {
     find(input, at, |byte| !byte.is_ascii_whitespace()).map(|next| matches!(input.byte(next), Some(b'[' | b'{')))
 }
 
-fn string_end(input: &mut Bytes, mut at: usize, quote: u8) -> Result<usize, Fault> {
+fn string_end(input: &mut Bytes, mut at: usize, quote: u8) -> Result<usize, Refusal> {
     loop {
         at = find(input, at + 1, |byte| byte == quote || matches!(byte, b'\\' | b'\n'))?;
         match input.byte(at) {
@@ -80,7 +80,7 @@ fn string_end(input: &mut Bytes, mut at: usize, quote: u8) -> Result<usize, Faul
 
 /// Where the comment ends that starts at `at`, if one does. `%`, `#` and `$` are also marks and signs in sentences, so
 /// they start one only after a value.
-fn comment_end(input: &mut Bytes, mut at: usize, before: &[u8]) -> Result<Option<usize>, Fault> {
+fn comment_end(input: &mut Bytes, mut at: usize, before: &[u8]) -> Result<Option<usize>, Refusal> {
     let Some(sign @ (b'/' | b'%' | b'#' | b'$')) = input.byte(at) else { return Ok(None) };
     let is_apart = before.last().is_none_or(|last| b" \t\n;,.[]".contains(last));
     let is_closed = [&b";"[..], b"]", b").", b",", b"["].iter().any(|end| before.trim_ascii_end().ends_with(end));

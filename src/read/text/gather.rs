@@ -5,7 +5,7 @@ use std::{collections::HashSet, mem::replace};
 use super::records::{Kind, Record, Text};
 use crate::read::notation::{Draft, asp, dimacs, pairs};
 use crate::read::syntax::{Value, label};
-use crate::read::{Context, Fault, InputFormat};
+use crate::read::{Context, InputFormat, Refusal};
 use crate::{Setting, board::MAX_BOARD};
 
 /// How many records are statements that belong together. A name that comes again starts the next board.
@@ -21,7 +21,7 @@ pub fn statements(records: &mut Text) -> usize {
 }
 
 /// The facts of answer set programming, or a SAT solver's model.
-pub fn solver_lines(records: &mut Text, context: Context) -> Option<Result<Draft, Fault>> {
+pub fn solver_lines(records: &mut Text, context: Context) -> Option<Result<Draft, Refusal>> {
     let (Record { line, text, .. }, mut has_ended) = (&records.ready[0], false);
     let (first, line) = (text.trim(), *line);
     let count = if dimacs::starts(first) {
@@ -41,7 +41,7 @@ pub fn solver_lines(records: &mut Text, context: Context) -> Option<Result<Draft
 }
 
 /// A pair, or a square name, on each line.
-pub fn places(records: &mut Text, context: Context) -> Option<Result<Draft, Fault>> {
+pub fn places(records: &mut Text, context: Context) -> Option<Result<Draft, Refusal>> {
     let (mut pairs, mut names, allows_pairs) = (Vec::new(), Vec::new(), context.settings.allows(InputFormat::Pairs));
     let count = records.run(0, if records.place.table.is_some() { u64::MAX } else { 1 }, MAX_BOARD, |record| {
         let text = label::after_number(&record.text).unwrap_or(&record.text);
@@ -65,7 +65,10 @@ pub fn places(records: &mut Text, context: Context) -> Option<Result<Draft, Faul
     // Judges' inputs start with the size and the number of pairs, and may end with `0 0`.
     let [n, below] = pairs.first().map_or([0; 2], |first| first.map(|number| number as usize));
     if is_open && count < n && context.may_be_size(n) && (below + 1..=below + 2).contains(&count) {
-        return Some(Err(Fault::open("the first line may be a pair, or a size and a count", Setting::Format("pairs"))));
+        return Some(Err(Refusal::open(
+            "the first line may be a pair, or a size and a count",
+            Setting::Format("pairs"),
+        )));
     }
     Some(Ok(if names.is_empty() { Draft::Pairs(pairs) } else { Draft::Squares(names) }))
 }

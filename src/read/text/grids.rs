@@ -2,7 +2,7 @@
 
 use super::records::{Kind, Record, Text};
 use crate::read::notation::{Row, bit, grid};
-use crate::read::{Context, Fault, Marks, syntax::has_word, syntax::title};
+use crate::read::{Context, Marks, Refusal, syntax::has_word, syntax::title};
 use crate::{Board, Error, Setting};
 
 const FREE: u128 = bit('.') | bit('_') | bit('-') | bit('0') | bit(' ');
@@ -59,21 +59,21 @@ pub fn board(records: Vec<Record>, context: Context) -> Result<Board, Error> {
     let (first, last, height) = (records[0].line, records[records.len() - 1].line, records.len());
     let n = row(&records[0]).map_or(0, |row| row.width);
     if n == 1 && (height > 1 || records[0].text.starts_with(' ')) {
-        return Err(Fault::open("the free squares of this grid seem to be spaces", Setting::Mark(' ')).at(first));
+        return Err(Refusal::open("the free squares of this grid seem to be spaces", Setting::Mark(' ')).at(first));
     }
     let mut rows = Vec::with_capacity(n);
     for Record { line, text, kind } in records {
         let marks = &context.settings.marks;
         let row = if let Kind::Row(row) | Kind::Rule(row) = kind { Ok(row) } else { Row::parse(&text, marks) };
-        rows.push(row.and_then(|row| grid::demand_width(&row, n).map(|()| row)).map_err(|fault| fault.at(line))?);
+        rows.push(row.and_then(|row| grid::demand_width(&row, n).map(|()| row)).map_err(|refusal| refusal.at(line))?);
     }
     if height == n {
-        return grid::board(&rows, context).map_err(|fault| fault.at(first));
+        return grid::board(&rows, context).map_err(|refusal| refusal.at(first));
     }
     let cause = format!("the grid that starts on line {first} is not square: it has {height} row(s) of {n} squares");
     Err(match grid::side_of_line(n, context) {
-        Some(_) => Fault::open(cause + ", though each may be a whole board", Setting::Format("line")).at(last),
-        None => Fault::from(cause).at(last),
+        Some(_) => Refusal::open(cause + ", though each may be a whole board", Setting::Format("line")).at(last),
+        None => Refusal::from(cause).at(last),
     })
 }
 

@@ -1,13 +1,13 @@
 //! The records of a text, with a look ahead. Empty lines, comments and borders leave only a gap in the line numbers.
 //!
-//! A fault is a record like any other, so looking ahead never blames one board for the next.
+//! A refusal is a record like any other, so looking ahead never blames one board for the next.
 
 use std::{collections::VecDeque, io::Read};
 
 use super::cut;
 use crate::read::notation::{Draft, Row, pairs};
 use crate::read::syntax::{Value, has_word, title};
-use crate::read::{Fault, Input, InputFormat, Settings, container::table::Table};
+use crate::read::{Input, InputFormat, Refusal, Settings, container::table::Table};
 
 pub struct Record {
     pub line: u64,
@@ -24,7 +24,7 @@ pub enum Kind {
     /// One board of a list of boards, which may be too long to hold.
     Element,
     Cells(Vec<String>),
-    Broken(Fault),
+    Broken(Refusal),
 }
 
 pub type Text<'a> = Records<dyn Read + 'a>;
@@ -61,10 +61,10 @@ impl Text<'_> {
         while self.ready.len() <= skipped && self.place.lines < last_line {
             if !self.place.is_in_list && self.input.byte(0).is_none() {
                 break;
-            } else if let Err(fault) = self.fetch() {
+            } else if let Err(refusal) = self.fetch() {
                 // Nothing shows where the next record starts.
                 self.place.is_in_list = false;
-                self.input.fail(fault.at(self.place.lines + 1));
+                self.input.fail(refusal.at(self.place.lines + 1));
             }
         }
         self.ready.get(skipped).filter(|record| record.line <= last_line)
@@ -101,7 +101,7 @@ impl Text<'_> {
         self.ready.push_back(Record { line: self.place.lines + 1, text, kind });
     }
 
-    fn fetch(&mut self) -> Result<(), Fault> {
+    fn fetch(&mut self) -> Result<(), Refusal> {
         if self.place.is_in_list || self.place.table.is_none() && self.enters_list_of_boards()? {
             return self.fetch_element();
         }
@@ -121,7 +121,7 @@ impl Text<'_> {
                     }
                     end = whole_end;
                 }
-                Err(fault) => self.push(text, Kind::Broken(fault)),
+                Err(refusal) => self.push(text, Kind::Broken(refusal)),
             }
         } else {
             self.add(text);
@@ -160,7 +160,7 @@ impl Text<'_> {
     }
 
     /// A line break between quotes belongs to its field. Returns where the next record starts.
-    fn fetch_table_record(&mut self, mut text: String, mut end: usize) -> Result<usize, Fault> {
+    fn fetch_table_record(&mut self, mut text: String, mut end: usize) -> Result<usize, Refusal> {
         let is_odd = |text: &str| text.matches('"').count() % 2 == 1;
         let mut is_open = is_odd(&text) && text.split([',', ';', '\t']).any(|cell| cell.starts_with('"'));
         while is_open {
@@ -172,14 +172,14 @@ impl Text<'_> {
             match table.split(&text).and_then(|cells| Ok((table.plain(&cells, &self.settings)?, cells))) {
                 Ok((Some(plain), _)) => self.add(plain),
                 Ok((None, cells)) => self.push(text, Kind::Cells(cells)),
-                Err(fault) => self.push(text, Kind::Broken(fault)),
+                Err(refusal) => self.push(text, Kind::Broken(refusal)),
             }
         }
         Ok(end)
     }
 
     /// Enters a list whose first element is a whole board, and so no row or pair.
-    fn enters_list_of_boards(&mut self) -> Result<bool, Fault> {
+    fn enters_list_of_boards(&mut self) -> Result<bool, Refusal> {
         if self.input.byte(0) == Some(b'[') && cut::opens_list(&mut self.input, 1)? {
             let (first, settings) = (cut::record(&mut self.input, 1, true).unwrap_or_default().0, &self.settings);
             let is_part = |value: &Value| Row::of(value, 0, &settings.marks).is_ok() || pairs::pair(value).is_some();
@@ -190,7 +190,7 @@ impl Text<'_> {
         Ok(self.place.is_in_list)
     }
 
-    fn fetch_element(&mut self) -> Result<(), Fault> {
+    fn fetch_element(&mut self) -> Result<(), Refusal> {
         let start = cut::find(&mut self.input, 0, |byte| !byte.is_ascii_whitespace() && byte != b',')?;
         self.advance(start);
         let (text, end) = cut::record(&mut self.input, 0, true)?;

@@ -1,7 +1,7 @@
 //! What the lines around the boards say, and where lines that would each pass as text do not pass together.
 
 use crate::read::syntax::{DIGIT_LISTS, is_digits, label, name, title::Contents};
-use crate::read::{Context, Fault, quoted};
+use crate::read::{Context, Refusal, quoted};
 use crate::{Board, Error};
 
 /// This many lines that could each place a queen are a board in sentences.
@@ -27,8 +27,8 @@ pub struct Surroundings {
     /// The size of the boards that are written as digits, and for each length a title that has so many digits.
     pub digits_size: Option<usize>,
     digit_titles: [Option<u64>; *DIGIT_LISTS.end() + 1],
-    /// Lines that have turned out to be text, or at fault.
-    pub findings: Vec<(u64, Result<String, Fault>)>,
+    /// Lines that have turned out to be text, or are refused.
+    pub findings: Vec<(u64, Result<String, Refusal>)>,
 }
 
 impl Surroundings {
@@ -101,7 +101,7 @@ impl Surroundings {
         self.block_title.take_if(|_| has_blocks);
         self.settle_block_title();
         (self.boards, self.sentences, self.stated_size) = (self.boards + 1, 0, None);
-        let board = context.fit(board?).map_err(|fault| fault.at(line))?;
+        let board = context.fit(board?).map_err(|refusal| refusal.at(line))?;
         self.latest_size = board.size();
         Ok(board)
     }

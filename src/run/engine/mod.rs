@@ -10,7 +10,7 @@ pub(crate) use split::{IndependentOf, SplitEngine};
 
 use super::{memory::Needs, queue::Bundle};
 use crate::{
-    base::{Cancel, Coverage, Stopped},
+    base::{Cancel, LoopCoverage, Stopped},
     plan::task::Tasks,
     simd::Isa,
     split::{Pick, Tuning},
@@ -21,7 +21,7 @@ const SHORT_BUNDLE: usize = 64;
 
 /// Gives the count of a task. It owns what the task shares with its siblings.
 pub(crate) type Counter<'a> =
-    Box<dyn Fn(usize, &mut Worker<'_>, &mut Coverage) -> Result<u128, Stopped> + Send + Sync + 'a>;
+    Box<dyn Fn(usize, &mut Worker<'_>, &mut LoopCoverage) -> Result<u128, Stopped> + Send + Sync + 'a>;
 
 /// What a set-up is for. It steers speed, never a result.
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ pub(crate) struct Begun<'a> {
 impl<'a> Begun<'a> {
     /// One that has no portions.
     pub fn whole(
-        counter: impl Fn(usize, &mut Worker<'_>, &mut Coverage) -> Result<u128, Stopped> + Send + Sync + 'a,
+        counter: impl Fn(usize, &mut Worker<'_>, &mut LoopCoverage) -> Result<u128, Stopped> + Send + Sync + 'a,
     ) -> Begun<'a> {
         Begun { counter: Box::new(counter), portions: Vec::new(), build: Box::new(|_, _| Ok(())) }
     }

@@ -12,7 +12,7 @@ use std::{
 pub use self::pipe::count_piped;
 use crate::{
     backtrack::{Backtracker, CountingSearch},
-    base::{Coverage, Error},
+    base::{Error, LoopCoverage},
     board::{Board, Grid},
     ledger::{Chronicle, Job, Ledger, Request, Scope, Start, elapsed, puzzle_of},
     plan::{Choice, Method, Shard, Version, task::Subtree},
@@ -246,7 +246,7 @@ impl Count {
         options.cancel.check()?;
         let whole = Subtree { rows: &grid.rows, queens: &[], weight: 1 };
         let all = SEARCH.with_borrow_mut(|search| {
-            Backtracker { isa, search, cancel: &options.cancel }.count(whole, &mut Coverage::Whole)
+            Backtracker { isa, search, cancel: &options.cancel }.count(whole, &mut LoopCoverage::Whole)
         })?;
         let total = self.conclude(&grid, all, options)?;
         let elapsed = start.elapsed();

@@ -8,7 +8,7 @@ use std::{
 use super::jobs::{self, Scratch};
 use crate::{
     backtrack::{Backtracker, Branch, Branches, Place},
-    base::{Cancel, Coverage, Error, Stopped},
+    base::{Cancel, Error, LoopCoverage, Stopped},
     board::{Board, Square},
     plan::{Choice, Method, Plan, task::Subtree},
     run::{Options, Progress, engine},
@@ -204,7 +204,7 @@ fn search(isa: Isa, branch: &Branch, scratch: &mut Scratch, cancel: &Cancel) -> 
         return Ok((scratch.list(isa, std::slice::from_ref(branch), cancel)?.len() / branch.rows().len()) as u128);
     }
     let subtree = Subtree { rows: branch.rows(), queens: &[], weight: 1 };
-    Backtracker { isa, search: &mut scratch.search, cancel }.count(subtree, &mut Coverage::Whole)
+    Backtracker { isa, search: &mut scratch.search, cancel }.count(subtree, &mut LoopCoverage::Whole)
 }
 
 #[cfg(test)]

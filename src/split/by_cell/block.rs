@@ -8,7 +8,7 @@ use super::{
     strip_width,
 };
 use crate::{
-    base::{Coverage, Stopped},
+    base::{LoopCoverage, Stopped},
     plan::task::{Block, Colour, Inner, Outer, Right, Weights},
     simd::{Words, with_simd, with_simd512},
     split::{
@@ -44,7 +44,7 @@ impl Shared {
         block: &Block,
         joins: &mut Joins,
         scratch: &mut Scratch,
-        coverage: &mut Coverage,
+        coverage: &mut LoopCoverage,
     ) -> Result<u128, Stopped> {
         coverage.sum(even_parts(block.inner.clone(), pack_size(context)), |inner, coverage| {
             let pack = &context.band.inner.sets()[inner.clone()];
@@ -64,7 +64,7 @@ fn right_chunks(context: Context<'_>, right: Range<usize>) -> impl Iterator<Item
 }
 
 impl Chunk<'_> {
-    fn count(&self, joins: &mut Joins, scratch: &mut Scratch, coverage: &mut Coverage) -> Result<u128, Stopped> {
+    fn count(&self, joins: &mut Joins, scratch: &mut Scratch, coverage: &mut LoopCoverage) -> Result<u128, Stopped> {
         let Context { band, isa, cancel, .. } = self.context;
         let mut heavy = Vec::new();
         for rows in &band.inner.sets()[self.inner.clone()] {
@@ -116,7 +116,7 @@ impl Chunk<'_> {
         heavy: &[Streamed],
         joins: &mut Joins,
         scratch: &mut Scratch,
-        coverage: &mut Coverage,
+        coverage: &mut LoopCoverage,
     ) -> Result<u128, Stopped> {
         let width = strip_width(self.context);
         let outer_sets = self.context.band.outer.len();

@@ -8,7 +8,7 @@ use super::{
     shape::{Images, Shapes},
 };
 use crate::{
-    base::{Coverage, Stopped},
+    base::{LoopCoverage, Stopped},
     plan::task::{Block, ByColour, Colour, Inner, Outer},
     split::{context::Context, joins::Joins, sliced::Sliced, strips::make_room},
 };
@@ -45,7 +45,7 @@ impl Shared {
         block: &Block,
         joins: &mut Joins,
         scratch: &mut Scratch,
-        coverage: &mut Coverage,
+        coverage: &mut LoopCoverage,
     ) -> Result<u128, Stopped> {
         let part = self.parts.iter().find(|part| part.right == block.right).expect("a block takes one whole part");
         coverage.sum(block.inner.clone(), |inner, coverage| {
@@ -74,7 +74,7 @@ impl Class<'_> {
     }
 
     /// The one that `chunk` meets. A count has built them all beforehand, but a sample builds only those that it needs.
-    fn panel(&self, colour: Colour, chunk: &Chunk<'_>, coverage: &mut Coverage) -> Result<&Sliced, Stopped> {
+    fn panel(&self, colour: Colour, chunk: &Chunk<'_>, coverage: &mut LoopCoverage) -> Result<&Sliced, Stopped> {
         let (panels, place) = (if colour == Colour::Heavy { self.heavy } else { &self.part.light }, chunk.place());
         if let Some(panel) = panels.get(place) {
             return Ok(panel);
@@ -85,7 +85,12 @@ impl Class<'_> {
     }
 
     /// Fills `scratch.light`.
-    fn count_light(&self, joins: &mut Joins, scratch: &mut Scratch, coverage: &mut Coverage) -> Result<(), Stopped> {
+    fn count_light(
+        &self,
+        joins: &mut Joins,
+        scratch: &mut Scratch,
+        coverage: &mut LoopCoverage,
+    ) -> Result<(), Stopped> {
         let row_len = self.part.halves.light.column_shapes().len();
         let len = self.row_shapes(Colour::Light).len() * row_len;
         make_room(&mut scratch.light, len);
@@ -117,7 +122,7 @@ impl Class<'_> {
         row_len: usize,
         joins: &mut Joins,
         scratch: &mut Scratch,
-        coverage: &mut Coverage,
+        coverage: &mut LoopCoverage,
     ) -> Result<(), Stopped> {
         let streamed = chunk.placements(self.context)?;
         let light = &mut scratch.light[chunk.first_row(row_len).start..];
@@ -144,7 +149,7 @@ impl Class<'_> {
         links: &[RowLink],
         joins: &mut Joins,
         scratch: &mut Scratch,
-        coverage: &mut Coverage,
+        coverage: &mut LoopCoverage,
     ) -> Result<u128, Stopped> {
         let rows = |links: &[RowLink]| links[0].heavy.streamed;
         let size = |links: &&[RowLink]| self.size(Colour::Heavy, rows(links));

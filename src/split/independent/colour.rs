@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use crate::{
-    base::{Coverage, Stopped},
+    base::{LoopCoverage, Stopped},
     plan::task::{Colour, Lines},
     split::{
         context::{Context, Side},
@@ -59,7 +59,7 @@ impl SlicedColour {
             match &self.sliced {
                 Sliced::Tree(tree) => {
                     let take = |group: usize, counts: &[u32]| take(chunk.start + group, counts);
-                    joins.count_in_tree(context, tree, &streamed, self.cells, &mut Coverage::Whole, take)?;
+                    joins.count_in_tree(context, tree, &streamed, self.cells, &mut LoopCoverage::Whole, take)?;
                 }
                 Sliced::Decks(decks) => {
                     let mut strips = vec![0; chunk.len() * self.cells];
@@ -85,7 +85,7 @@ impl SlicedColour {
     ) -> Result<u128, Stopped> {
         let sum = |chunk: Range<usize>| {
             let streamed = self.stream(context, inner, &columns[chunk.clone()])?;
-            joins.sum(context, &self.sliced, streamed, worth.part(chunk), &mut Coverage::Whole)
+            joins.sum(context, &self.sliced, streamed, worth.part(chunk), &mut LoopCoverage::Whole)
         };
         self.chunks(context, columns.len()).map(sum).sum()
     }

@@ -2,7 +2,7 @@ mod shapes;
 
 use super::{Context, Pick, Tuning, dense, tables, tuning::Join};
 use crate::{
-    base::{Cancel, Coverage, published, work},
+    base::{Cancel, LoopCoverage, published, work},
     board::Grid,
     plan::{
         Method, Plan,
@@ -193,7 +193,7 @@ fn a_tree_that_serves_more_tasks_leaves_fewer_tests_and_the_same_count() {
     let [(count, greedy), (same_count, best_first)] = [0, usize::MAX].map(|tasks| {
         let begun = engine.begin(task, Demand { tasks, ..Demand::ALL }, cancel).unwrap();
         let before = work::so_far()[work::Step::LeafTest as usize];
-        let count = (begun.counter)(task, &mut Worker::new(cancel), &mut Coverage::Whole).unwrap();
+        let count = (begun.counter)(task, &mut Worker::new(cancel), &mut LoopCoverage::Whole).unwrap();
         (count, work::so_far()[work::Step::LeafTest as usize] - before)
     });
     assert_eq!(count, same_count);

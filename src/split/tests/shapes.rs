@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::{
-    base::Coverage,
+    base::LoopCoverage,
     plan::{
         Section,
         task::{Axis, Block, Classes, Corner, Inner, Left, Lines, Outer, Right, Weights},
@@ -106,7 +106,10 @@ fn check_cells_of_a_task(rng: &mut fastrand::Rng, plan: &Plan, section: &Section
     let weight = block.weights(Outer(classes[0]), Inner(classes[1])).of(&band, Left(classes[2]), Right(classes[3]));
     let joined = count_cells(&band, sets.clone(), weight, |band, block| {
         let context = Context { band, isa: Kernel::Auto.isa().unwrap(), tuning: Tuning::BEST, cancel };
-        Shared::begin(context).unwrap().count(context, block, &mut Scratch::default(), &mut Coverage::Whole).unwrap()
+        Shared::begin(context)
+            .unwrap()
+            .count(context, block, &mut Scratch::default(), &mut LoopCoverage::Whole)
+            .unwrap()
     });
     let cells = (0..16).filter(|cell: &usize| (0..4).all(|axis| cell >> axis & 1 < sets[axis].len()));
     let searched = cells.map(|cell| {

@@ -9,7 +9,7 @@ use nqueens::{Board, Format};
 use super::{flags::TimeLimitFlag, puzzle::Notation};
 use crate::{
     output::{Delivery, Request, choose_format, format_name},
-    watch::Stake,
+    watch::StopPolicy,
 };
 
 /// Above this size, a grid is too wide to read.
@@ -47,7 +47,7 @@ impl BoardOutput {
         request: Request,
         board: &Board,
         notation: &Notation,
-        stake: Stake,
+        policy: StopPolicy,
     ) -> Result<(Delivery, Option<Format>)> {
         let chosen = match choose_format(&self.output, self.format, BoardFormat::Text)? {
             BoardFormat::Text if board.size() > WIDEST_GRID => BoardFormat::Columns,
@@ -57,7 +57,7 @@ impl BoardOutput {
         let format = notation.output_format(chosen);
         let base = matches!(format, Some(Format::ColumnsFromOne | Format::CsvFromOne)).then_some(1);
         let request = request.with_puzzle(board).with("format", format_name(chosen)).with_some("base", base);
-        let delivery = Delivery::start_with(stake, &self.output, request, self.time_limit.time_limit)?;
+        let delivery = Delivery::start_with(policy, &self.output, request, self.time_limit.time_limit)?;
         if matches!(format, Some(Format::Bytes | Format::Npy)) && delivery.is_terminal() {
             bail!("this format is binary, and would garble the terminal; use --output FILE, or a pipe");
         }

@@ -11,7 +11,7 @@ use crate::{
     output::print,
     status::{Status, despite_closed_pipe},
     terminal::{Reporting, say},
-    watch::{Stake, Watch},
+    watch::{StopPolicy, Watch},
 };
 
 /// Recompute records of ledgers by other code than counted them; exit 1 on a difference
@@ -54,7 +54,7 @@ pub struct AuditArgs {
 
 impl AuditArgs {
     pub fn run(self, reporting: Reporting) -> Result<Status> {
-        let watch = Watch::start(Stake::Saving, self.time_limit.time_limit);
+        let watch = Watch::start(StopPolicy::AfterSaving, self.time_limit.time_limit);
         let (options, reporter) = reporting.attach(self.threads.options(&watch), "audit".into());
         let result = self.audit(&options);
         reporter.end();

@@ -17,7 +17,7 @@ use crate::{
     sizes::FIND_SIZE,
     status::{Status, despite_closed_pipe, explained},
     terminal::{Reporting, say},
-    watch::{Stake, Watch},
+    watch::{StopPolicy, Watch},
 };
 
 /// Wrong boards past this many are only counted, and so are those that cannot be read.
@@ -103,7 +103,7 @@ impl CheckArgs {
     pub fn run(self, reporting: Reporting) -> Result<Status> {
         let format = choose_format(&self.output.output, self.format, Format::Text)?;
         let output = Output::open(&self.output.output)?;
-        let watch = Watch::start(Stake::Verdict, self.time_limit.time_limit);
+        let watch = Watch::start(StopPolicy::DespiteClosedPipe, self.time_limit.time_limit);
         watch.finish(self.check(format, output, &watch, reporting), "; the check has no verdict")
     }
 

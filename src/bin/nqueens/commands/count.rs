@@ -16,7 +16,7 @@ use serde::Serialize;
 
 use super::{
     advice::{with_how_to_audit, with_remedy},
-    bulk::{BoardsFlag, Bulk, Source},
+    bulk::{BoardsFlag, Bulk, PuzzleFiles},
     count_up_to::{self, LimitFlag, LimitedCounts},
     merge::add_turns,
     table::{Cell, Table, TableFormat},
@@ -27,7 +27,7 @@ use crate::{
     sizes::{Quantity, SEARCH_SIZE, SIZE, sizes},
     status::Status,
     terminal::{Reporting, human, percent, say},
-    watch::{Stake, Watch},
+    watch::{StopPolicy, Watch},
 };
 
 /// Count the solutions
@@ -95,7 +95,7 @@ pub struct CountArgs {
 impl CountArgs {
     pub fn run(self, reporting: Reporting) -> Result<Status> {
         if self.pipe {
-            let watch = Watch::start(Stake::Output, self.time_limit.time_limit);
+            let watch = Watch::start(StopPolicy::AtClosedPipe, self.time_limit.time_limit);
             let (options, _reporter) = reporting.attach(self.machine.options(&watch).pin(self.pin), "count".into());
             let piped = nqueens::count_piped(io::stdin(), io::stdout(), &options);
             return watch.finish(piped.map(|()| Status::Done).map_err(Into::into), "");
@@ -116,8 +116,8 @@ impl CountArgs {
         let without_size = sizes.is_empty().then(|| self.puzzle.board(None)).transpose()?;
         let boards = sizes.iter().map(|n| boards[&n].clone()).chain(without_size);
 
-        let stake = if self.ledger.is_some() { Stake::Saving } else { Stake::Output };
-        let watch = Watch::start(stake, self.time_limit.time_limit);
+        let policy = if self.ledger.is_some() { StopPolicy::AfterSaving } else { StopPolicy::AtClosedPipe };
+        let watch = Watch::start(policy, self.time_limit.time_limit);
         let mut table = Table::new(self.format, Output::open(Path::new("-"))?);
         let status = match self.limit.limit {
             Some(limit) => {
@@ -154,9 +154,9 @@ impl CountArgs {
         ensure!(self.ledger.is_none(), "--boards keeps no ledger; count a long puzzle alone, with --board");
         let size = self.sizes.first().map(|size| self.size().one(size)).transpose()?;
         let (count_of, limit, unique) = (self.count_of(), self.limit.limit, self.unique.unique);
-        let watch = Watch::start(Stake::Output, None);
+        let watch = Watch::start(StopPolicy::AtClosedPipe, None);
         let bulk = Bulk {
-            source: Source { path, size, notation: self.puzzle.notation },
+            source: PuzzleFiles { path, size, notation: self.puzzle.notation },
             time_limit: self.time_limit.time_limit,
             options: self.machine.options(&watch),
             table: Table::new(self.format, Output::open(Path::new("-"))?),

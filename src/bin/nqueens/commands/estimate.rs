@@ -11,7 +11,7 @@ use crate::{
     sizes::SIZE,
     status::Status,
     terminal::{Reporting, human},
-    watch::{Stake, Watch},
+    watch::{StopPolicy, Watch},
 };
 
 /// Predict the time and memory of a count from a sample of its work
@@ -48,7 +48,7 @@ impl EstimateArgs {
     pub fn run(self, reporting: Reporting) -> Result<Status> {
         let board = self.puzzle.board(self.n)?;
         let n = board.size();
-        let watch = Watch::start(Stake::Output, self.time_limit.time_limit);
+        let watch = Watch::start(StopPolicy::AtClosedPipe, self.time_limit.time_limit);
         let estimate = Estimate::new(board).method(self.method.method).seed(self.seed);
         let estimate = self.plan.plan.into_iter().fold(estimate, Estimate::plan);
         let (options, reporter) = reporting.attach(self.machine.options(&watch), format!("sampling n={n}"));

@@ -8,7 +8,7 @@ use nqueens::{Board, Format, Options, Solution};
 use serde::Serialize;
 
 use super::{
-    bulk::{BoardsFlag, Bulk, Source},
+    bulk::{BoardsFlag, Bulk, PuzzleFiles},
     table::{Cell, Table, TableFormat},
 };
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
     sizes::FIND_SIZE,
     status::Status,
     terminal::{Reporting, say},
-    watch::{Stake, Watch},
+    watch::{StopPolicy, Watch},
 };
 
 /// Print one solution, or exit 1 if there is none
@@ -59,7 +59,7 @@ impl FindArgs {
         }
         let board = self.puzzle.board(self.n)?;
         let (delivery, format) =
-            self.output.start(Request::new("find"), &board, &self.puzzle.notation, Stake::Verdict)?;
+            self.output.start(Request::new("find"), &board, &self.puzzle.notation, StopPolicy::DespiteClosedPipe)?;
         let write = |delivery: &mut Delivery, options: &Options| {
             let Some(solution) = nqueens::find(&board, options)? else {
                 say("no solution");
@@ -86,9 +86,12 @@ impl FindArgs {
             _ => bail!("--boards prints a row a puzzle; use text, csv, jsonl or json"),
         };
         let table = Table::new(format, Output::open(&self.output.output)?);
-        let watch = Watch::start(if is_standard(&self.output.output) { Stake::Output } else { Stake::Saving }, None);
+        let watch = Watch::start(
+            if is_standard(&self.output.output) { StopPolicy::AtClosedPipe } else { StopPolicy::AfterSaving },
+            None,
+        );
         let bulk = Bulk {
-            source: Source { path, size: self.n, notation: self.puzzle.notation },
+            source: PuzzleFiles { path, size: self.n, notation: self.puzzle.notation },
             time_limit: self.output.time_limit.time_limit,
             options: self.threads.options(&watch),
             table,

@@ -11,7 +11,7 @@ use crate::{
     sizes::SIZE,
     status::Status,
     terminal::Reporting,
-    watch::Stake,
+    watch::StopPolicy,
 };
 
 /// Print every solution, in order
@@ -56,7 +56,8 @@ pub struct ListArgs {
 impl ListArgs {
     pub fn run(self, reporting: Reporting) -> Result<Status> {
         let board = self.puzzle.board(self.n)?;
-        let (delivery, format) = self.output.start(self.request(), &board, &self.puzzle.notation, Stake::Output)?;
+        let (delivery, format) =
+            self.output.start(self.request(), &board, &self.puzzle.notation, StopPolicy::AtClosedPipe)?;
         let (list, is_resumable) = (self.list(&board), delivery.is_resumable());
         let write = |delivery: &mut Delivery, options: &Options| {
             match format {

@@ -11,7 +11,7 @@ use crate::{
     output::print,
     status::{Status, despite_closed_pipe},
     terminal::{Reporting, human, percent, say},
-    watch::{Stake, Watch},
+    watch::{StopPolicy, Watch},
 };
 
 /// Add ledgers up; print the total only if every task is present, else exit 3
@@ -41,7 +41,7 @@ pub struct MergeArgs {
 
 impl MergeArgs {
     pub fn run(self, reporting: Reporting) -> Result<Status> {
-        let watch = Watch::start(Stake::Verdict, None);
+        let watch = Watch::start(StopPolicy::DespiteClosedPipe, None);
         watch.finish(self.merge(&watch, reporting), "")
     }
 

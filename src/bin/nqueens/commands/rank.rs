@@ -18,7 +18,7 @@ use crate::{
     output::{Output, check_extension, input_name, is_standard},
     status::Status,
     terminal::Reporting,
-    watch::{Stake, Watch},
+    watch::{StopPolicy, Watch},
 };
 
 /// Solutions are ranked together, which is much faster, until there are this many or the input pauses for this long.
@@ -58,8 +58,8 @@ impl RankArgs {
         let path = &self.output.output;
         check_extension(path, "txt")?;
         let mut output = Output::open(path)?;
-        let stake = if is_standard(path) { Stake::Output } else { Stake::Saving };
-        let watch = Watch::start(stake, self.time_limit.time_limit);
+        let policy = if is_standard(path) { StopPolicy::AtClosedPipe } else { StopPolicy::AfterSaving };
+        let watch = Watch::start(policy, self.time_limit.time_limit);
         let (options, reporter) = reporting.attach(self.machine.options(&watch), "rank".into());
         let ranked = Arc::new(self).rank_all(&watch.cancel, &options, |lines| {
             reporter.end();

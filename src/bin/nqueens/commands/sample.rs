@@ -11,7 +11,7 @@ use crate::{
     sizes::SAMPLE_SIZE,
     status::Status,
     terminal::{Reporting, say},
-    watch::Stake,
+    watch::StopPolicy,
 };
 
 /// Print random solutions, each equally likely, or exit 1 if there is none
@@ -46,7 +46,7 @@ impl SampleArgs {
     pub fn run(self, reporting: Reporting) -> Result<Status> {
         let (board, count) = (self.puzzle.board(self.n)?, self.count);
         let request = Request::new("sample").with("count", count).with("method", self.method).with_seed(self.seed);
-        let (delivery, format) = self.output.start(request, &board, &self.puzzle.notation, Stake::Output)?;
+        let (delivery, format) = self.output.start(request, &board, &self.puzzle.notation, StopPolicy::AtClosedPipe)?;
         let sample = Sample::new(board.clone()).count(count).method(self.method);
         sample.check(format)?;
         let sample = sample.seed(delivery.seed());

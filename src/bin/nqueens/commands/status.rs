@@ -14,7 +14,7 @@ use crate::{
     output::print,
     status::Status,
     terminal::{Reporting, human, percent},
-    watch::{Stake, Watch},
+    watch::{StopPolicy, Watch},
 };
 
 /// More shards than fit on a screen are summarised.
@@ -36,7 +36,7 @@ pub struct StatusArgs {
 
 impl StatusArgs {
     pub fn run(self, reporting: Reporting) -> Result<Status> {
-        let watch = Watch::start(Stake::Output, None);
+        let watch = Watch::start(StopPolicy::AtClosedPipe, None);
         let (options, _reporter) = reporting.attach(Options::new().cancel(watch.cancel.clone()), "status".into());
         watch.finish(self.show(&options), "")
     }

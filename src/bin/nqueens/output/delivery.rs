@@ -19,7 +19,7 @@ use super::{
 use crate::{
     status::Status,
     terminal::{Reporting, say},
-    watch::{Stake, Watch},
+    watch::{StopPolicy, Watch},
 };
 
 pub struct Delivery {
@@ -34,23 +34,28 @@ pub struct Delivery {
 
 impl Delivery {
     pub fn start(path: &Path, request: Request, time_limit: Option<Duration>) -> Result<Delivery> {
-        Delivery::start_with(Stake::Output, path, request, time_limit)
+        Delivery::start_with(StopPolicy::AtClosedPipe, path, request, time_limit)
     }
 
-    /// The `stake` is that of standard output.
-    pub fn start_with(stake: Stake, path: &Path, mut request: Request, limit: Option<Duration>) -> Result<Delivery> {
+    /// The `policy` is that of standard output.
+    pub fn start_with(
+        policy: StopPolicy,
+        path: &Path,
+        mut request: Request,
+        limit: Option<Duration>,
+    ) -> Result<Delivery> {
         let mut partial = None;
         let output = Output::open_with(path, |file| {
             Ok(Sink::Direct(partial.insert(Partial::open(file, &mut request)?).file().try_clone()?))
         })?;
         let written = partial.as_ref().map(Partial::written).transpose()?.unwrap_or_default();
-        let stake = match partial {
-            Some(_) => Stake::Syncing,
-            None if is_standard(path) => stake,
-            None => Stake::Saving,
+        let policy = match partial {
+            Some(_) => StopPolicy::AfterSyncing,
+            None if is_standard(path) => policy,
+            None => StopPolicy::AfterSaving,
         };
         // The time runs from here, so that checking a partial file cannot use it up.
-        let watch = Watch::start(stake, limit);
+        let watch = Watch::start(policy, limit);
         watch.look_after(output.file());
         Ok(Delivery { watch, request, output, partial, written })
     }

@@ -29,7 +29,7 @@ use crate::{
     sizes::{SIZE, THREADS, sizes},
     status::Status,
     terminal::{Reporting, say},
-    watch::{Stake, Watch},
+    watch::{StopPolicy, Watch},
 };
 
 /// Measure how the work scales with threads, and why
@@ -128,7 +128,7 @@ impl BenchArgs {
             say(format_args!("warning: {most} threads are more than the {processors} processor(s) available"));
         }
 
-        let watch = Watch::start(Stake::Saving, self.time_limit.time_limit);
+        let watch = Watch::start(StopPolicy::AfterSaving, self.time_limit.time_limit);
         let mut results: Vec<Scaling> = Vec::new();
         let measured = experiment.measure(&Options::new().cancel(watch.cancel.clone()), reporting, &mut results);
 

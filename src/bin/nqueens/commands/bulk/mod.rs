@@ -9,7 +9,7 @@ use clap::Args;
 use nqueens::{Batch, Board, Error, Options};
 
 use self::source::Reading;
-pub use self::source::{Source, files_of_folder};
+pub use self::source::{PuzzleFiles, files_of_folder};
 use super::table::{Cell, Table};
 use crate::{
     status::{Status, despite_closed_pipe, explained},
@@ -25,7 +25,7 @@ pub struct BoardsFlag {
 }
 
 pub struct Bulk {
-    pub source: Source,
+    pub source: PuzzleFiles,
     /// For each puzzle.
     pub time_limit: Option<Duration>,
     pub options: Options,

@@ -18,7 +18,7 @@ use crate::{
 /// The most puzzles that wait for a worker.
 const READ_AHEAD: usize = 16;
 
-pub struct Source {
+pub struct PuzzleFiles {
     pub path: PathBuf,
     /// What every puzzle's size must be.
     pub size: Option<usize>,
@@ -45,7 +45,7 @@ pub fn files_of_folder(path: &Path) -> Result<Option<Vec<PathBuf>>> {
     Ok(Some(files))
 }
 
-impl Source {
+impl PuzzleFiles {
     /// Reads on a thread of its own, because a reader cannot move to the batch's.
     pub fn start(self) -> Result<impl Iterator<Item = Reading>> {
         let files = files_of_folder(&self.path)?;

@@ -4,15 +4,15 @@ use crate::base::{Error, Setting};
 
 /// A cause that has yet to be given its line.
 #[derive(Clone)]
-pub struct Fault {
+pub struct Refusal {
     pub cause: String,
     pub setting: Option<Setting>,
 }
 
-impl Fault {
+impl Refusal {
     /// An ambiguity that `setting` would settle.
-    pub fn open(cause: impl Into<String>, setting: Setting) -> Fault {
-        Fault { cause: cause.into(), setting: Some(setting) }
+    pub fn open(cause: impl Into<String>, setting: Setting) -> Refusal {
+        Refusal { cause: cause.into(), setting: Some(setting) }
     }
 
     pub fn at(self, line: u64) -> Error {
@@ -20,9 +20,9 @@ impl Fault {
     }
 }
 
-impl<T: Into<String>> From<T> for Fault {
-    fn from(cause: T) -> Fault {
-        Fault { cause: cause.into(), setting: None }
+impl<T: Into<String>> From<T> for Refusal {
+    fn from(cause: T) -> Refusal {
+        Refusal { cause: cause.into(), setting: None }
     }
 }
 
