@@ -25,6 +25,5 @@ mod text;
 mod reader;
 
 use self::refusal::{Refusal, quoted};
-use self::settings::{Context, Settings};
-use self::{input::Bytes, input::Input, marks::Marks};
+use self::{input::Bytes, input::Input, marks::Marks, settings::Context, settings::Settings};
 pub use self::{marks::Mark, reader::BoardReader, settings::InputFormat};

@@ -54,6 +54,15 @@ fn a_malformed_puzzle_gets_a_row_and_the_rest_go_on() {
 }
 
 #[test]
+fn a_slip_in_the_first_row_costs_one_row_of_the_table() {
+    for first_row in [".Q.", "z...", ".Q...", "..z."] {
+        let puzzles = format!(r"{first_row}\n....\n....\n....\n\n..Q.\n....\n....\n....\n");
+        let rows = run(&format!("printf '{puzzles}' | nqueens count --boards -")).exits(2).out;
+        assert!(rows.starts_with("1\terror") && rows.ends_with("\n2\t1\n"), "{rows}");
+    }
+}
+
+#[test]
 fn the_time_limit_is_for_each_puzzle_and_gives_unknown() {
     let shell = with_puzzles(&[&grid(24, 0), SOLVABLE]);
     let counted = shell.run("nqueens count --boards puzzles --threads 1 --method backtrack --time-limit 0.5");

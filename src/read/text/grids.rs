@@ -43,8 +43,10 @@ pub fn height(records: &mut Text, context: Context, line_width: usize) -> Option
             break;
         }
     }
-    // More rows may follow at once only as a whole grid.
-    let more = if height == n { records.run(n - 1, 1, n + 1, is_row).saturating_sub(1) } else { 0 };
+    // More rows may follow at once only as a whole grid. After a slip, the first row may have been the short one.
+    let has_slip = !records.ready.range(..height).all(is_row);
+    let goes_on = |record: &Record| is_row(record) || has_slip && row(record).is_some();
+    let more = if height == n { records.run(n - 1, 1, n + 1, goes_on).saturating_sub(1) } else { 0 };
     let height = if more == n && side.is_none() && n > 1 { n } else { height + more };
     let shares_mark = |record: &Record| matches!(&record.kind, Kind::Row(row) if row.used & used & FREE != 0);
     let may_be_damaged = height > 1 && !may_be_list && (!is_rule || records.ready.range(..height).any(shares_mark));
