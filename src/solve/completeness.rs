@@ -108,8 +108,7 @@ impl Completeness {
     /// list was too long to hold: a board may then have come twice.
     pub fn missing(&self, options: &Options) -> Result<Option<u128>, Error> {
         let Some(different) = self.different else { return Ok(None) };
-        let counted = Count::new(self.puzzle.clone()).unique(self.unique).run(options)?;
-        let total = counted.total.expect("only a shard has no total");
+        let total = Count::new(self.puzzle.clone()).unique(self.unique).total(options)?;
         let too_few = || Error::Mismatch(format!("WRONG COUNT: it is {total}, but {different} solutions were listed"));
         total.checked_sub(different).map(Some).ok_or_else(too_few)
     }

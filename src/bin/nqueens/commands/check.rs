@@ -194,9 +194,8 @@ impl Grader<'_> {
         };
         *count += 1;
         if self.format == Format::Jsonl {
-            let text = serde_json::to_string(&Verdict { index, line, n, status, reason: reason.as_deref(), file })?
-                + "
-";
+            let text =
+                serde_json::to_string(&Verdict { index, line, n, status, reason: reason.as_deref(), file })? + "\n";
             return despite_closed_pipe(self.output.write_all(text.as_bytes()).map_err(Into::into));
         }
         match (reason.filter(|_| *count <= MOST_NAMED), n, file) {
@@ -231,41 +230,18 @@ impl Grader<'_> {
         let whole = if self.args.complete { ", and the list is whole" } else { "" };
         let summary = match (right, wrong, unreadable) {
             (0, 0, 1) => String::new(),
-            (_, _, 1..) => format!(
-                "right: {right}, wrong: {wrong}, unreadable: {unreadable}
-"
-            ),
-            (_, 1.., _) => format!(
-                "wrong: {wrong} of {}
-",
-                self.boards()
-            ),
+            (_, _, 1..) => format!("right: {right}, wrong: {wrong}, unreadable: {unreadable}\n"),
+            (_, 1.., _) => format!("wrong: {wrong} of {}\n", self.boards()),
             _ if missing > 0 => String::new(),
-            (0, ..) => format!(
-                "ok: there are no solutions{whole}
-"
-            ),
-            (1, ..) => format!(
-                "ok: the board is a solution{whole}
-"
-            ),
-            _ => format!(
-                "ok: all {right} boards are solutions{whole}
-"
-            ),
+            (0, ..) => format!("ok: there are no solutions{whole}\n"),
+            (1, ..) => format!("ok: the board is a solution{whole}\n"),
+            _ => format!("ok: all {right} boards are solutions{whole}\n"),
         };
         let solutions = if missing == 1 { "solution is" } else { "solutions are" };
         let shortfall = (missing > 0).then(|| format!("incomplete: {missing} {solutions} missing"));
         shortfall.iter().filter(|_| self.format != Format::Text).for_each(say);
         let text = match self.format {
-            Format::Text => {
-                summary
-                    + &shortfall.map_or(String::new(), |shortfall| {
-                        shortfall
-                            + "
-"
-                    })
-            }
+            Format::Text => summary + &shortfall.map_or(String::new(), |shortfall| shortfall + "\n"),
             Format::Jsonl => String::new(),
             Format::Svg => self.gallery.to_string(),
         };
