@@ -1,7 +1,6 @@
 //! What can go wrong.
 
 use std::{
-    fmt::Display,
     io,
     path::{Path, PathBuf},
 };
@@ -75,10 +74,20 @@ pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> Error {
     move |error| Error::Io(io::Error::new(error.kind(), format!("{}: {error}", path.display())))
 }
 
-/// The one of `choices` that prints as `name`.
-pub(crate) fn parse_name<T: Display + Copy>(what: &str, name: &str, choices: &[T]) -> Result<T, Error> {
-    choices.iter().copied().find(|choice| choice.to_string() == name).ok_or_else(|| {
-        let names: Vec<String> = choices.iter().map(T::to_string).collect();
-        Error::Invalid(format!("{name:?} is no {what}; use one of {}", names.join(", ")))
-    })
+/// Parses an enum from the names that it prints as. An error says that the text is no `$what`, and lists them.
+macro_rules! parse_by_name {
+    ($choices:ty, $what:literal) => {
+        impl std::str::FromStr for $choices {
+            type Err = $crate::Error;
+
+            fn from_str(name: &str) -> Result<Self, Self::Err> {
+                let choices = <Self as strum::VariantArray>::VARIANTS;
+                choices.iter().copied().find(|choice| choice.to_string() == name).ok_or_else(|| {
+                    let names = Vec::from_iter(choices.iter().map(Self::to_string)).join(", ");
+                    $crate::Error::Invalid(format!("{name:?} is no {}; use one of {names}", $what))
+                })
+            }
+        }
+    };
 }
+pub(crate) use parse_by_name;

@@ -13,7 +13,7 @@ pub use cancel::Cancel;
 pub(crate) use cancel::Stopped;
 pub(crate) use coverage::{Clock, LoopCoverage, thread_seconds};
 pub use error::{Error, Remedy};
-pub(crate) use error::{at, parse_name};
+pub(crate) use error::{at, parse_by_name};
 pub use setting::Setting;
 pub use timeline::Slice;
 pub(crate) use timeline::{Activity, Timeline, Track};

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use derive_setters::Setters;
 use sha2::{Digest, Sha256};
 
 use super::{checker::Checker, ledgers::Ledgers};
@@ -25,11 +26,17 @@ use crate::{
 /// assert!(audited.checked == 5 && audited.faults.is_empty());
 /// # Ok::<(), nqueens::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Setters)]
 #[must_use]
 pub struct Audit {
+    #[setters(skip)]
     draw: Draw,
+    /// The default is a plain scalar search that shares no kernel code with the count. A fast audit uses the vector
+    /// kernels: of an instruction set that no recorded run used, if there is one, and else with the joins swapped.
     fast: bool,
+    /// Recomputes as an [independent count](crate::Count::independent) does, whether or not it is fast. Unlike a
+    /// fast audit, that can catch a fault in sliding. What only an independent count has computed is recomputed as an
+    /// ordinary count does.
     independent: bool,
 }
 
@@ -117,19 +124,6 @@ impl Audit {
     /// Takes the records of these task numbers. One that no ledger has is an error.
     pub fn tasks(tasks: impl IntoIterator<Item = usize>) -> Audit {
         Audit { draw: Draw::Tasks(tasks.into_iter().collect()), fast: false, independent: false }
-    }
-
-    /// The default is a plain scalar search that shares no kernel code with the count. A fast audit uses the vector
-    /// kernels: of an instruction set that no recorded run used, if there is one, and else with the joins swapped.
-    pub fn fast(self, fast: bool) -> Audit {
-        Audit { fast, ..self }
-    }
-
-    /// Recomputes as an [independent count](crate::Count::independent) does, whether or not `fast` is set. Unlike a
-    /// fast audit, that can catch a fault in sliding. What only an independent count has computed is recomputed as an
-    /// ordinary count does.
-    pub fn independent(self, independent: bool) -> Audit {
-        Audit { independent, ..self }
     }
 
     /// When it is cancelled, it reports on the records that it finished.

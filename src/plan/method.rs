@@ -1,13 +1,9 @@
 //! The two ways to count.
 
-use std::str::FromStr;
-
-use strum::VariantArray;
-
-use crate::base::{Error, parse_name};
+use crate::base::parse_by_name;
 
 /// How to count. Both methods give the same answer, and each checks the other.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
@@ -20,10 +16,4 @@ pub enum Method {
     Split,
 }
 
-impl FromStr for Method {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Method, Error> {
-        parse_name("method", name, Method::VARIANTS)
-    }
-}
+parse_by_name!(Method, "method");

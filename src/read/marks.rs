@@ -1,14 +1,10 @@
 //! The characters that stand for squares.
 
-use std::str::FromStr;
-
-use strum::VariantArray;
-
 use super::refusal::Refusal;
-use crate::base::{Error, Setting, parse_name};
+use crate::base::{Setting, parse_by_name};
 
 /// What a character in a grid stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Mark {
@@ -20,13 +16,7 @@ pub enum Mark {
     Queen,
 }
 
-impl FromStr for Mark {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Mark, Error> {
-        parse_name("meaning of a mark", name, Mark::VARIANTS)
-    }
-}
+parse_by_name!(Mark, "meaning of a mark");
 
 /// The meanings that the user has given. They come before the usual ones, and the last given wins.
 #[derive(Clone, Default)]

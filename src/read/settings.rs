@@ -1,14 +1,10 @@
 //! What the user has said about the input.
 
-use std::str::FromStr;
-
-use strum::VariantArray;
-
 use super::{marks::Marks, refusal::Refusal};
-use crate::{Board, Error, base::parse_name};
+use crate::{Board, base::parse_by_name};
 
 /// The notation that a [`BoardReader`](crate::BoardReader) expects. `docs/notations.md` describes each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum InputFormat {
@@ -45,13 +41,7 @@ pub enum InputFormat {
     Npy,
 }
 
-impl FromStr for InputFormat {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<InputFormat, Error> {
-        parse_name("input format", name, InputFormat::VARIANTS)
-    }
-}
+parse_by_name!(InputFormat, "input format");
 
 #[derive(Clone, Default)]
 pub struct Settings {

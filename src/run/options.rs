@@ -2,6 +2,8 @@
 
 use std::{fmt, sync::Arc, time::Duration};
 
+use derive_setters::Setters;
+
 use crate::{
     base::{Cancel, Error, Timeline},
     board::Board,
@@ -24,14 +26,27 @@ type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 /// assert_eq!(Count::new(Board::new(10)?).total(&options)?, 724);
 /// # Ok::<(), nqueens::Error>(())
 /// ```
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Setters)]
+#[setters(strip_option)]
 pub struct Options {
+    /// Uses exactly this many workers, from 1 to 4096. The default is `RAYON_NUM_THREADS`, else the processors that
+    /// affinity and container quota allow; it shrinks, with a note, where memory is short.
+    ///
+    /// Inside a rayon pool, the default is that pool, and no thread is started. The calling thread then works too, and
+    /// reports progress between its tasks. A stream that is moved out of the pool is left to its reader alone.
     pub(crate) threads: Option<usize>,
+    /// Forces an instruction set.
     pub(crate) kernel: Kernel,
+    /// Stops the work when `cancel` fires.
     pub(crate) cancel: Cancel,
+    /// Keeps each worker on one of the processors that this process may use, physical cores before their siblings.
+    /// The threads of a caller's rayon pool, and those of a [`Batch`](crate::Batch), are left as they are.
     pub(crate) pin: bool,
+    #[setters(skip)]
     pub(crate) timeline: Option<Arc<Timeline>>,
+    #[setters(skip)]
     on_progress: Callback<Progress>,
+    #[setters(skip)]
     on_note: Callback<str>,
 }
 
@@ -63,35 +78,6 @@ impl Options {
     /// All processors, the fastest kernel, and no reporting.
     pub fn new() -> Options {
         Options::default()
-    }
-
-    /// Uses exactly this many workers, from 1 to 4096. The default is `RAYON_NUM_THREADS`, else the processors that
-    /// affinity and container quota allow; it shrinks, with a note, where memory is short.
-    ///
-    /// Inside a rayon pool, the default is that pool, and no thread is started. The calling thread then works too, and
-    /// reports progress between its tasks. A stream that is moved out of the pool is left to its reader alone.
-    #[must_use]
-    pub fn threads(self, threads: usize) -> Options {
-        Options { threads: Some(threads), ..self }
-    }
-
-    /// Keeps each worker on one of the processors that this process may use, physical cores before their siblings.
-    /// The threads of a caller's rayon pool, and those of a [`Batch`](crate::Batch), are left as they are.
-    #[must_use]
-    pub fn pin(self, pin: bool) -> Options {
-        Options { pin, ..self }
-    }
-
-    /// Forces an instruction set.
-    #[must_use]
-    pub fn kernel(self, kernel: Kernel) -> Options {
-        Options { kernel, ..self }
-    }
-
-    /// Stops the work when `cancel` fires.
-    #[must_use]
-    pub fn cancel(self, cancel: Cancel) -> Options {
-        Options { cancel, ..self }
     }
 
     /// Calls `report` often while work goes on, on the thread that asked for the work. That thread also saves the

@@ -8,23 +8,22 @@ mod timing;
 
 use std::{
     slice,
-    str::FromStr,
     time::{Duration, Instant},
 };
 
-use strum::VariantArray;
+use derive_setters::Setters;
 
 use self::series::Series;
 pub use self::timing::{Losses, Timing};
 use crate::{
-    base::{Error, Slice, parse_name},
+    base::{Error, Slice, parse_by_name},
     plan::Method,
     run::{Options, Progress, processors},
     simd::Kernel,
 };
 
 /// What a [`Sweep`] times.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Workload {
@@ -35,13 +34,7 @@ pub enum Workload {
     List,
 }
 
-impl FromStr for Workload {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Workload, Error> {
-        parse_name("workload", name, Workload::VARIANTS)
-    }
-}
+parse_by_name!(Workload, "workload");
 
 /// Times the empty board of one size at several thread counts.
 ///
@@ -58,19 +51,33 @@ impl FromStr for Workload {
 /// }
 /// # Ok::<(), nqueens::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Setters)]
 #[must_use]
+#[setters(strip_option)]
 pub struct Sweep {
+    #[setters(skip)]
     n: usize,
+    #[setters(skip)]
     threads: Vec<usize>,
+    /// Times this many runs at each thread count, at least 1.
     runs: usize,
+    /// Does this many untimed runs at each thread count first.
     warmup: usize,
+    /// Chooses what is timed.
     workload: Workload,
+    /// Chooses the method. Listing always backtracks.
     method: Method,
+    /// Chooses the kernel, in place of that of the options.
     kernel: Option<Kernel>,
+    /// Counts by backtracking, with a task for each way to fill this many rows from the top, up to the mirror image.
+    /// No row may have more than 2^20 such ways.
     depth: Option<usize>,
+    /// Runs only a share of the count, which grows with the threads: about this much work for each, and at least
+    /// one task. There is no total to verify, so each task must count the same in every run.
     weak: Option<Duration>,
+    /// Pins each worker to a processor, using physical cores before their siblings.
     pin: bool,
+    /// Keeps what each worker did in one run, as [`Scaling::trace`].
     trace: bool,
 }
 
@@ -127,53 +134,6 @@ impl Sweep {
         threads.sort_unstable();
         threads.dedup();
         Sweep { threads, ..self }
-    }
-
-    /// Times this many runs at each thread count, at least 1.
-    pub fn runs(self, runs: usize) -> Sweep {
-        Sweep { runs, ..self }
-    }
-
-    /// Does this many untimed runs at each thread count first.
-    pub fn warmup(self, warmup: usize) -> Sweep {
-        Sweep { warmup, ..self }
-    }
-
-    /// Chooses what is timed.
-    pub fn workload(self, workload: Workload) -> Sweep {
-        Sweep { workload, ..self }
-    }
-
-    /// Chooses the method. Listing always backtracks.
-    pub fn method(self, method: Method) -> Sweep {
-        Sweep { method, ..self }
-    }
-
-    /// Pins each worker to a processor, using physical cores before their siblings.
-    pub fn pin(self, pin: bool) -> Sweep {
-        Sweep { pin, ..self }
-    }
-
-    /// Chooses the kernel, in place of that of the options.
-    pub fn kernel(self, kernel: Kernel) -> Sweep {
-        Sweep { kernel: Some(kernel), ..self }
-    }
-
-    /// Counts by backtracking, with a task for each way to fill this many rows from the top, up to the mirror image.
-    /// No row may have more than 2^20 such ways.
-    pub fn depth(self, rows: usize) -> Sweep {
-        Sweep { depth: Some(rows), ..self }
-    }
-
-    /// Runs only a share of the count, which grows with the threads: about `per_thread` of work for each, and at least
-    /// one task. There is no total to verify, so each task must count the same in every run.
-    pub fn weak(self, per_thread: Duration) -> Sweep {
-        Sweep { weak: Some(per_thread), ..self }
-    }
-
-    /// Keeps what each worker did in one run, as [`Scaling::trace`].
-    pub fn trace(self, trace: bool) -> Sweep {
-        Sweep { trace, ..self }
     }
 
     /// Roughly how long the sweep will take on an idle machine, from a brief sample of its work.

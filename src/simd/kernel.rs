@@ -1,16 +1,13 @@
 //! The choice of instruction set. Each algorithm is written once, over `fearless_simd`, and compiled for every kernel.
 
-use std::str::FromStr;
-
 use fearless_simd::Level;
-use strum::VariantArray;
 
 #[cfg(target_arch = "x86_64")]
 use super::simd512;
-use crate::base::{Error, parse_name};
+use crate::base::{Error, parse_by_name};
 
 /// The instruction set that the inner loops use. All kernels give the same answers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Kernel {
@@ -112,13 +109,7 @@ impl Isa {
     }
 }
 
-impl FromStr for Kernel {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Kernel, Error> {
-        parse_name("kernel", name, Kernel::VARIANTS)
-    }
-}
+parse_by_name!(Kernel, "kernel");
 
 /// Evaluates `$body` with `$simd` bound to the token of `$isa`. What it calls must be `#[inline(always)]`, or that
 /// code is compiled for the baseline processor.

@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use derive_setters::Setters;
+
 use crate::{
     base::{Cancel, Clock, Error, LoopCoverage, Stopped, thread_seconds},
     board::Board,
@@ -33,13 +35,20 @@ const SYSTEMATIC_ERROR: f64 = 0.06;
 /// assert!(estimated.cpu_seconds_range.0 <= estimated.cpu_seconds);
 /// # Ok::<(), nqueens::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Setters)]
 #[must_use]
+#[setters(strip_option)]
 pub struct Estimate {
+    #[setters(skip)]
     board: Board,
+    /// Chooses the method.
     method: Method,
+    /// Chooses the version of the plan, as [`Count::plan`](crate::Count::plan) does.
     plan: Option<u32>,
+    /// Chooses the sample. The default is 0.
     seed: u64,
+    /// Takes this many draws, at least 2. By default it takes as many as the plan needs, but stops after 45 seconds up
+    /// to n = 24, and after four minutes above.
     samples: Option<usize>,
 }
 
@@ -74,27 +83,6 @@ impl Estimate {
     /// Estimates the count of `board`.
     pub fn new(board: Board) -> Estimate {
         Estimate { board, method: Method::Auto, plan: None, seed: 0, samples: None }
-    }
-
-    /// Chooses the method.
-    pub fn method(self, method: Method) -> Estimate {
-        Estimate { method, ..self }
-    }
-
-    /// Chooses the version of the plan, as [`Count::plan`](crate::Count::plan) does.
-    pub fn plan(self, version: u32) -> Estimate {
-        Estimate { plan: Some(version), ..self }
-    }
-
-    /// Chooses the sample. The default is 0.
-    pub fn seed(self, seed: u64) -> Estimate {
-        Estimate { seed, ..self }
-    }
-
-    /// Takes this many draws, at least 2. By default it takes as many as the plan needs, but stops after 45 seconds up
-    /// to n = 24, and after four minutes above.
-    pub fn samples(self, samples: usize) -> Estimate {
-        Estimate { samples: Some(samples), ..self }
     }
 
     /// Runs the sample. When it is cancelled, it reports on the draws so far, if there are two.

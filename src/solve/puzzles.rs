@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+use derive_setters::Setters;
+
 use super::{
     batch::{Answers, Batch},
     sample::Sample,
@@ -27,14 +29,21 @@ use crate::{
 /// }
 /// # Ok::<(), nqueens::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Setters)]
 #[must_use]
+#[setters(strip_option)]
 pub struct PuzzleSet {
+    #[setters(skip)]
     n: usize,
+    /// Makes this many. They are independent, so on a small board the same one may come twice.
     count: u64,
+    /// Leaves out the first so many of them, to go on with a set that was stopped.
     skip: u64,
+    /// Makes the puzzles repeatable. Without a seed, each run picks one, as a [`Sample`] does.
     seed: Option<u64>,
+    /// Keeps exactly this many queens instead, the last of the random order. A puzzle may then have several solutions.
     clues: Option<usize>,
+    /// With [`clues`](PuzzleSet::clues), counts each puzzle's solutions no further than this.
     limit: u64,
 }
 
@@ -66,31 +75,6 @@ impl PuzzleSet {
     /// Makes one puzzle of size `n`.
     pub fn new(n: usize) -> PuzzleSet {
         PuzzleSet { n, count: 1, skip: 0, seed: None, clues: None, limit: PuzzleSet::DEFAULT_LIMIT }
-    }
-
-    /// Makes this many. They are independent, so on a small board the same one may come twice.
-    pub fn count(self, count: u64) -> PuzzleSet {
-        PuzzleSet { count, ..self }
-    }
-
-    /// Leaves out the first so many of them, to go on with a set that was stopped.
-    pub fn skip(self, skip: u64) -> PuzzleSet {
-        PuzzleSet { skip, ..self }
-    }
-
-    /// Makes the puzzles repeatable. Without a seed, each run picks one, as a [`Sample`] does.
-    pub fn seed(self, seed: u64) -> PuzzleSet {
-        PuzzleSet { seed: Some(seed), ..self }
-    }
-
-    /// Keeps exactly this many queens instead, the last of the random order. A puzzle may then have several solutions.
-    pub fn clues(self, clues: usize) -> PuzzleSet {
-        PuzzleSet { clues: Some(clues), ..self }
-    }
-
-    /// With [`clues`](PuzzleSet::clues), counts each puzzle's solutions no further than this.
-    pub fn limit(self, limit: u64) -> PuzzleSet {
-        PuzzleSet { limit, ..self }
     }
 
     /// The puzzles, as an iterator that may be dropped at any time, or `None` if the size has no solution.

@@ -9,6 +9,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use derive_setters::Setters;
+
 pub use self::pipe::count_piped;
 use crate::{
     backtrack::{Backtracker, CountingSearch},
@@ -45,16 +47,42 @@ pub fn count(n: usize) -> Result<u128, Error> {
 /// assert_eq!(Count::new(nauck).method(Method::Split).total(&Options::new())?, 2);
 /// # Ok::<(), nqueens::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Setters)]
 #[must_use]
+#[setters(strip_option)]
 pub struct Count {
+    #[setters(skip)]
     board: Board,
+    /// Chooses the method.
     method: Method,
+    /// Chooses the version of the plan, which cuts the work into numbered tasks. Every plan gives the same total. The
+    /// default is that of the ledger, else the newest that is no slower for this board.
     plan: Option<u32>,
+    /// Counts solutions that differ by a rotation or reflection as one. Only for an empty board.
     unique: bool,
+    /// Computes the same numbered tasks by other code, which takes some times as long. [`Ledgers`](crate::Ledgers)
+    /// compares its records with those of the first count. It needs ledgers of its own, and reuses only such.
+    ///
+    /// ```
+    /// use nqueens::{Board, Count, Ledgers, Options};
+    ///
+    /// let (folder, options) = (tempfile::tempdir()?, Options::new());
+    /// let count = Count::new(Board::new(14)?);
+    /// count.clone().ledger(folder.path().join("first")).run(&options)?;
+    /// count.independent(true).ledger(folder.path().join("second")).run(&options)?;
+    /// let merged = Ledgers::read([folder.path()], &options)?.merge(false, &options)?;
+    /// assert_eq!(merged.confirmed_independently, 1.0);
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
     independent: bool,
+    /// Records finished tasks in this file, whose folder is created if need be, and resumes from it if it exists. Its
+    /// header then supplies the method, the plan, the shard and whether it is independent; others are an error.
+    #[setters(into)]
     ledger: Option<PathBuf>,
+    /// Does only this part of the work, into the ledger. [`Ledgers`](crate::Ledgers) adds the parts up. Where the
+    /// ledger is new and its folder has others of the same puzzle, they supply the method and the plan.
     shard: Option<Shard>,
+    #[setters(skip)]
     reuse: Vec<PathBuf>,
 }
 
@@ -93,52 +121,6 @@ impl Count {
             shard: None,
             reuse: Vec::new(),
         }
-    }
-
-    /// Chooses the method.
-    pub fn method(self, method: Method) -> Count {
-        Count { method, ..self }
-    }
-
-    /// Chooses the version of the plan, which cuts the work into numbered tasks. Every plan gives the same total. The
-    /// default is that of the ledger, else the newest that is no slower for this board.
-    pub fn plan(self, version: u32) -> Count {
-        Count { plan: Some(version), ..self }
-    }
-
-    /// Counts solutions that differ by a rotation or reflection as one. Only for an empty board.
-    pub fn unique(self, unique: bool) -> Count {
-        Count { unique, ..self }
-    }
-
-    /// Computes the same numbered tasks by other code, which takes some times as long. [`Ledgers`](crate::Ledgers)
-    /// compares its records with those of the first count. It needs ledgers of its own, and reuses only such.
-    ///
-    /// ```
-    /// use nqueens::{Board, Count, Ledgers, Options};
-    ///
-    /// let (folder, options) = (tempfile::tempdir()?, Options::new());
-    /// let count = Count::new(Board::new(14)?);
-    /// count.clone().ledger(folder.path().join("first")).run(&options)?;
-    /// count.independent(true).ledger(folder.path().join("second")).run(&options)?;
-    /// let merged = Ledgers::read([folder.path()], &options)?.merge(false, &options)?;
-    /// assert_eq!(merged.confirmed_independently, 1.0);
-    /// # Ok::<(), nqueens::Error>(())
-    /// ```
-    pub fn independent(self, independent: bool) -> Count {
-        Count { independent, ..self }
-    }
-
-    /// Records finished tasks in this file, whose folder is created if need be, and resumes from it if it exists. Its
-    /// header then supplies the method, the plan, the shard and whether it is independent; others are an error.
-    pub fn ledger(self, path: impl Into<PathBuf>) -> Count {
-        Count { ledger: Some(path.into()), ..self }
-    }
-
-    /// Does only this part of the work, into the ledger. [`Ledgers`](crate::Ledgers) adds the parts up. Where the
-    /// ledger is new and its folder has others of the same puzzle, they supply the method and the plan.
-    pub fn shard(self, shard: Shard) -> Count {
-        Count { shard: Some(shard), ..self }
     }
 
     /// Skips the tasks that any ledger of the same work in this folder, or this one file, has finished at the start.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use derive_setters::Setters;
+
 use crate::{
     backtrack::{Branch, Place},
     base::Error,
@@ -25,15 +27,54 @@ use crate::{
 /// drop(solutions); // The workers stop.
 /// # Ok::<(), nqueens::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Setters)]
 #[must_use]
+#[setters(strip_option)]
 pub struct List {
+    #[setters(skip)]
     pub(super) board: Board,
+    /// Keeps only the first solution of each class under rotation and reflection. Only for an empty board.
     unique: bool,
+    /// Allows any order. The whole list of an empty board is then several times as fast, because only one board of
+    /// each symmetry class is searched for. The order is the same in every run and release, so
+    /// [`after`](List::after) can go on with it. It has no positions, so it cannot be combined with a skip.
+    ///
+    /// ```
+    /// use nqueens::{Board, List, Options};
+    ///
+    /// assert_eq!(List::new(Board::new(8)?).unordered(true).stream(&Options::new())?.count(), 92);
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
     unordered: bool,
+    /// Lists only one of several contiguous parts, which take about equally long. The cut depends on the puzzle,
+    /// [`unique`](List::unique) and the number of parts alone, and is the same in every release.
+    ///
+    /// ```
+    /// use nqueens::{Board, Format, List, Options, Shard};
+    ///
+    /// let (list, mut whole, mut joined) = (List::new(Board::new(8)?), Vec::new(), Vec::new());
+    /// list.write(Format::Grid, &mut whole, &Options::new())?;
+    /// for index in 1..=3 {
+    ///     list.clone().shard(Shard::new(index, 3)?).write(Format::Grid, &mut joined, &Options::new())?;
+    /// }
+    /// assert_eq!(joined, whole);
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
     shard: Option<Shard>,
+    /// Goes on after this solution of the puzzle, without a search for those before it.
+    ///
+    /// ```
+    /// use nqueens::{Board, List, Options};
+    ///
+    /// let mut rest = List::new(Board::new(6)?).after("3 0 4 1 5 2".parse()?).stream(&Options::new())?;
+    /// assert_eq!(rest.next().unwrap()?.columns(), [4, 2, 0, 5, 3, 1]);
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
     pub(super) after: Option<Solution>,
+    /// Leaves out the first so many, which the limit does not count. They are counted, which is much faster than
+    /// listing them.
     skip: u128,
+    /// Stops after this many.
     limit: Option<u64>,
 }
 
@@ -57,67 +98,6 @@ impl List {
     /// Lists all solutions of `board`.
     pub fn new(board: Board) -> List {
         List { board, unique: false, unordered: false, shard: None, after: None, skip: 0, limit: None }
-    }
-
-    /// Keeps only the first solution of each class under rotation and reflection. Only for an empty board.
-    pub fn unique(self, unique: bool) -> List {
-        List { unique, ..self }
-    }
-
-    /// Allows any order. The whole list of an empty board is then several times as fast, because only one board of
-    /// each symmetry class is searched for. The order is the same in every run and release, so
-    /// [`after`](List::after) can go on with it. It has no positions, so it cannot be combined with a skip.
-    ///
-    /// ```
-    /// use nqueens::{Board, List, Options};
-    ///
-    /// assert_eq!(List::new(Board::new(8)?).unordered(true).stream(&Options::new())?.count(), 92);
-    /// # Ok::<(), nqueens::Error>(())
-    /// ```
-    pub fn unordered(self, unordered: bool) -> List {
-        List { unordered, ..self }
-    }
-
-    /// Lists only one of several contiguous parts, which take about equally long. The cut depends on the puzzle,
-    /// [`unique`](List::unique) and the number of parts alone, and is the same in every release.
-    ///
-    /// ```
-    /// use nqueens::{Board, Format, List, Options, Shard};
-    ///
-    /// let (list, mut whole, mut joined) = (List::new(Board::new(8)?), Vec::new(), Vec::new());
-    /// list.write(Format::Grid, &mut whole, &Options::new())?;
-    /// for index in 1..=3 {
-    ///     list.clone().shard(Shard::new(index, 3)?).write(Format::Grid, &mut joined, &Options::new())?;
-    /// }
-    /// assert_eq!(joined, whole);
-    /// # Ok::<(), nqueens::Error>(())
-    /// ```
-    pub fn shard(self, shard: Shard) -> List {
-        List { shard: Some(shard), ..self }
-    }
-
-    /// Goes on after this solution of the puzzle, without a search for those before it.
-    ///
-    /// ```
-    /// use nqueens::{Board, List, Options};
-    ///
-    /// let mut rest = List::new(Board::new(6)?).after("3 0 4 1 5 2".parse()?).stream(&Options::new())?;
-    /// assert_eq!(rest.next().unwrap()?.columns(), [4, 2, 0, 5, 3, 1]);
-    /// # Ok::<(), nqueens::Error>(())
-    /// ```
-    pub fn after(self, solution: Solution) -> List {
-        List { after: Some(solution), ..self }
-    }
-
-    /// Leaves out the first so many, which the limit does not count. They are counted, which is much faster than
-    /// listing them.
-    pub fn skip(self, skip: u128) -> List {
-        List { skip, ..self }
-    }
-
-    /// Stops after this many.
-    pub fn limit(self, limit: u64) -> List {
-        List { limit: Some(limit), ..self }
     }
 
     pub(super) fn stretch(&self) -> Result<Stretch, Error> {

@@ -5,6 +5,8 @@ use std::{
     io::{Seek, Write},
 };
 
+use derive_setters::Setters;
+
 use super::{
     drawer,
     method::SampleMethod,
@@ -33,13 +35,22 @@ use crate::{
 /// }
 /// # Ok::<(), nqueens::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Setters)]
 #[must_use]
+#[setters(strip_option)]
 pub struct Sample {
+    #[setters(skip)]
     board: Board,
+    /// Draws this many.
     count: u64,
+    /// Leaves out the first so many of the [`count`](Sample::count), without drawing them.
     skip: u64,
+    /// Makes the boards repeatable. Without a seed, each run picks a new one, and tells it in a
+    /// [note](Options::on_note) and by [`Samples::seed`].
     seed: Option<u64>,
+    /// Forces a method. The walk leaves a [note](Options::on_note) that it is uniform only in the limit. It is tried
+    /// out on a puzzle first, and fails with [`Error::Invalid`] if it does not move freely between the solutions.
+    /// [`SampleMethod::Auto`] then takes the exact method instead, and says so in a note.
     method: SampleMethod,
 }
 
@@ -49,33 +60,10 @@ impl Sample {
         Sample { board, count: 1, skip: 0, seed: None, method: SampleMethod::Auto }
     }
 
-    /// Draws this many.
-    pub fn count(self, count: u64) -> Sample {
-        Sample { count, ..self }
-    }
-
-    /// Leaves out the first so many of the [`count`](Sample::count), without drawing them.
-    pub fn skip(self, skip: u64) -> Sample {
-        Sample { skip, ..self }
-    }
-
-    /// Makes the boards repeatable. Without a seed, each run picks a new one, and tells it in a
-    /// [note](Options::on_note) and by [`Samples::seed`].
-    pub fn seed(self, seed: u64) -> Sample {
-        Sample { seed: Some(seed), ..self }
-    }
-
     /// A new seed, short enough for a spreadsheet or JavaScript to keep whole.
     pub fn pick_seed() -> u64 {
         // The standard library keys its hashes from the system's randomness.
         RandomState::new().hash_one(()) >> 16
-    }
-
-    /// Forces a method. The walk leaves a [note](Options::on_note) that it is uniform only in the limit. It is tried
-    /// out on a puzzle first, and fails with [`Error::Invalid`] if it does not move freely between the solutions.
-    /// [`SampleMethod::Auto`] then takes the exact method instead, and says so in a note.
-    pub fn method(self, method: SampleMethod) -> Sample {
-        Sample { method, ..self }
     }
 
     /// The boards, as an iterator that may be dropped at any time, or `None` if the puzzle has no solution.

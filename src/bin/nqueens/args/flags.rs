@@ -12,11 +12,11 @@ use nqueens::{Kernel, Method, Options};
 use crate::{sizes::THREADS, watch::Watch};
 
 /// Parses one of the library's named choices, and shows the names in help and completions.
-pub fn named<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+pub fn named<T>() -> impl TypedValueParser<Value = T>
 where
-    T: std::str::FromStr<Err = nqueens::Error> + Clone + Send + Sync + 'static,
+    T: strum::VariantArray + ToString + std::str::FromStr<Err = nqueens::Error> + Clone + Send + Sync,
 {
-    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
+    PossibleValuesParser::new(T::VARIANTS.iter().map(T::to_string)).try_map(|name| name.parse::<T>())
 }
 
 #[derive(Args)]
@@ -35,7 +35,7 @@ impl ThreadsFlag {
 #[derive(Args)]
 pub struct KernelFlag {
     /// Instruction set
-    #[arg(long, default_value = "auto", value_parser = named::<Kernel>(&["auto", "scalar", "avx2", "avx512", "neon"]))]
+    #[arg(long, default_value = "auto", value_parser = named::<Kernel>())]
     pub kernel: Kernel,
 }
 
@@ -56,7 +56,7 @@ impl Machine {
 #[derive(Args)]
 pub struct MethodFlag {
     /// How to count; auto takes the faster for the puzzle
-    #[arg(long, default_value = "auto", value_parser = named::<Method>(&["auto", "backtrack", "split"]))]
+    #[arg(long, default_value = "auto", value_parser = named::<Method>())]
     pub method: Method,
 }
 

@@ -22,13 +22,13 @@ pub struct Notation {
     #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u32).range(0..=1))]
     pub(super) base: Option<u32>,
     /// What * stands for in a board
-    #[arg(long, value_name = "MEANING", value_parser = named::<Mark>(&["blocked", "free", "queen"]))]
+    #[arg(long, value_name = "MEANING", value_parser = named::<Mark>())]
     star: Option<Mark>,
     /// What a character stands for in a grid: queen, free or blocked; repeatable
     #[arg(long, value_name = "CHAR=MEANING", allow_hyphen_values = true, value_parser = parse_mark)]
     mark: Vec<(char, Mark)>,
     /// The notation of the boards read; auto recognises each board's
-    #[arg(long, value_name = "NOTATION", default_value = "auto", value_parser = named::<InputFormat>(INPUT_FORMATS))]
+    #[arg(long, value_name = "NOTATION", default_value = "auto", value_parser = named::<InputFormat>())]
     input_format: InputFormat,
     /// The CSV column or JSON field that holds the answer; other fields are then left alone
     #[arg(long, value_name = "NAME")]
@@ -40,11 +40,6 @@ pub struct Notation {
     #[arg(long)]
     strict: bool,
 }
-
-const INPUT_FORMATS: &[&str] = &[
-    "auto", "grid", "line", "columns", "pairs", "squares", "fen", "csv", "json", "dzn", "param", "asp", "dimacs",
-    "bytes", "npy",
-];
 
 fn parse_mark(text: &str) -> Result<(char, Mark)> {
     let (character, meaning) = text.rsplit_once('=').context("write a character, = and its meaning, as in o=free")?;

@@ -32,7 +32,7 @@ pub struct SampleArgs {
     #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = number::<u64>)]
     seed: Option<u64>,
     /// Exact is uniform, walk is nearly so at any size, and auto takes exact where that is cheap
-    #[arg(long, default_value = "auto", value_parser = named::<SampleMethod>(&["auto", "exact", "walk"]))]
+    #[arg(long, default_value = "auto", value_parser = named::<SampleMethod>())]
     method: SampleMethod,
     #[command(flatten)]
     output: BoardOutput,

@@ -54,15 +54,13 @@ pub struct BenchArgs {
     #[arg(long, value_name = "W", default_value_t = 1)]
     warmup: usize,
     /// What to time
-    #[arg(long, default_value = "count", value_parser = named::<Workload>(&["count", "list"]))]
+    #[arg(long, default_value = "count", value_parser = named::<Workload>())]
     workload: Workload,
     /// Ways to count, between commas; each is a series
-    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "auto")]
-    #[arg(value_parser = named::<Method>(&["auto", "backtrack", "split"]))]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "auto", value_parser = named::<Method>())]
     method: Vec<Method>,
     /// Instruction sets, between commas; each is a series
-    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "auto")]
-    #[arg(value_parser = named::<Kernel>(&["auto", "scalar", "avx2", "avx512", "neon"]))]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "auto", value_parser = named::<Kernel>())]
     kernel: Vec<Kernel>,
     /// Split backtracking after this many rows, as 1,2,3; each is a series
     #[arg(long, value_name = "LIST", value_delimiter = ',', allow_negative_numbers = true)]
