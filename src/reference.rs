@@ -2,8 +2,7 @@
 
 use crate::{
     base::{Cancel, LoopCoverage},
-    board::Grid,
-    plan::{Choice, Method, Plan, Version},
+    plan::{Choice, Grid, Method, Plan, Version},
     run::engine::{Engine, Worker},
 };
 

@@ -9,8 +9,7 @@ use super::{
 };
 use crate::{
     base::{Cancel, LoopCoverage, published, thread_seconds, work},
-    board::Grid,
-    plan::{Choice, Method, Plan, Shard},
+    plan::{Choice, Grid, Method, Plan, Shard},
     reference,
     simd::Kernel,
 };

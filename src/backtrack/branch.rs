@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::{
     base::bits::{first, members},
-    board::{Grid, MAX_SIZE},
+    board::MAX_SIZE,
+    plan::Grid,
 };
 
 /// A place in a list: the columns of the first queens, and then zeros. It sorts just before the boards that begin so.

@@ -3,8 +3,7 @@
 use super::search::{CountingSearch, Step};
 use crate::{
     base::{Cancel, LoopCoverage, Stopped, bits::members},
-    board::Grid,
-    plan::task::Subtree,
+    plan::{Grid, task::Subtree},
     simd::{Isa, with_simd},
 };
 
@@ -26,7 +25,7 @@ impl Backtracker<'_> {
 
     fn count_grid(&mut self, mut grid: Grid, coverage: &mut LoopCoverage) -> Result<u128, Stopped> {
         grid.propagate();
-        let open: Vec<usize> = (0..grid.size()).filter(|&row| grid.rows[row].count_ones() > 1).collect();
+        let open = grid.open_rows();
         if grid.is_dead() || open.is_empty() {
             return Ok((!grid.is_dead()).into());
         }

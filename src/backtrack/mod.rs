@@ -19,7 +19,13 @@ pub(crate) use turns::Turn;
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{base::Cancel, board::Grid, plan::Method, reference, run::engine, simd::Isa};
+    use crate::{
+        base::Cancel,
+        plan::{Grid, Method},
+        reference,
+        run::engine,
+        simd::Isa,
+    };
 
     fn grids() -> Vec<Grid> {
         let mut rng = fastrand::Rng::with_seed(3);

@@ -2,8 +2,7 @@
 
 use crate::{
     base::{Cancel, Stopped, bits::members},
-    board::Grid,
-    plan::task::Subtree,
+    plan::{Grid, task::Subtree},
 };
 
 pub fn recount(subtree: Subtree<'_>, cancel: &Cancel) -> Result<u128, Stopped> {

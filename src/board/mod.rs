@@ -2,7 +2,6 @@
 
 mod flaw;
 mod format;
-mod grid;
 mod numbers;
 mod position;
 mod solution;
@@ -16,7 +15,6 @@ pub use flaw::Flaw;
 pub(crate) use flaw::is_solution;
 pub use format::Format;
 pub(crate) use format::MAX_GRID;
-pub(crate) use grid::{Grid, MAX_SIZE};
 pub use position::Board;
 pub(crate) use position::MAX_BOARD;
 pub use solution::Solution;
@@ -25,3 +23,6 @@ pub use square::Square;
 pub use svg::Gallery;
 pub use writer::Written;
 pub(crate) use writer::{BoardWriter, Unseekable};
+
+/// The largest board that can be counted or listed: a row is one `u32`.
+pub(crate) const MAX_SIZE: usize = 32;

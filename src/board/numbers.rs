@@ -1,6 +1,6 @@
 //! Solutions as lines of numbers. A list of columns spends much of its time here.
 
-use super::grid::MAX_SIZE;
+use super::MAX_SIZE;
 use crate::simd::Isa;
 
 pub static SPACED: Numbers = Numbers::new(0, b' ');

@@ -4,11 +4,10 @@ use std::fmt::{self, Display, Write};
 
 use super::{
     flaw::{Flaw, attacks},
-    grid::{Grid, MAX_SIZE},
     solution::Solution,
     square::{ChessName, Square},
 };
-use crate::base::{Error, bits::first};
+use crate::base::Error;
 
 pub(crate) const MAX_BOARD: usize = 10_000_000;
 
@@ -166,22 +165,6 @@ impl Board {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.queens.is_empty() && self.blocked.is_empty()
-    }
-
-    /// For each row, the columns that its queen may take. For sizes up to 64.
-    fn allowed_rows(&self) -> Vec<u64> {
-        let mut rows = vec![first(self.size); self.size];
-        self.queens.iter().for_each(|queen| rows[queen.row as usize] &= 1 << queen.column);
-        self.blocked.iter().for_each(|square| rows[square.row as usize] &= !(1 << square.column));
-        rows
-    }
-
-    pub(crate) fn grid(&self) -> Result<Grid, Error> {
-        if self.size > MAX_SIZE {
-            let n = self.size;
-            return Err(Error::Invalid(format!("n={n} is too large to count or list; the limit is {MAX_SIZE}")));
-        }
-        Ok(Grid { rows: self.allowed_rows().into_iter().map(|row| row as u32).collect() })
     }
 }
 

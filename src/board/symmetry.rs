@@ -4,7 +4,7 @@
 //! Each step is taken for all of them before the next: a processor stalls if it reads at once a word that it has just
 //! written byte by byte.
 
-use super::grid::MAX_SIZE;
+use super::MAX_SIZE;
 
 /// The columns of a solution. The bytes after them mean nothing.
 type Padded = [u8; MAX_SIZE];

@@ -222,7 +222,10 @@ fn with_siblings_together(mut tasks: Vec<usize>, engine: &dyn Engine) -> Vec<usi
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{board::Grid, plan::Plan, run::engine};
+    use crate::{
+        plan::{Grid, Plan},
+        run::engine,
+    };
 
     #[test]
     fn each_band_is_set_up_once() {

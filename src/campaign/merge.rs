@@ -102,7 +102,7 @@ impl Ledgers {
     }
 
     fn by_black_queens(&self) -> Result<Option<BTreeMap<usize, u128>>, Error> {
-        if self.plan.method != Method::Split || !self.header.grid.is_symmetric() {
+        if self.plan.method != Method::Split || !self.header.grid.is_empty() {
             return Ok(None);
         }
         let mut sums: BTreeMap<&[usize], u128> = BTreeMap::new();

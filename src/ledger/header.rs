@@ -1,8 +1,8 @@
 //! The first line of a ledger, in formats 1 to 3, and the checksum that ends every line.
 
 use crate::{
-    board::{Grid, MAX_SIZE},
-    plan::{Choice, Fingerprint, Method, Plan, Shard, Version},
+    board::MAX_SIZE,
+    plan::{Choice, Fingerprint, Grid, Method, Plan, Shard, Version},
 };
 
 pub const MAGIC: &str = "nqueens-ledger ";

@@ -11,8 +11,7 @@ use super::{
 };
 use crate::{
     base::Error,
-    board::Grid,
-    plan::{Plan, Shard},
+    plan::{Grid, Plan, Shard},
     run::{
         Options,
         engine::{self, Engine},

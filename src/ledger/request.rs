@@ -11,8 +11,7 @@ use super::{
 };
 use crate::{
     base::{Error, Remedy},
-    board::Grid,
-    plan::{Choice, Method, Plan, Shard},
+    plan::{Choice, Grid, Method, Plan, Shard},
 };
 
 /// A header fills in what is left open.

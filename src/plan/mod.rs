@@ -4,6 +4,7 @@
 //! version. For the same reason nothing here calls code that is free to improve. A plan has its own propagation, cost
 //! models and random numbers, and hands the engines only the descriptions of `task/`.
 
+mod grid;
 pub(crate) mod list_shards;
 mod method;
 mod outline;
@@ -18,6 +19,7 @@ mod vectors;
 
 use std::{ops::Range, sync::OnceLock};
 
+pub(crate) use grid::Grid;
 pub use method::Method;
 use outline::Outline;
 pub(crate) use outline::{Costs, Fingerprint, Section};
@@ -119,7 +121,7 @@ impl Plan {
     #[cfg(test)]
     pub fn in_small_bands(rows: &[u32], most_outer: usize, most_left: usize) -> Plan {
         let limits = v1::Limits { most_outer, most_left, most_tasks: 1 << 21 };
-        let outline = v1::outline_of_bands(v1::BandPlan::new(v1::Grid::propagated(rows), limits));
+        let outline = v1::outline_of_bands(v1::BandPlan::new(Grid::propagated(rows), limits));
         Plan { method: Method::Split, version: Version::One, outline, fingerprints: Default::default() }
     }
 
@@ -127,7 +129,7 @@ impl Plan {
     #[cfg(test)]
     pub fn in_small_classes(rows: &[u32], [left, right, task]: [usize; 3]) -> Plan {
         let extent = v2::Extent { left, right, task };
-        let outline = v2::outline_of_empty_board(v1::Grid::propagated(rows), |_, _| true, |_, _| extent);
+        let outline = v2::outline_of_empty_board(Grid::propagated(rows), |_, _| true, |_, _| extent);
         Plan { method: Method::Split, version: Version::Two, outline, fingerprints: Default::default() }
     }
 

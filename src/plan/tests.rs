@@ -1,7 +1,7 @@
 use strum::VariantArray;
 
 use super::*;
-use crate::{board::Grid, reference, run::engine, simd::Kernel};
+use crate::{reference, run::engine, simd::Kernel};
 
 #[test]
 fn shards_cover_every_task_once() {

@@ -1,12 +1,11 @@
 //! Holds plan 2 to single tasks, and to its weights, on boards too large to count whole in a test.
 
 use super::{
-    Fingerprint, Method, Plan,
+    Fingerprint, Grid, Method, Plan,
     task::{Blocks, Inner, Left, Outer, Right, Tasks},
 };
 use crate::{
     base::{Cancel, LoopCoverage},
-    board::Grid,
     reference,
     run::engine::{self, Engine, Worker},
     simd::{Isa, Kernel},

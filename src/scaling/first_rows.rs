@@ -4,8 +4,10 @@
 
 use crate::{
     base::{Error, bits::members},
-    board::Grid,
-    plan::task::{Subtree, Subtrees},
+    plan::{
+        Grid,
+        task::{Subtree, Subtrees},
+    },
 };
 
 const MOST_SUBTREES: usize = 1 << 20;

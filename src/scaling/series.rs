@@ -13,7 +13,7 @@ use super::{
 use crate::{
     base::{Error, Slice, Timeline, published},
     board::{Board, Format},
-    plan::{Choice, Method, Plan, task::Tasks},
+    plan::{Choice, Grid, Method, Plan, task::Tasks},
     run::{Options, Schedule, engine, physical_cores},
     simd::Isa,
     solve::{Count, Estimate, List},
@@ -48,7 +48,7 @@ impl<'a> Series<'a> {
         let mut options = options.without_progress().kernel(sweep.kernel.unwrap_or(options.kernel));
         options.pin = sweep.pin;
         let isa = options.kernel.isa()?;
-        let grid = board.grid()?;
+        let grid = Grid::of(&board)?;
         validate(sweep)?;
         let (method, job) = if sweep.workload == Workload::List {
             (Method::Backtrack, Job::List(board))

@@ -3,7 +3,7 @@ use super::{
     relaxation::{Relaxed, relax},
     *,
 };
-use crate::{base::Cancel, board::Square, reference};
+use crate::{base::Cancel, board::Square, plan::Grid, reference};
 
 fn blocked_where(n: usize, mut is_blocked: impl FnMut(usize, usize) -> bool) -> Board {
     let squares = (0..n).flat_map(|row| (0..n).map(move |column| (row, column)));
@@ -28,7 +28,7 @@ fn solved_puzzles(seed: u64, how_many: usize) -> impl Iterator<Item = (Board, Ve
     let mut rng = fastrand::Rng::with_seed(seed);
     (0..how_many).map(move |_| {
         let board = random_puzzle(&mut rng, 11);
-        let solutions = reference::solutions(&board.grid().unwrap());
+        let solutions = reference::solutions(&Grid::of(&board).unwrap());
         (board, solutions)
     })
 }

@@ -6,6 +6,7 @@ use super::{count::Count, total};
 use crate::{
     base::Error,
     board::{Board, MAX_SIZE, is_solution, symmetry::is_first_of_its_class},
+    plan::Grid,
     run::Options,
 };
 
@@ -46,14 +47,14 @@ pub struct Completeness {
 impl Completeness {
     /// For the list of all solutions of `puzzle`, of size 0 to 32.
     pub fn new(puzzle: Board) -> Result<Completeness, Error> {
-        puzzle.grid()?;
+        Grid::of(&puzzle)?;
         let (ascending, highest, latest, strays) = Default::default();
         Ok(Completeness { puzzle, unique: false, ascending, highest, latest, strays, different: Some(0) })
     }
 
     /// Starts anew, for the list that has only the first solution of each symmetry class. Only for an empty board.
     pub fn unique(self, unique: bool) -> Result<Completeness, Error> {
-        total::refuse_unique_puzzle(&self.puzzle.grid()?, unique)?;
+        total::refuse_unique_puzzle(&Grid::of(&self.puzzle)?, unique)?;
         Ok(Completeness { unique, ..Completeness::new(self.puzzle)? })
     }
 

@@ -7,7 +7,7 @@ use derive_setters::Setters;
 use crate::{
     base::{Cancel, Clock, Error, LoopCoverage, Stopped, thread_seconds},
     board::Board,
-    plan::{Choice, Costs, Method, Plan},
+    plan::{Choice, Costs, Grid, Method, Plan},
     run::{
         Options, Progress,
         engine::{self, Demand, Engine, Worker},
@@ -92,7 +92,7 @@ impl Estimate {
 
     fn run_by(&self, clock: Clock, options: &Options) -> Result<Estimated, Error> {
         let start = Instant::now();
-        let grid = self.board.grid()?;
+        let grid = Grid::of(&self.board)?;
         let threads = options.wanted_threads()?;
         let isa = options.kernel.isa()?;
         if self.samples.is_some_and(|samples| samples < 2) {
@@ -214,7 +214,11 @@ impl Sampler<'_> {
 fn a_sample_predicts_the_work_of_the_whole_count() {
     use strum::VariantArray;
 
-    use crate::{base::work, board::Grid, plan::Version, reference};
+    use crate::{
+        base::work,
+        plan::{Grid, Version},
+        reference,
+    };
 
     let steps: Clock = || work::so_far().iter().sum::<u128>() as f64;
     let mut cases = vec![(13, Method::Backtrack, 1)];

@@ -5,7 +5,7 @@ use std::time::Instant;
 use crate::{
     backtrack::Turn,
     base::{Error, published},
-    board::Grid,
+    plan::Grid,
     run::{Options, Progress, Schedule, engine::TurnEngine},
 };
 
@@ -38,7 +38,7 @@ pub(crate) fn sum(counts: impl IntoIterator<Item = u128>) -> Result<u128, Error>
 }
 
 pub(crate) fn refuse_unique_puzzle(grid: &Grid, unique: bool) -> Result<(), Error> {
-    if unique && !grid.is_symmetric() {
+    if unique && !grid.is_empty() {
         let cause = "unique solutions are defined only for the empty board: a puzzle breaks its symmetries";
         return Err(Error::Invalid(cause.into()));
     }
@@ -48,7 +48,7 @@ pub(crate) fn refuse_unique_puzzle(grid: &Grid, unique: bool) -> Result<(), Erro
 /// Verifies the number of `all` solutions, and returns it or the number of their symmetry classes.
 pub(crate) fn conclude(grid: &Grid, all: u128, unique: bool, options: &Options) -> Result<Total, Error> {
     let n = grid.size();
-    let verified = grid.is_symmetric() && verify(n, "solutions", all, published::all(n), options)?;
+    let verified = grid.is_empty() && verify(n, "solutions", all, published::all(n), options)?;
     if !unique || n < 2 {
         return Ok(Total { count: all, verified, turns: unique.then_some(Turns { all, half: all, quarter: all }) });
     }

@@ -11,7 +11,7 @@
 //! A term with 15 placements of each colour stands for 225 solutions, and takes 30 to find. That is the whole gain,
 //! and it grows with n.
 
-use crate::{base::bits::members, board::Grid};
+use crate::{base::bits::members, plan::Grid};
 
 const BLACK: usize = 0;
 const WHITE: usize = 1;

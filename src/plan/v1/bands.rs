@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::{
-    grid::Grid,
     level::{Level, Ranked},
     model::{cell_time, group_size},
     orient::orient,
 };
 use crate::plan::{
+    Grid,
     outline::{Fingerprint, Section},
     task::{Band, Block, Blocks, Colour, Corner, Inner, Left, Outer, Right, Weights},
 };

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::grid::{EVEN, Grid, ODD, members, mirrored};
+use crate::plan::grid::{EVEN, Grid, ODD, members, mirrored};
 use crate::plan::task::{ByColour, Classes, Colour, Corner, Inner, Left, Lines, Outer, Right, Weights};
 
 /// The sets of one axis, by rank.

@@ -2,7 +2,6 @@
 
 mod auto;
 mod bands;
-mod grid;
 mod level;
 mod model;
 mod orient;
@@ -12,13 +11,12 @@ use std::ops::Range;
 
 pub use auto::{faster_method, faster_method_at};
 pub use bands::{BandPlan, Limits, black_queens, even_parts};
-pub use grid::Grid;
 pub use level::Level;
 pub use model::{cell_time, group_size};
 use subtrees::SubtreePlan;
 
 use super::{
-    Method, Shard,
+    Grid, Method, Shard,
     outline::{Costs, Outline, Section},
 };
 use crate::plan::task::Tasks;

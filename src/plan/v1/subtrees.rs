@@ -1,7 +1,7 @@
 //! The subtrees of a count by backtracking.
 
-use super::grid::{Grid, members};
 use crate::plan::{
+    grid::{Grid, members},
     outline::Fingerprint,
     task::{Subtree, Subtrees},
 };

@@ -7,9 +7,10 @@ use std::ops::Range;
 
 use super::{level::Level, model::Extent, ring::Ranked};
 use crate::plan::{
+    Grid,
     outline::{Fingerprint, Section},
     task::{Axis, Band, Block, Blocks, Corner, Inner, Left, Outer, Right, Weights},
-    v1::{Grid, black_queens, even_parts},
+    v1::{black_queens, even_parts},
 };
 
 /// The shortest tasks take several inner classes where there would be more than this many.

@@ -17,9 +17,9 @@ use level::Level;
 pub use model::Extent;
 
 use super::{
-    Method, Shard,
+    Grid, Method, Shard,
     outline::{Costs, Outline, Section},
-    v1::{self, BandPlan, Grid, Limits},
+    v1::{self, BandPlan, Limits},
 };
 use crate::plan::task::{Axis, Band, Block, Blocks, Tasks};
 

@@ -15,9 +15,9 @@ pub use self::pipe::count_piped;
 use crate::{
     backtrack::{Backtracker, CountingSearch},
     base::{Error, LoopCoverage},
-    board::{Board, Grid},
-    ledger::{Chronicle, Job, Ledger, Request, Scope, Start, elapsed, puzzle_of},
-    plan::{Choice, Method, Shard, Version, task::Subtree},
+    board::Board,
+    ledger::{Chronicle, Job, Ledger, Request, Scope, Start, elapsed},
+    plan::{Choice, Grid, Method, Shard, Version, task::Subtree},
     run::{Meter, Options, Progress, Schedule},
     simd::Kernel,
     solve::total::{self, Total, Turns},
@@ -246,7 +246,7 @@ impl Count {
     }
 
     fn validate(&self, options: &Options) -> Result<Grid, Error> {
-        let grid = puzzle_of(&self.board)?;
+        let grid = Grid::of(&self.board)?;
         options.chosen_threads()?;
         total::refuse_unique_puzzle(&grid, self.unique)?;
         options.note_contradiction(&self.board);

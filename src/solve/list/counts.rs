@@ -210,7 +210,7 @@ fn search(isa: Isa, branch: &Branch, scratch: &mut Scratch, cancel: &Cancel) -> 
 #[cfg(test)]
 #[test]
 fn a_branch_whose_count_would_take_gigabytes_is_counted_in_parts() {
-    let root = |n| Branch::root(crate::board::Grid::empty(n), false).unwrap();
+    let root = |n| Branch::root(crate::plan::Grid::empty(n), false).unwrap();
     let deep = [8, 8, 3].iter().fold(root(24), |branch, &child| branch.children().nth(child).unwrap());
     assert!(deep.effort() < MOST_EFFORT && !is_counted_whole(&deep, &Options::new()).unwrap());
     assert!(is_counted_whole(&root(18), &Options::new()).unwrap());
@@ -219,7 +219,7 @@ fn a_branch_whose_count_would_take_gigabytes_is_counted_in_parts() {
 #[cfg(test)]
 #[test]
 fn siblings_have_the_same_count_together_and_in_parts() {
-    let (root, options) = (Branch::root(crate::board::Grid::empty(10), false).unwrap(), Options::new());
+    let (root, options) = (Branch::root(crate::plan::Grid::empty(10), false).unwrap(), Options::new());
     let siblings: Vec<Branch> = root.children().nth(3).unwrap().children().skip(1).take(4).collect();
     let (union, mut counts) = (Branch::union(&siblings), Counts::new(Some(&root)));
     let apart = counts.sum(&siblings, &options, Stage::whole()).unwrap();

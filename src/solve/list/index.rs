@@ -11,6 +11,7 @@ use crate::{
     backtrack::{Branch, Branches, Place},
     base::Error,
     board::Board,
+    plan::Grid,
     run::Options,
     solve::total,
 };
@@ -34,7 +35,7 @@ pub(crate) struct Index {
 
 impl Index {
     pub fn new(board: &Board, unique: bool) -> Result<Index, Error> {
-        let grid = board.grid()?;
+        let grid = Grid::of(board)?;
         total::refuse_unique_puzzle(&grid, unique)?;
         let root = Branch::root(grid, unique);
         Ok(Index { n: board.size(), counts: Counts::new(root.as_ref()), root })

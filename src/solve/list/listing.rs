@@ -6,7 +6,8 @@ use super::{request::Stretch, skip, workers};
 use crate::{
     backtrack::{Branch, Place},
     base::Error,
-    board::{Format, Grid},
+    board::Format,
+    plan::Grid,
     run::{Options, Ordered, Progress},
     solve::boards::{Boards, Supply},
 };

@@ -8,7 +8,7 @@ use crate::{
     backtrack::{Branch, Place},
     base::Error,
     board::{Board, Solution, Written, symmetry::first_of_class},
-    plan::{Shard, list_shards::start_of_shard},
+    plan::{Grid, Shard, list_shards::start_of_shard},
     solve::total,
 };
 
@@ -101,13 +101,13 @@ impl List {
     }
 
     pub(super) fn stretch(&self) -> Result<Stretch, Error> {
-        let grid = self.board.grid()?;
+        let grid = Grid::of(&self.board)?;
         total::refuse_unique_puzzle(&grid, self.unique)?;
         if self.unordered && self.skip > 0 {
             return Err(Error::Invalid("an unordered list has no positions, so no boards of it can be skipped".into()));
         }
         let is_whole = self.shard.is_none_or(|shard| shard.of == 1);
-        let is_by_classes = self.unordered && !self.unique && is_whole && grid.is_symmetric();
+        let is_by_classes = self.unordered && !self.unique && is_whole && grid.is_empty();
         if let Some(flaw) = self.after.as_ref().and_then(|after| Board::from(after).flaw_against(&self.board)) {
             return Err(Error::Invalid(format!("the board to go on after is not in the list: {flaw}")));
         }
@@ -123,7 +123,7 @@ impl List {
         }
         Ok(Stretch {
             n: grid.size(),
-            is_mirrored: grid.is_symmetric() && !self.unique && !is_by_classes,
+            is_mirrored: grid.is_empty() && !self.unique && !is_by_classes,
             root: Branch::root(grid, self.unique || is_by_classes),
             span,
             skip: self.skip,

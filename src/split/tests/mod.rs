@@ -3,9 +3,8 @@ mod shapes;
 use super::{Context, Pick, Tuning, dense, tables, tuning::Join};
 use crate::{
     base::{Cancel, LoopCoverage, published, work},
-    board::Grid,
     plan::{
-        Method, Plan,
+        Grid, Method, Plan,
         task::{Band, Blocks, Colour, Tasks},
     },
     reference,
@@ -106,8 +105,7 @@ fn puzzles_with_a_diagonal_symmetry_agree_with_the_reference() {
             grid.rows.reverse();
         }
         let plan = Plan::in_small_bands(&grid.rows, rng.usize(1..9), rng.usize(3..40));
-        let is_own_transpose = |rows: &[u32]| (0..n).all(|a| (0..n).all(|b| rows[a] >> b & 1 == rows[b] >> a & 1));
-        assert!(bands(&plan).all(|band| is_own_transpose(band.rows)), "{grid:?}");
+        assert!(bands(&plan).all(|band| Grid { rows: band.rows.into() }.is_own_transpose()), "{grid:?}");
         solvable += usize::from(check_every_task(&grid, &plan, &isas) > 0);
     }
     assert!(solvable > 80, "{solvable}");

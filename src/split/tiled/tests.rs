@@ -1,8 +1,7 @@
 use super::*;
 use crate::{
     base::Cancel,
-    board::Grid,
-    plan::{Method, task::Colour},
+    plan::{Grid, Method, task::Colour},
     reference,
     split::{
         Tuning,
