@@ -89,9 +89,8 @@ pub use run::{Options, Progress, available_memory};
 pub use scaling::{Losses, Scaling, Sweep, Timing, Workload};
 pub use simd::Kernel;
 pub use solve::{
-    Answers, Batch, Completeness, Count, Counted, Estimate, Estimated, List, Puzzle, PuzzleSet, Puzzles, Rank,
-    Resumable, Sample, SampleMethod, Samples, Solutions, Turns, count, count_piped, count_up_to, find, solutions,
-    solve_n_queens,
+    Batch, Completeness, Count, Counted, Estimate, Estimated, List, Puzzle, PuzzleSet, Rank, Results, Resumable,
+    Sample, SampleMethod, Turns, count, count_piped, count_up_to, find, solutions, solve_n_queens,
 };
 
 #[cfg(doctest)]

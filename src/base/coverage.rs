@@ -84,16 +84,6 @@ impl LoopCoverage {
         self.sum_unequal(parts, |_| 1, count)
     }
 
-    /// Like [`sum_unequal`](LoopCoverage::sum_unequal), for work that gives no count.
-    pub fn each_unequal<T>(
-        &mut self,
-        parts: impl Iterator<Item = T>,
-        size: impl Fn(&T) -> usize,
-        mut work: impl FnMut(T, &mut LoopCoverage) -> Result<(), Stopped>,
-    ) -> Result<(), Stopped> {
-        self.sum_unequal(parts, size, |part, coverage| work(part, coverage).map(|()| 0)).map(drop)
-    }
-
     /// Like [`sum`](LoopCoverage::sum). A sample is steadier when it draws a part in proportion to its `size`,
     /// a guess at its time above 0.
     pub fn sum_unequal<T>(

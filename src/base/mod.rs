@@ -16,4 +16,4 @@ pub use error::{Error, Remedy};
 pub(crate) use error::{at, parse_by_name};
 pub use setting::Setting;
 pub use timeline::Slice;
-pub(crate) use timeline::{Activity, Timeline, Track};
+pub(crate) use timeline::{Activity, Timeline};

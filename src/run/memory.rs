@@ -19,7 +19,7 @@ const IDLE_THREAD: u64 = 64 << 10;
 /// An unoptimised build of the kernels has very large frames.
 pub const STACK: u64 = if cfg!(debug_assertions) { 16 << 20 } else { 2 << 20 };
 /// The address space that glibc's allocator reserves for a new thread (`HEAP_MAX_SIZE`), whichever allocator is ours.
-pub const ARENA: u64 = 64 << 20;
+const ARENA: u64 = 64 << 20;
 
 /// Upper estimates, in bytes.
 #[derive(Clone, Copy, Debug)]
@@ -124,12 +124,9 @@ fn rooms() -> Vec<Room> {
     rooms.into_iter().filter_map(|(bytes, within, reserved)| Some(Room { bytes: bytes?, within, reserved })).collect()
 }
 
-fn number_in(file: impl AsRef<Path>, label: &str) -> Option<u64> {
-    number_after(&fs::read_to_string(file).ok()?, label)
-}
-
 /// The number after `label`, at the start of a line.
-pub fn number_after(text: &str, label: &str) -> Option<u64> {
+fn number_in(file: impl AsRef<Path>, label: &str) -> Option<u64> {
+    let text = fs::read_to_string(file).ok()?;
     text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
 }
 

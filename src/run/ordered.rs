@@ -26,7 +26,7 @@ use rayon::ThreadPool;
 
 use super::pool::{start_pool, start_threads};
 use crate::{
-    base::{Activity, Cancel, Error, Stopped, Track},
+    base::{Activity, Cancel, Error, Stopped},
     run::Options,
 };
 
@@ -35,31 +35,23 @@ const TICK: Duration = Duration::from_millis(20);
 
 /// Whose code the jobs run.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Jobs {
+pub enum Jobs {
     /// They are of like cost and have large results, so few may wait.
     Ours,
     /// They may differ a million times in cost, so the workers must be able to run far ahead of a slow one. They may
-    /// also use rayon, so they must not run in a pool whose threads are all taken for good.
+    /// also use rayon, so they must not run in a pool whose threads are all taken for good, and the next of
+    /// them may wait for input.
     Callers,
 }
 
-struct Delivery<T> {
-    result: thread::Result<T>,
-    worker: usize,
-    start: Instant,
-    length: Duration,
-}
-
 /// `None` marks the true end. Without it, the workers were stopped.
-type Slot<T> = thread::Result<Option<Receiver<Delivery<T>>>>;
+type Slot<T> = thread::Result<Option<Receiver<thread::Result<T>>>>;
 
 pub struct Ordered<T> {
     slots: Receiver<Slot<T>>,
     ended: bool,
     cancel: Cancel,
     workers: Workers,
-    delivered: usize,
-    track: Track,
 }
 
 enum Workers {
@@ -80,26 +72,6 @@ type Produce = dyn Fn(usize, Stay) -> Result<bool, Stopped> + Send + Sync;
 
 impl<T: Send + 'static> Ordered<T> {
     pub fn start<Job: 'static, Scratch: Default + 'static>(
-        threads: usize,
-        options: &Options,
-        next_job: impl FnMut(&Cancel) -> Result<Option<Job>, Stopped> + Send + 'static,
-        work: impl Fn(Job, &mut Scratch, &Cancel) -> Result<T, Stopped> + Send + Sync + 'static,
-    ) -> Result<Ordered<T>, Error> {
-        Ordered::start_with(Jobs::Ours, threads, options, next_job, work)
-    }
-
-    /// For jobs that the library's caller supplies and solves. The iterator may wait for input.
-    pub fn start_callers_jobs<Job: 'static>(
-        threads: usize,
-        options: &Options,
-        mut jobs: impl Iterator<Item = Job> + Send + 'static,
-        work: impl Fn(Job, &Cancel) -> Result<T, Stopped> + Send + Sync + 'static,
-    ) -> Result<Ordered<T>, Error> {
-        let work = move |job, (): &mut (), cancel: &Cancel| work(job, cancel);
-        Ordered::start_with(Jobs::Callers, threads, options, move |_| Ok(jobs.next()), work)
-    }
-
-    fn start_with<Job: 'static, Scratch: Default + 'static>(
         jobs: Jobs,
         threads: usize,
         options: &Options,
@@ -108,7 +80,7 @@ impl<T: Send + 'static> Ordered<T> {
     ) -> Result<Ordered<T>, Error> {
         let (queue, slots) = bounded(if jobs == Jobs::Ours { 3 * threads + 2 } else { 64 * threads });
         let cancel = options.cancel.child();
-        let produce: Arc<Produce> = Arc::new(producer(queue, cancel.clone(), next_job, work));
+        let produce: Arc<Produce> = Arc::new(producer(queue, options.clone().cancel(cancel.clone()), next_job, work));
         let workers = if options.is_guest() {
             let guest = Guest { produce, helpers: Arc::default(), most_helpers: threads - 1 };
             guest.call_helpers();
@@ -122,8 +94,7 @@ impl<T: Send + 'static> Ordered<T> {
             start_threads(threads, move |worker| drop(produce(worker, Stay::ToTheEnd)))?;
             Workers::Own { _pool: None }
         };
-        let track = Track::new(options.timeline.clone());
-        Ok(Ordered { slots, ended: false, cancel, workers, delivered: 0, track })
+        Ok(Ordered { slots, ended: false, cancel, workers })
     }
 
     /// A panic in a job, or in the making of one, goes on from here.
@@ -139,10 +110,7 @@ impl<T: Send + 'static> Ordered<T> {
         if let Workers::Borrowed(guest) = &self.workers {
             guest.call_helpers();
         }
-        let Delivery { result, worker, start, length } = self.receive(&slot)?;
-        self.track.add(worker, Activity::Task(self.delivered), start, length);
-        self.delivered += 1;
-        Ok(Some(result.unwrap_or_else(|panic| resume_unwind(panic))))
+        Ok(Some(self.receive(&slot)?.unwrap_or_else(|panic| resume_unwind(panic))))
     }
 
     /// A guest waits only where it can do no job. The queue is then full or has its end, so what it waits for is there
@@ -175,12 +143,12 @@ impl<T> Drop for Ordered<T> {
 
 fn producer<T, Job, Scratch: Default>(
     queue: Sender<Slot<T>>,
-    cancel: Cancel,
+    Options { cancel, timeline, .. }: Options,
     next_job: impl FnMut(&Cancel) -> Result<Option<Job>, Stopped>,
     work: impl Fn(Job, &mut Scratch, &Cancel) -> Result<T, Stopped>,
 ) -> impl Fn(usize, Stay) -> Result<bool, Stopped> {
     // `None` after the last job.
-    let next_job = Mutex::new(Some(next_job));
+    let (next_job, jobs) = (Mutex::new(Some(next_job)), AtomicUsize::new(0));
     move |worker, stay| {
         let mut scratch = Scratch::default();
         let mut has_worked = false;
@@ -200,10 +168,11 @@ fn producer<T, Job, Scratch: Default>(
                 }
             };
             queue.send(Ok(Some(receiver))).map_err(|_| Stopped)?;
+            let (task, start) = (jobs.fetch_add(1, Ordering::Relaxed), Instant::now());
             drop(source);
-            let start = Instant::now();
             let result = catch_panic(|| work(job, &mut scratch, &cancel))?;
-            slot.send(Delivery { result, worker, start, length: start.elapsed() }).map_err(|_| Stopped)?;
+            timeline.iter().for_each(|timeline| timeline.add(worker, Activity::Task(task), start));
+            slot.send(result).map_err(|_| Stopped)?;
             has_worked = true;
         }
         Ok(has_worked)

@@ -15,7 +15,7 @@ use super::{
     queue::{Queue, Step},
 };
 use crate::{
-    base::{Activity, Cancel, Error, LoopCoverage, Stopped, Timeline, Track},
+    base::{Activity, Cancel, Error, LoopCoverage, Stopped, Timeline},
     run::Options,
 };
 
@@ -66,14 +66,14 @@ impl<'a> SharedQueue<'a> {
     ) -> Result<(), Error> {
         // A worker that panics leaves its step undone, and the others must not wait for it.
         let stop = CancelOnDrop(&self.cancel);
-        let (mut worker, mut track) = (Worker::new(&self.cancel), Track::new(self.timeline.clone()));
+        let mut worker = Worker::new(&self.cancel);
         loop {
             let step = self.next_step();
             let start = Instant::now();
             let Ok(activity) = self.take(step, &mut worker, results) else { break };
             if let Some(activity) = activity {
                 self.changed.notify_all();
-                track.add(number, activity, start, start.elapsed());
+                self.timeline.as_ref().inspect(|timeline| timeline.add(number, activity, start));
             }
             between_steps()?;
         }

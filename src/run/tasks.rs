@@ -6,13 +6,14 @@ use crossbeam::channel::{bounded, unbounded};
 use rayon::ThreadPool;
 
 use super::{
+    Options, Progress,
     engine::{self, Engine},
     memory::{Needs, fit_threads},
     pool::start_pool,
     queue::{Bundle, Queue},
     shared_queue::{CancelOnDrop, Finished, SharedQueue, TICK},
 };
-use crate::{base::Error, run::Options};
+use crate::base::Error;
 
 const MOST_WAITING: usize = 1 << 14;
 
@@ -48,6 +49,18 @@ impl<'a> Schedule<'a> {
         }
         if collector.missing == 0 { Ok(()) } else { Err(Error::Cancelled) }
     }
+}
+
+/// Runs so many `tasks` of about equal cost, which no ledger holds. They are parts of one count, below 32! < 2^118.
+pub fn sum_of_tasks(engine: &dyn Engine, tasks: usize, options: &Options) -> Result<u128, Error> {
+    let (start, mut sum, mut done) = (Instant::now(), 0, 0);
+    Schedule::new(engine, &Vec::from_iter(0..tasks), options)?.run(options, |finished| {
+        sum += finished.iter().map(|finished| finished.count).sum::<u128>();
+        done += finished.len();
+        options.report(&Progress::new(done as f64 / tasks.max(1) as f64, 0.0, start.elapsed()));
+        Ok(())
+    })?;
+    Ok(sum)
 }
 
 struct Collector<'a> {

@@ -5,14 +5,8 @@ use std::time::Duration;
 use crossbeam::channel::{Receiver, Sender, bounded, select};
 use rayon::ThreadPoolBuilder;
 
-use super::{
-    Ordered, Schedule,
-    engine::{Begun, Demand, Engine},
-};
-use crate::{
-    base::{Cancel, Stopped},
-    run::Options,
-};
+use super::{Jobs, Options, Ordered, engine::searches, sum_of_tasks};
+use crate::base::Cancel;
 
 const THREADS: usize = 4;
 
@@ -34,12 +28,6 @@ impl Meeting {
     }
 }
 
-impl Engine for Meeting {
-    fn begin(&self, _: usize, _: Demand, _: &Cancel) -> Result<Begun<'_>, Stopped> {
-        Ok(Begun::whole(|_, _, _| Ok(self.attend().into())))
-    }
-}
-
 fn in_a_pool(test: impl FnOnce() + Send) {
     ThreadPoolBuilder::new().num_threads(THREADS).build().unwrap().install(test);
 }
@@ -48,13 +36,8 @@ fn in_a_pool(test: impl FnOnce() + Send) {
 fn a_guests_tasks_run_side_by_side() {
     in_a_pool(|| {
         let meeting = Meeting::new();
-        let options = Options::new();
-        let mut counts = Vec::new();
-        let outcome = Schedule::new(&meeting, &[0, 1], &options).unwrap().run(&options, |finished| {
-            counts.extend(finished.iter().map(|finished| finished.count));
-            Ok(())
-        });
-        assert!(outcome.is_ok() && counts == [1, 1], "{counts:?}");
+        let engine = searches(|_, _, _| Ok(meeting.attend().into()));
+        assert_eq!(sum_of_tasks(&*engine, 2, &Options::new()).unwrap(), 2);
     });
 }
 
@@ -64,7 +47,8 @@ fn a_guests_ordered_jobs_run_side_by_side() {
         let meeting = Meeting::new();
         let mut jobs = 0..2;
         let attend = move |job, (): &mut (), _: &Cancel| Ok(meeting.attend().then_some(job));
-        let mut ordered = Ordered::start(THREADS, &Options::new(), move |_| Ok(jobs.next()), attend).unwrap();
+        let mut ordered =
+            Ordered::start(Jobs::Ours, THREADS, &Options::new(), move |_| Ok(jobs.next()), attend).unwrap();
         assert_eq!([(); 3].map(|()| ordered.next().unwrap()), [Some(Some(0)), Some(Some(1)), None]);
     });
 }

@@ -1,6 +1,10 @@
 //! A sweep under way: it does and verifies one run at a time, and keeps their measurements.
 
-use std::{collections::BTreeMap, io, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    io,
+    sync::{Arc, atomic::Ordering},
+};
 
 use cpu_time::ProcessTime;
 
@@ -14,7 +18,7 @@ use crate::{
     base::{Error, Slice, Timeline, published},
     board::{Board, Format},
     plan::{Choice, Grid, Method, Plan, task::Tasks},
-    run::{Options, Schedule, engine, physical_cores},
+    run::{Options, engine, physical_cores, sum_of_tasks},
     simd::Isa,
     solve::{Count, Estimate, List},
 };
@@ -114,7 +118,7 @@ impl<'a> Series<'a> {
         if !is_timed {
             return Ok(());
         }
-        self.pin_failed |= timeline.pin_failed();
+        self.pin_failed |= timeline.pin_failed.load(Ordering::Relaxed);
         let slices = timeline.take_slices();
         let times = Times::new(threads, wall, &slices, common_tasks);
         let tasks = slices.iter().filter(|slice| !slice.is_build).count();
@@ -136,7 +140,9 @@ impl<'a> Series<'a> {
             Job::Count(board) => Ok(Count::new(board.clone()).method(self.sweep.method).run_as_tasks(options)?.total),
             Job::List(board) => Ok(Some(List::new(board.clone()).write(Format::Columns, io::sink(), options)?.into())),
             Job::FirstRows { depth } => {
-                count_subtrees(FirstRows::new(self.sweep.n, *depth)?, self.isa, options).map(Some)
+                let subtrees = FirstRows::new(self.sweep.n, *depth)?;
+                let (len, tasks) = (subtrees.len(), Tasks::Subtrees(Box::new(subtrees)));
+                sum_of_tasks(&*engine::fast(&tasks, self.isa), len, options).map(Some)
             }
             Job::Share(shares) => {
                 let tasks = shares.tasks(threads);
@@ -189,15 +195,4 @@ fn validate(sweep: &Sweep) -> Result<(), Error> {
         _ => return Ok(()),
     };
     Err(Error::Invalid(cause.into()))
-}
-
-fn count_subtrees(subtrees: FirstRows, isa: Isa, options: &Options) -> Result<u128, Error> {
-    let numbers = Vec::from_iter(0..subtrees.len());
-    let tasks = Tasks::Subtrees(Box::new(subtrees));
-    let mut total: u128 = 0;
-    Schedule::new(&*engine::fast(&tasks, isa), &numbers, options)?.run(options, |finished| {
-        total += finished.iter().map(|finished| finished.count).sum::<u128>();
-        Ok(())
-    })?;
-    Ok(total)
 }

@@ -1,10 +1,11 @@
 //! Solving many puzzles, each on one worker.
 
-use std::{fmt, iter, time::Duration};
+use std::{iter, time::Duration};
 
+use super::results::Results;
 use crate::{
     base::{Cancel, Error},
-    run::{Needs, Options, Ordered, fit_threads},
+    run::{Jobs, Needs, Options, Ordered, fit_threads},
 };
 
 /// Enough to find a solution of the largest puzzle. A count checks its own needs.
@@ -42,7 +43,7 @@ impl<I: Iterator<Item: Send> + Send + 'static> Batch<I> {
         Batch { time_limit: Some(limit), ..self }
     }
 
-    /// Starts the workers, and returns what `solve` makes of each puzzle as an iterator that may be dropped at any time.
+    /// Starts the workers, and returns what `solve` makes of each puzzle.
     ///
     /// `solve` gets the options for its one puzzle: one thread, the batch's kernel and cancellation, the time limit,
     /// and no reporting.
@@ -53,43 +54,18 @@ impl<I: Iterator<Item: Send> + Send + 'static> Batch<I> {
         self,
         options: &Options,
         solve: impl Fn(I::Item, &Options) -> T + Send + Sync + 'static,
-    ) -> Result<Answers<T>, Error> {
+    ) -> Result<Results<T>, Error> {
         options.kernel.isa()?;
         let for_one =
             if options.is_guest() { Options::new() } else { Options::new().threads(1) }.kernel(options.kernel);
-        let solve_in_time = move |puzzle, cancel: &Cancel| {
+        let solve_in_time = move |puzzle, (): &mut (), cancel: &Cancel| {
             let limited = self.time_limit.into_iter().fold(cancel.child(), Cancel::after);
             let answer = solve(puzzle, &for_one.clone().cancel(limited));
             // The end of the whole batch must not pass for the time limit of one puzzle.
             cancel.check().map(|()| answer)
         };
-        let threads = fit_threads(options, NEEDS)?;
-        let mut ordered = Ordered::start_callers_jobs(threads, options, self.puzzles, solve_in_time)?;
-        let results = iter::from_fn(move || ordered.next().map_err(Error::from).transpose());
-        Ok(Answers { results: Some(Box::new(results)) })
-    }
-}
-
-/// The iterator of [`Batch::stream`]. When the whole batch is cancelled it yields [`Error::Cancelled`] and ends, so a
-/// cut batch is never taken for a whole one.
-pub struct Answers<T> {
-    results: Option<Box<dyn Iterator<Item = Result<T, Error>> + Send>>,
-}
-
-impl<T> Iterator for Answers<T> {
-    type Item = Result<T, Error>;
-
-    fn next(&mut self) -> Option<Result<T, Error>> {
-        let answer = self.results.as_mut()?.next();
-        if !matches!(answer, Some(Ok(_))) {
-            self.results = None;
-        }
-        answer
-    }
-}
-
-impl<T> fmt::Debug for Answers<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Answers").finish_non_exhaustive()
+        let (threads, mut puzzles) = (fit_threads(options, NEEDS)?, self.puzzles);
+        let mut ordered = Ordered::start(Jobs::Callers, threads, options, move |_| Ok(puzzles.next()), solve_in_time)?;
+        Ok(Results::new(iter::from_fn(move || ordered.next().map_err(Error::from).transpose())))
     }
 }

@@ -1,11 +1,11 @@
 //! What a list and a sample share: their boards come many at a time, and go to an iterator or to a file.
 
 use std::{
-    fmt,
     io::{self, Seek, Write},
     iter,
 };
 
+use super::results::Results;
 use crate::{
     base::Error,
     board::{BoardWriter, Format, Solution, Written},
@@ -24,20 +24,14 @@ pub(super) trait Supply: Sized + Send + Sync + 'static {
 
     fn next(&mut self) -> Result<Option<Boards<Self::Column>>, Error>;
 
-    /// The columns of many boards at a time. The first error ends it, and stops the workers.
-    fn into_columns(self) -> impl Iterator<Item = Result<Vec<Self::Column>, Error>> + Send + Sync {
-        let mut unfinished = Some(self);
-        iter::from_fn(move || {
-            let mut supply = unfinished.take()?;
-            let boards = supply.next().transpose()?;
-            unfinished = boards.is_ok().then_some(supply);
-            Some(boards.map(|boards| boards.columns))
-        })
+    /// The columns of many boards at a time.
+    fn into_columns(mut self) -> Results<Vec<Self::Column>> {
+        Results::new(iter::from_fn(move || Some(self.next().transpose()?.map(|boards| boards.columns))))
     }
 
-    fn into_solutions(self, n: usize) -> Solutions {
+    fn into_solutions(self, n: usize) -> Results<Solution> {
         let (mut supply, mut columns) = (self.into_columns(), Vec::new().into_iter());
-        Solutions(Box::new(iter::from_fn(move || {
+        Results::new(iter::from_fn(move || {
             if columns.len() == 0 {
                 match supply.next()? {
                     Ok(next) => columns = next.into_iter(),
@@ -45,25 +39,7 @@ pub(super) trait Supply: Sized + Send + Sync + 'static {
                 }
             }
             Some(Ok(Solution::new(columns.by_ref().take(n).map(Into::into).collect())))
-        })))
-    }
-}
-
-/// An iterator of solutions. After a cancellation it yields [`Error::Cancelled`] and ends, so a part is never taken for
-/// the whole.
-pub struct Solutions(Box<dyn Iterator<Item = Result<Solution, Error>> + Send + Sync>);
-
-impl Iterator for Solutions {
-    type Item = Result<Solution, Error>;
-
-    fn next(&mut self) -> Option<Result<Solution, Error>> {
-        self.0.next()
-    }
-}
-
-impl fmt::Debug for Solutions {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Solutions").finish_non_exhaustive()
+        }))
     }
 }
 

@@ -4,10 +4,7 @@ use std::time::Instant;
 
 use derive_setters::Setters;
 
-use super::{
-    batch::{Answers, Batch},
-    sample::Sample,
-};
+use super::{Batch, Results, Sample, sample::seed_or_pick};
 use crate::{
     base::{Cancel, Error},
     board::{Board, Solution, Square},
@@ -78,27 +75,25 @@ impl PuzzleSet {
     }
 
     /// The puzzles, as an iterator that may be dropped at any time, or `None` if the size has no solution.
-    pub fn stream(self, options: &Options) -> Result<Option<Puzzles>, Error> {
+    pub fn stream(self, options: &Options) -> Result<Option<Results<Puzzle>>, Error> {
         let (n, empty) = (self.n, Board::new(self.n)?);
         search::check_size(&empty)?;
         if let Some(clues) = self.clues.filter(|&clues| clues > n) {
             return Err(Error::Invalid(format!("a puzzle of size {n} cannot have {clues} clues; give 0 to {n}")));
         }
-        let sample = self.seed.into_iter().fold(Sample::new(empty).count(self.count).skip(self.skip), Sample::seed);
+        let seed = seed_or_pick(self.seed, options);
+        let sample = Sample::new(empty).count(self.count).skip(self.skip).seed(seed);
         let Some(solutions) = sample.stream(&options.without_progress())? else { return Ok(None) };
-        let seed = solutions.seed();
-        let made =
-            Batch::new((self.skip..self.count).zip(solutions)).stream(options, move |(index, solution), options| {
-                self.make(solution?, &frozen::order_of_removal(seed, index, n), &options.cancel)
-            })?;
-        Ok(Some(Puzzles {
-            set: self,
-            seed,
-            made,
-            delivered: self.skip,
-            options: options.clone(),
-            began: Instant::now(),
-        }))
+        let make = move |(index, solution): (u64, Result<Solution, Error>), options: &Options| {
+            self.make(solution?, &frozen::order_of_removal(seed, index, n), &options.cancel)
+        };
+        let made = Batch::new((self.skip..self.count).zip(solutions)).stream(options, make)?;
+        let (options, began, share) =
+            (options.clone(), Instant::now(), move |puzzles| puzzles as f64 / self.count as f64);
+        let report =
+            move |index: u64| options.report(&Progress::new(share(index + 1), share(self.skip), began.elapsed()));
+        let puzzles = made.zip(self.skip..self.count).map(move |(made, index)| made?.inspect(|_| report(index)));
+        Ok(Some(Results::new(puzzles)))
     }
 
     /// `order` has every row once.
@@ -119,35 +114,5 @@ impl PuzzleSet {
         }
         let board = Board::from_squares(self.n, clues, Vec::new());
         Ok(Puzzle { board, solution, solutions: 1 })
-    }
-}
-
-/// The iterator of [`PuzzleSet::stream`]. After a cancellation it yields [`Error::Cancelled`] and ends.
-#[derive(Debug)]
-pub struct Puzzles {
-    set: PuzzleSet,
-    seed: u64,
-    made: Answers<Result<Puzzle, Error>>,
-    delivered: u64,
-    options: Options,
-    began: Instant,
-}
-
-impl Puzzles {
-    /// The seed that was given, or else picked.
-    pub fn seed(&self) -> u64 {
-        self.seed
-    }
-}
-
-impl Iterator for Puzzles {
-    type Item = Result<Puzzle, Error>;
-
-    fn next(&mut self) -> Option<Result<Puzzle, Error>> {
-        Some(self.made.next()?.flatten().inspect(|_| {
-            self.delivered += 1;
-            let share = |puzzles: u64| puzzles as f64 / self.set.count as f64;
-            self.options.report(&Progress::new(share(self.delivered), share(self.set.skip), self.began.elapsed()));
-        }))
     }
 }

@@ -1,12 +1,10 @@
 //! The last steps to a total: checking it against the published one, and counting symmetry classes.
 
-use std::time::Instant;
-
 use crate::{
     backtrack::Turn,
     base::{Error, published},
     plan::Grid,
-    run::{Options, Progress, Schedule, engine::TurnEngine},
+    run::{Options, engine::searches, sum_of_tasks},
 };
 
 /// The counts that Burnside's lemma turns into the number of unique solutions: `(all + half + 2 * quarter) / 8`, for
@@ -87,17 +85,7 @@ fn verify(n: usize, what: &str, computed: u128, published: Option<u128>, options
 }
 
 fn count_turned(turn: Turn, n: usize, options: &Options) -> Result<u128, Error> {
-    let start = Instant::now();
-    let tasks: Vec<usize> = (0..Turn::tasks(n)).collect();
-    let mut total = 0;
-    let mut done = 0;
-    Schedule::new(&TurnEngine { turn, n }, &tasks, options)?.run(options, |finished| {
-        total += finished.iter().map(|finished| finished.count).sum::<u128>();
-        done += finished.len();
-        options.report(&Progress::new(done as f64 / tasks.len() as f64, 0.0, start.elapsed()));
-        Ok(())
-    })?;
-    Ok(total)
+    sum_of_tasks(&*searches(|task, worker, _| turn.count(n, task, worker.cancel)), Turn::tasks(n), options)
 }
 
 #[cfg(test)]

@@ -103,13 +103,15 @@ impl Joins {
         mut take: impl FnMut(usize, &[u32]),
     ) -> Result<(), Stopped> {
         let Joins { tables, partners, offsets, tiled, .. } = self;
-        coverage.each_unequal(walks(context, Join::Tiled, &streamed.groups, cells), Range::len, |some, _| {
-            partners.load(&streamed.quarter, some.clone().map(|group| streamed.groups.get(group)));
-            let walk = Walk { context, tree, quarter: &streamed.quarter, partners, tables, offsets };
-            let counts = tiled.count(walk, some.len(), cells)?;
-            some.enumerate().for_each(|(strip, group)| take(group, counts.strip(strip)));
-            Ok(())
-        })
+        let counted =
+            coverage.sum_unequal(walks(context, Join::Tiled, &streamed.groups, cells), Range::len, |some, _| {
+                partners.load(&streamed.quarter, some.clone().map(|group| streamed.groups.get(group)));
+                let walk = Walk { context, tree, quarter: &streamed.quarter, partners, tables, offsets };
+                let counts = tiled.count(walk, some.len(), cells)?;
+                some.enumerate().for_each(|(strip, group)| take(group, counts.strip(strip)));
+                Ok(0)
+            });
+        counted.map(drop)
     }
 
     /// For each deck and each streamed group, hands over the group, the deck's cells, and at least as many counts.

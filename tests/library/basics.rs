@@ -6,8 +6,8 @@ use std::{
 };
 
 use nqueens::{
-    Board, Cancel, Count, Error, Estimate, Gallery, Kernel, Ledgers, List, Method, Options, Progress, Solutions,
-    Square, Sweep, count, find, solutions, solve_n_queens,
+    Board, Cancel, Count, Error, Estimate, Gallery, Kernel, Ledgers, List, Method, Options, Progress, Results,
+    Solution, Square, Sweep, count, find, solutions, solve_n_queens,
 };
 
 fn empty(n: usize) -> Board {
@@ -61,7 +61,7 @@ fn the_unique_list_has_the_first_of_each_class() {
 #[test]
 fn a_cancelled_stream_says_so() {
     let cancel = Cancel::new();
-    let mut solutions: Solutions = List::new(empty(22)).stream(&Options::new().cancel(cancel.clone())).unwrap();
+    let mut solutions: Results<Solution> = List::new(empty(22)).stream(&Options::new().cancel(cancel.clone())).unwrap();
     assert!(solutions.next().unwrap().is_ok() && !cancel.is_cancelled());
     cancel.cancel();
     assert!(matches!(solutions.last(), Some(Err(Error::Cancelled))));
@@ -95,5 +95,5 @@ fn a_picture_marks_fixed_queens_blocked_squares_and_attacks() {
 /// Requests and their results may cross threads.
 const _: fn() = || {
     fn is_send<T: Send + 'static>() {}
-    is_send::<(Error, Options, Cancel, Count, List, Solutions, Ledgers, Sweep, Estimate, Board, Gallery)>();
+    is_send::<(Error, Options, Cancel, Count, List, Results<Solution>, Ledgers, Sweep, Estimate, Board, Gallery)>();
 };

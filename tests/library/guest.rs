@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use nqueens::{Board, Cancel, Count, Error, Format, Kernel, List, Method, Options, Solution, Solutions};
+use nqueens::{Board, Cancel, Count, Error, Format, Kernel, List, Method, Options, Results, Solution};
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 
 fn with_pool(threads: usize, test: impl FnOnce(&ThreadPool) + Send + 'static) {
@@ -35,11 +35,11 @@ fn list(n: usize) -> List {
     List::new(Board::new(n).unwrap())
 }
 
-fn stream(n: usize) -> Solutions {
+fn stream(n: usize) -> Results<Solution> {
     list(n).stream(&Options::new()).unwrap()
 }
 
-fn all(solutions: Solutions) -> Vec<Solution> {
+fn all(solutions: Results<Solution>) -> Vec<Solution> {
     solutions.map(Result::unwrap).collect()
 }
 

@@ -60,10 +60,12 @@ fn only_the_seed_decides_and_a_smaller_count_gives_the_first_boards() {
 #[test]
 fn a_seed_that_was_picked_gives_the_same_boards_again() {
     let sample = Sample::new(empty(40)).count(2);
-    let [first, second] = [(); 2].map(|()| sample.stream(&Options::new()).unwrap().unwrap());
-    assert_ne!(first.seed(), second.seed());
-    let again = boards(&sample.seed(first.seed()), &Options::new());
-    assert_eq!(first.map(Result::unwrap).collect::<Vec<_>>(), again);
+    let (notes, noted) = std::sync::mpsc::channel();
+    let options = Options::new().on_note(move |note| notes.send(note.to_owned()).unwrap());
+    let [first, second] = [(); 2].map(|()| boards(&sample, &options));
+    let seed = noted.try_recv().unwrap().strip_prefix("the seed is ").unwrap().parse().unwrap();
+    assert_ne!(first, second);
+    assert_eq!(boards(&sample.seed(seed), &Options::new()), first);
 }
 
 #[test]

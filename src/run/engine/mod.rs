@@ -5,11 +5,12 @@ mod split;
 
 use std::{any::Any, ops::Range};
 
-pub(crate) use searches::TurnEngine;
+pub(crate) use searches::searches;
 pub(crate) use split::{IndependentOf, SplitEngine};
 
 use super::{memory::Needs, queue::Bundle};
 use crate::{
+    backtrack::Backtracker,
     base::{Cancel, LoopCoverage, Stopped},
     plan::task::Tasks,
     simd::Isa,
@@ -90,7 +91,9 @@ impl dyn Engine + '_ {
 /// The vector kernels.
 pub(crate) fn fast(tasks: &Tasks, isa: Isa) -> Box<dyn Engine + '_> {
     match tasks {
-        Tasks::Subtrees(subtrees) => Box::new(searches::BacktrackEngine { subtrees: &**subtrees, isa }),
+        Tasks::Subtrees(subtrees) => searches(move |task, worker, coverage| {
+            Backtracker { isa, cancel: worker.cancel, search: worker.scratch() }.count(subtrees.subtree(task), coverage)
+        }),
         Tasks::Blocks(blocks) => Box::new(SplitEngine { blocks: &**blocks, isa, tuning: Tuning::BEST }),
     }
 }

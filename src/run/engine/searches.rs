@@ -1,40 +1,27 @@
 //! The engines whose tasks share no set-up. Each task is one search.
 
-use super::{Begun, Demand, Engine};
+use super::{Begun, Demand, Engine, Worker};
 use crate::{
-    backtrack::{self, Backtracker, Turn},
-    base::{Cancel, Stopped},
-    plan::task::{Subtrees, Tasks},
+    backtrack,
+    base::{Cancel, LoopCoverage, Stopped},
+    plan::task::Tasks,
     run::Needs,
-    simd::Isa,
     split,
 };
 
-/// Counts subtrees with the vector search.
-pub struct BacktrackEngine<'a> {
-    pub subtrees: &'a dyn Subtrees,
-    pub isa: Isa,
-}
+/// Counts each task by a call of its function.
+struct Searches<F>(F);
 
-impl Engine for BacktrackEngine<'_> {
+impl<F: Fn(usize, &mut Worker<'_>, &mut LoopCoverage) -> Result<u128, Stopped> + Send + Sync> Engine for Searches<F> {
     fn begin(&self, _: usize, _: Demand, _: &Cancel) -> Result<Begun<'_>, Stopped> {
-        Ok(Begun::whole(|task, worker, coverage| {
-            let mut backtracker = Backtracker { isa: self.isa, cancel: worker.cancel, search: worker.scratch() };
-            backtracker.count(self.subtrees.subtree(task), coverage)
-        }))
+        Ok(Begun::whole(&self.0))
     }
 }
 
-/// Counts the solutions that a turn of the board leaves unchanged. No ledger holds these tasks, so they need no plan.
-pub struct TurnEngine {
-    pub turn: Turn,
-    pub n: usize,
-}
-
-impl Engine for TurnEngine {
-    fn begin(&self, _: usize, _: Demand, _: &Cancel) -> Result<Begun<'_>, Stopped> {
-        Ok(Begun::whole(|task, worker, _| self.turn.count(self.n, task, worker.cancel)))
-    }
+pub fn searches<'a>(
+    count: impl Fn(usize, &mut Worker<'_>, &mut LoopCoverage) -> Result<u128, Stopped> + Send + Sync + 'a,
+) -> Box<dyn Engine + 'a> {
+    Box::new(Searches(count))
 }
 
 /// Counts the tasks of either method with a plain scalar search.

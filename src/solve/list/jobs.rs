@@ -3,7 +3,7 @@
 use crate::{
     backtrack::{Branch, Branches, CountingSearch, Lister},
     base::{Cancel, Error, Stopped},
-    run::{Needs, Options, Ordered, fit_threads},
+    run::{Jobs, Needs, Options, Ordered, fit_threads},
     simd::Isa,
 };
 
@@ -55,5 +55,5 @@ pub(super) fn start<T: Send + 'static>(
     let do_job = move |job: Vec<(usize, Vec<Branch>)>, scratch: &mut Scratch, cancel: &Cancel| {
         job.iter().map(|(number, branches)| Ok((*number, work(branches, scratch, cancel)?))).collect()
     };
-    Ordered::start(fit_threads(options, NEEDS)?, options, next_job, do_job)
+    Ordered::start(Jobs::Ours, fit_threads(options, NEEDS)?, options, next_job, do_job)
 }

@@ -9,14 +9,17 @@ use super::{
 use crate::{
     backtrack::Place,
     base::Error,
-    board::{BoardWriter, Format, Unseekable, Written},
+    board::{BoardWriter, Format, Solution, Unseekable, Written},
     run::Options,
-    solve::boards::{self, Resumable, Solutions, Supply},
+    solve::{
+        Results,
+        boards::{self, Resumable, Supply},
+    },
 };
 
 impl List {
     /// Starts the workers, and returns the solutions as an iterator that may be dropped at any time.
-    pub fn stream(&self, options: &Options) -> Result<Solutions, Error> {
+    pub fn stream(&self, options: &Options) -> Result<Results<Solution>, Error> {
         Ok(self.start(options)?.into_solutions(self.board.size()))
     }
 
@@ -33,7 +36,7 @@ impl List {
     /// assert_eq!(in_corner, 4);
     /// # Ok::<(), nqueens::Error>(())
     /// ```
-    pub fn packed(&self, options: &Options) -> Result<impl Iterator<Item = Result<Vec<u8>, Error>> + use<>, Error> {
+    pub fn packed(&self, options: &Options) -> Result<Results<Vec<u8>>, Error> {
         Ok(self.start(options)?.into_columns())
     }
 

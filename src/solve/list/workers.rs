@@ -21,7 +21,7 @@ use crate::{
         Format,
         symmetry::{mirrored_backwards, whole_classes},
     },
-    run::{Options, Ordered, available_memory, fit_threads},
+    run::{Jobs, Options, Ordered, available_memory, fit_threads},
     solve::boards::Boards,
 };
 
@@ -75,7 +75,7 @@ pub(super) fn start(
     };
 
     let (n, stretch) = (stretch.n, stretch.clone());
-    Ordered::start(threads, options, next_job, move |job, scratch: &mut Scratch, cancel| {
+    Ordered::start(Jobs::Ours, threads, options, next_job, move |job, scratch: &mut Scratch, cancel| {
         let (packed, place) = match job {
             Job::Mirror(receiver) => {
                 let packed = receiver.recv().map_err(|_| Stopped)?;

@@ -125,7 +125,7 @@ impl Request<'_> {
     }
 
     fn by_counting(&self) -> Result<Ready, Error> {
-        let solutions = Count::new(self.board.clone()).run(self.options)?.total.expect("only a shard has no total");
+        let solutions = Count::new(self.board.clone()).total(self.options)?;
         let mut index = Box::new(Index::new(self.board, false)?);
         if solutions > self.count.min(self.most_held() as u64).into() {
             return Ok(Ready::InRounds { index, solutions });

@@ -6,4 +6,4 @@ mod request;
 mod source;
 
 pub use method::SampleMethod;
-pub use request::{Sample, Samples};
+pub use request::{Sample, seed_or_pick};

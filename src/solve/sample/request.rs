@@ -16,7 +16,10 @@ use crate::{
     base::Error,
     board::{Board, BoardWriter, Format, Solution, Unseekable},
     run::Options,
-    solve::boards::{self, Boards, Resumable, Solutions, Supply},
+    solve::{
+        Results,
+        boards::{self, Boards, Resumable, Supply},
+    },
 };
 
 /// Independent random solutions, each equally likely, of an empty board up to size 10,000 or a puzzle up to 1,000.
@@ -45,8 +48,7 @@ pub struct Sample {
     count: u64,
     /// Leaves out the first so many of the [`count`](Sample::count), without drawing them.
     skip: u64,
-    /// Makes the boards repeatable. Without a seed, each run picks a new one, and tells it in a
-    /// [note](Options::on_note) and by [`Samples::seed`].
+    /// Makes the boards repeatable. Without a seed, each run picks one, and tells it in a [note](Options::on_note).
     seed: Option<u64>,
     /// Forces a method. The walk leaves a [note](Options::on_note) that it is uniform only in the limit. It is tried
     /// out on a puzzle first, and fails with [`Error::Invalid`] if it does not move freely between the solutions.
@@ -68,10 +70,9 @@ impl Sample {
 
     /// The boards, as an iterator that may be dropped at any time, or `None` if the puzzle has no solution.
     /// It returns once the solutions are counted, or the walk is tried out.
-    pub fn stream(&self, options: &Options) -> Result<Option<Samples>, Error> {
-        let draws = self.checked_draws(options)?;
-        let Some(drawing) = Drawing::start(&self.board, draws, None, options)? else { return Ok(None) };
-        Ok(Some(Samples { seed: draws.seed, solutions: drawing.into_solutions(self.board.size()) }))
+    pub fn stream(&self, options: &Options) -> Result<Option<Results<Solution>>, Error> {
+        let drawing = Drawing::start(&self.board, self.checked_draws(options)?, None, options)?;
+        Ok(drawing.map(|drawing| drawing.into_solutions(self.board.size())))
     }
 
     /// Writes the boards and returns how many they were. If there is no solution, it writes nothing and gives `None`.
@@ -121,32 +122,15 @@ impl Sample {
 
     fn checked_draws(&self, options: &Options) -> Result<Draws, Error> {
         self.check(None)?;
-        let seed = self.seed.unwrap_or_else(Sample::pick_seed);
-        if self.seed.is_none() {
-            options.note(&format!("the seed is {seed}"));
-        }
+        let seed = seed_or_pick(self.seed, options);
         Ok(Draws { first: self.skip.min(self.count), count: self.count, seed, method: self.method })
     }
 }
 
-/// The iterator of [`Sample::stream`]. It ends as [`Solutions`] does.
-#[derive(Debug)]
-pub struct Samples {
-    seed: u64,
-    solutions: Solutions,
-}
-
-impl Samples {
-    /// The seed that was given, or else picked.
-    pub fn seed(&self) -> u64 {
-        self.seed
-    }
-}
-
-impl Iterator for Samples {
-    type Item = Result<Solution, Error>;
-
-    fn next(&mut self) -> Option<Result<Solution, Error>> {
-        self.solutions.next()
-    }
+pub fn seed_or_pick(seed: Option<u64>, options: &Options) -> u64 {
+    seed.unwrap_or_else(|| {
+        let seed = Sample::pick_seed();
+        options.note(&format!("the seed is {seed}"));
+        seed
+    })
 }

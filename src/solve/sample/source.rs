@@ -9,7 +9,7 @@ use super::{
 use crate::{
     base::{Cancel, Error},
     board::{Board, Format},
-    run::{Needs, Options, Ordered, Progress, fit_threads},
+    run::{Jobs, Needs, Options, Ordered, Progress, fit_threads},
     search::frozen,
     solve::{
         boards::{Boards, Supply},
@@ -134,7 +134,7 @@ fn start_workers(
         let columns = drawer.draw(seed, numbers, cancel)?;
         Ok(Boards { text: format.map(|format| text_of(&columns, n, format)), columns })
     };
-    Ordered::start(fit_threads(options, NEEDS)?, options, move |_| Ok(jobs.next()), work)
+    Ordered::start(Jobs::Ours, fit_threads(options, NEEDS)?, options, move |_| Ok(jobs.next()), work)
 }
 
 pub fn text_of(columns: &[u16], n: usize, format: Format) -> Vec<u8> {
