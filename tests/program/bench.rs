@@ -1,4 +1,8 @@
-use crate::shell::{Shell, run};
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+
+use crate::shell::{Ran, Shell, run};
 
 #[test]
 fn json_is_an_array_with_the_baseline_included() {
@@ -80,7 +84,7 @@ fn earlier_sweeps_are_shown_as_they_were_and_together() {
 #[test]
 fn released_fields_and_columns_keep_their_places() {
     let json = run("nqueens bench 8 --threads 2 --runs 2 --format json").exits(0).json();
-    let fields = |object: &serde_json::Value| Vec::from_iter(object.as_object().unwrap().keys().cloned()).join(",");
+    let fields = |object: &Value| Vec::from_iter(object.as_object().unwrap().keys().cloned()).join(",");
     assert!(fields(&json[0]).starts_with("n,count,workload,method,machine,results,"));
     assert!(fields(&json[0]["machine"]).starts_with("processor,cores,kernel,version,"));
     let result = &json[0]["results"][1];
@@ -131,8 +135,7 @@ fn a_trace_has_a_track_a_worker_and_a_slice_a_task() {
     let tracks: Vec<_> = named("thread_name").map(|event| event["args"]["name"].as_str().unwrap()).collect();
     assert_eq!(tracks, ["caller", "worker 0", "worker 1", "worker 2"]);
     assert_eq!(["run", "build", "task"].map(|name| named(name).count()), [1, 1, 36]);
-    let is_on_a_track =
-        |event: &serde_json::Value| named("thread_name").skip(1).any(|track| track["tid"] == event["tid"]);
+    let is_on_a_track = |event: &Value| named("thread_name").skip(1).any(|track| track["tid"] == event["tid"]);
     assert!(
         named("task")
             .all(|task| task["ph"] == "X" && task["ts"].is_f64() && task["dur"].is_f64() && is_on_a_track(task))
@@ -144,4 +147,69 @@ fn a_file_named_for_another_format_draws_a_warning() {
     let line = "nqueens bench 8 --threads 1 --runs 1";
     run(&format!("{line} --plot x.PNG --trace t.csv")).exits(0).says("name says .png").says("name says .csv");
     assert!(!run(&format!("{line} --plot x.svg --trace t.1")).exits(0).err.contains("its name says"));
+}
+
+/// A made-up series for a machine of 16 processors, which obeys Amdahl's law with a serial share of 5%.
+fn made_up(n: usize) -> Value {
+    let timing = |threads: u32| {
+        let speedup = 1.0 / (0.05 + 0.95 / f64::from(threads));
+        let median = n as f64 / speedup;
+        json!({
+            "threads": threads, "seconds": [median], "cpu_seconds": [median], "median": median, "spread": 0.0,
+            "speedup": speedup, "efficiency": speedup / f64::from(threads), "balance": 1.0, "tasks": 1000,
+            "share": 0.000_012_34, "lost": { "idle": 0.0, "setup": 0.0, "slower": 0.0 }, "preempted": 0.0,
+        })
+    };
+    let machine = json!({ "processor": "p", "cores": 16, "physical_cores": 8, "kernel": "avx2", "version": "0" });
+    json!({
+        "n": n, "workload": "count", "method": "split", "machine": machine, "results": ([1, 2, 4, 8, 16].map(timing)),
+        "weak": false, "pin_failed": false,
+    })
+}
+
+fn show(report: Value, flags: &str) -> Ran {
+    let shell = Shell::new();
+    std::fs::write(shell.path("a.json"), report.to_string()).unwrap();
+    shell.run(&format!("nqueens bench --from a.json {flags}")).exits(0)
+}
+
+#[test]
+fn a_fit_is_shown_with_its_error_and_its_prediction_as_a_projection() {
+    let note = "n=20: 5.00% ± 0.00% serial. Projection, not measured: a speed-up of 12.5 to 12.5 on 32 processors.\n";
+    let mut series = made_up(20);
+    assert!(
+        ["text", "markdown"].iter().all(|format| show(json!([series]), &format!("-f {format}")).out.ends_with(note))
+    );
+    series["machine"]["cores"] = 2.into();
+    assert!(!show(json!([series]), "").out.contains("Amdahl"));
+    series["weak"] = true.into();
+    assert!(show(json!([series]), "").out.ends_with(" 0.00123%\n"));
+}
+
+#[test]
+fn other_load_and_a_failed_pin_are_told_and_a_clean_run_is_silent() {
+    let mut series = made_up(20);
+    assert_eq!(show(json!([series]), "").err, "");
+    series["results"][4]["preempted"] = 0.3.into();
+    show(json!([series]), "").says("other load: workers of n=20 on 16 thread(s) had no processor for 30%");
+    series["machine"]["cores"] = 8.into();
+    assert_eq!(show(json!([series]), "").err, "");
+    series["pin_failed"] = true.into();
+    show(json!([series]), "").says("--pin failed");
+}
+
+#[test]
+fn a_plot_has_even_doublings_a_colour_a_series_and_its_legend_below() {
+    let svg = show((10..22).map(made_up).collect(), "--plot -").out;
+    // The attributes of a text begin with x and y.
+    let places = |label: &str, axis: usize| -> Vec<u32> {
+        let texts = svg.split("<text").skip(1).filter(|text| text.contains(label));
+        texts.map(|text| text.split('"').nth(1 + 2 * axis).unwrap().parse().unwrap()).collect()
+    };
+    let [one, two, eight, sixteen] = [1, 2, 8, 16].map(|threads| places(&format!("\n{threads}\n"), 0)[0]);
+    assert!(two > one && (two - one).abs_diff(sixteen - eight) <= 1);
+    let (legend, foot) = ([places("\nn=", 1), places("8 physical core", 1)].concat(), places("\nthreads\n", 1)[0]);
+    assert!(legend.len() == 13 && legend.iter().all(|&y| y > foot), "{legend:?}");
+    let markers = svg.split("<polygon").skip(1).map(|marker| &marker.split_once("fill=\"").unwrap().1[..7]);
+    assert_eq!(markers.collect::<HashSet<&str>>().len(), 12);
 }

@@ -6,6 +6,7 @@ mod commands;
 mod number;
 mod outbox;
 mod output;
+mod read_ahead;
 mod signals;
 mod sizes;
 mod status;

@@ -2,7 +2,7 @@
 
 use std::{io, process::ExitCode};
 
-use nqueens::{Error, Setting};
+use nqueens::{Error, Remedy, Setting};
 
 use crate::{outbox, signals, terminal::say};
 
@@ -33,6 +33,10 @@ pub fn despite_closed_pipe(written: anyhow::Result<()>) -> anyhow::Result<()> {
     written.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
 }
 
+pub fn is_cancellation(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(Error::Cancelled))
+}
+
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let io_error = match error.downcast_ref() {
         Some(Error::Io(error)) => Some(error),
@@ -41,14 +45,26 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
     io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// The causes of an error, and the flag that would settle it. The library knows only which of its settings would.
+/// The causes of an error, and what to type to settle it. The library names the way out, and knows no commands.
 pub fn explained(error: &anyhow::Error) -> String {
-    let setting = match error.downcast_ref() {
-        Some(&Error::Syntax { setting: Some(setting), .. }) => setting,
-        Some(Error::Unfair(_)) => return format!("{error:#}; to accept that risk, give --method walk"),
-        _ => return format!("{error:#}"),
+    let advice = match error.downcast_ref() {
+        Some(&Error::Syntax { setting: Some(setting), .. }) => {
+            &how_to_set(setting).map_or(String::new(), |how| format!("; {how}"))
+        }
+        Some(Error::Unfair(_)) => "; to accept that risk, give --method walk",
+        Some(Error::Ledger { remedy: Some(remedy), .. }) => match remedy {
+            Remedy::Resume => "\nrun the count command that made it again",
+            Remedy::NameShard => "\ngive the --shard I/K of the command that made it",
+            Remedy::OwnLedger => "\ngive --independent a --ledger of its own, in the same folder",
+            _ => "",
+        },
+        _ => "",
     };
-    let advice = match setting {
+    format!("{error:#}{advice}")
+}
+
+fn how_to_set(setting: Setting) -> Option<String> {
+    Some(match setting {
         Setting::Base => "give --base 0 or --base 1".into(),
         Setting::Mark('*') => "say which with --star".into(),
         Setting::Mark(' ') => "write . for them, or give --mark ' =free'".into(),
@@ -60,9 +76,8 @@ pub fn explained(error: &anyhow::Error) -> String {
         Setting::PuzzleField => "name the puzzle's with --puzzle-field".into(),
         Setting::Format(name) => format!("if so, give --input-format {name}"),
         Setting::Size => "give N, which for check is --size N".into(),
-        _ => return format!("{error:#}"),
-    };
-    format!("{error:#}; {advice}")
+        _ => return None,
+    })
 }
 
 pub fn exit_code(result: anyhow::Result<Status>) -> ExitCode {

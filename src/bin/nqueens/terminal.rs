@@ -11,7 +11,7 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use nqueens::{Options, Progress};
 
-use crate::outbox::{self, Kind};
+use crate::outbox;
 
 const BAR_STEPS: u64 = 1000;
 const LONG: Duration = Duration::from_secs(600);
@@ -21,7 +21,7 @@ const SETTLED: Duration = Duration::from_secs(2);
 /// It waits for a blocked standard error, so it is not for use while there is work to save.
 pub fn say(message: impl Display) {
     let message = message.to_string();
-    outbox::post(Kind::Message, move || write_line(&message));
+    outbox::post_message(move || write_line(&message));
     outbox::deliver();
 }
 
@@ -102,7 +102,7 @@ impl State {
     fn note(&self, note: &str) {
         let bar = self.bar.clone();
         let line = format!("note: {note}");
-        outbox::post(Kind::Message, move || match bar {
+        outbox::post_message(move || match bar {
             Some(bar) => bar.suspend(|| write_line(&line)),
             None => write_line(&line),
         });
@@ -128,12 +128,12 @@ impl State {
             // Often at first, and then so that weeks of work make a short log.
             self.due = now + (now / 10).clamp(Duration::from_secs(1), Duration::from_secs(600));
             let line = format!("{}: {text}", self.label);
-            outbox::post(Kind::Progress, move || write_line(&line));
+            outbox::post(move || write_line(&line));
         } else if self.wants_bar {
             self.due = now + Duration::from_millis(100);
             let bar = self.bar.get_or_insert_with(|| new_bar(self.label.clone())).clone();
             let position = (progress.done * BAR_STEPS as f64) as u64;
-            outbox::post(Kind::Progress, move || {
+            outbox::post(move || {
                 bar.set_position(position);
                 bar.set_message(text);
             });
@@ -152,7 +152,7 @@ impl Reporter {
     pub fn end(&self) -> f64 {
         let mut state = lock(&self.0);
         if let Some(bar) = state.bar.take() {
-            outbox::post(Kind::Progress, move || bar.finish_and_clear());
+            outbox::post(move || bar.finish_and_clear());
         }
         outbox::settle();
         state.done

@@ -16,7 +16,7 @@ use crate::{
     outbox,
     output::{Pipe, is_output_closed},
     signals,
-    status::Status,
+    status::{Status, is_cancellation},
     terminal::say,
 };
 
@@ -45,7 +45,7 @@ pub struct Watch {
 impl Watch {
     pub fn start(policy: StopPolicy, time_limit: Option<Duration>) -> Watch {
         let cancel = time_limit.map_or_else(Cancel::new, |limit| Cancel::new().after(limit));
-        outbox::hurry_on(cancel.clone());
+        outbox::HURRY.get_or_init(|| cancel.clone());
         let watch = Watch { cancel, is_pipe_closed: Arc::default(), pipe: Arc::default() };
         let shared = watch.clone();
         // Where no thread is to be had, signals keep their usual effect, and a ledger survives that too.
@@ -113,7 +113,7 @@ impl Watch {
     /// Takes a cancellation for the end that it is, rather than for an error.
     pub fn finish(&self, result: anyhow::Result<Status>, detail: &str) -> anyhow::Result<Status> {
         match result {
-            Err(error) if matches!(error.downcast_ref(), Some(nqueens::Error::Cancelled)) => Ok(self.stopped(detail)),
+            Err(error) if is_cancellation(&error) => Ok(self.stopped(detail)),
             result => result,
         }
     }

@@ -57,7 +57,7 @@ impl BoardOutput {
         let format = notation.output_format(chosen);
         let base = matches!(format, Some(Format::ColumnsFromOne | Format::CsvFromOne)).then_some(1);
         let request = request.with_puzzle(board).with("format", format_name(chosen)).with_some("base", base);
-        let delivery = Delivery::start_with(policy, &self.output, request, self.time_limit.time_limit)?;
+        let delivery = Delivery::start(policy, &self.output, request, self.time_limit.time_limit)?;
         if matches!(format, Some(Format::Bytes | Format::Npy)) && delivery.is_terminal() {
             bail!("this format is binary, and would garble the terminal; use --output FILE, or a pipe");
         }

@@ -1,20 +1,8 @@
-//! What to type after an error about a ledger or a total. The library names the cause, and knows no commands.
+//! What to type after an error about a total. The library names the cause, and knows no commands.
 
 use std::path::PathBuf;
 
-use nqueens::{Error, Remedy};
-
-pub fn with_remedy(mut error: Error) -> Error {
-    if let Error::Ledger { cause, remedy: Some(remedy), .. } = &mut error {
-        *cause += match remedy {
-            Remedy::Resume => "\nrun the count command that made it again",
-            Remedy::NameShard => "\ngive the --shard I/K of the command that made it",
-            Remedy::OwnLedger => "\ngive --independent a --ledger of its own, in the same folder",
-            _ => "",
-        };
-    }
-    error
-}
+use nqueens::Error;
 
 /// For an error in adding up `ledgers`, which are the files and folders that the command was given.
 pub fn with_how_to_audit(error: Error, ledgers: &[PathBuf]) -> Error {

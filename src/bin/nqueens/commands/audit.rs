@@ -5,7 +5,6 @@ use clap::{Args, builder::RangedU64ValueParser};
 use nqueens::{Audit, Audited, Error, Kernel, Options};
 use serde_json::{Value, json};
 
-use super::advice::with_remedy;
 use crate::{
     args::{LedgerPaths, ReportFormat, ThreadsFlag, TimeLimitFlag},
     output::print,
@@ -60,7 +59,7 @@ impl AuditArgs {
         reporter.end();
         let (audited, seed) = match result {
             Err(Error::Cancelled) => return Ok(watch.stopped(" before any record was checked")),
-            result => result.map_err(with_remedy)?,
+            result => result?,
         };
         despite_closed_pipe(print(match self.format {
             ReportFormat::Text => summary(&audited, seed, self.independent),

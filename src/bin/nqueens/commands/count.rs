@@ -12,14 +12,14 @@ use std::{
 use anyhow::{Result, ensure};
 use clap::Args;
 use nqueens::{Board, Count, Counted, Error, Ledgers, Options, Shard};
-use serde::Serialize;
+use serde_json::json;
 
 use super::{
-    advice::{with_how_to_audit, with_remedy},
-    bulk::{BoardsFlag, Bulk, PuzzleFiles},
+    advice::with_how_to_audit,
+    bulk::{Answer, BoardsFlag, Bulk, PuzzleFiles},
     count_up_to::{self, LimitFlag, LimitedCounts},
     merge::add_turns,
-    table::{Cell, Table, TableFormat},
+    table::{Table, TableFormat},
 };
 use crate::{
     args::{Machine, MethodFlag, PlanFlag, Puzzle, TimeLimitFlag, UniqueFlag},
@@ -127,7 +127,7 @@ impl CountArgs {
             None => self.count_each(boards, &mut table, &watch, reporting),
         };
         // A refusal prints nothing, and neither does a shard, which has no count.
-        let is_silent = table.is_empty() && (status.is_err() || matches!(status, Ok(Status::Done)));
+        let is_silent = table.is_empty && (status.is_err() || matches!(status, Ok(Status::Done)));
         let closed = if is_silent { Ok(()) } else { table.close() };
         status.and_then(|status| closed.map(|()| status))
     }
@@ -162,21 +162,15 @@ impl CountArgs {
             table: Table::new(self.format, Output::open(Path::new("-"))?),
             watch,
         };
-        let solve = move |board: Board, options: &Options| match limit {
-            Some(limit) => nqueens::count_up_to(&board, limit, options),
-            None => count_of(board).total(options).map_err(|error| with_how_to_audit(error, &[])),
-        };
-        bulk.run(solve, |table, entry| {
-            let row = PuzzleRow {
-                index: entry.index,
-                n: entry.n,
-                count: entry.answer().map(u128::to_string),
-                status: entry.status(|&count| count_up_to::status(count, limit)),
-                unique,
-                file: entry.file_cell(table),
-                error: entry.error_cell(table),
+        let solve = move |board: Board, options: &Options| {
+            let count = match limit {
+                Some(limit) => nqueens::count_up_to(&board, limit, options)?,
+                None => count_of(board).total(options).map_err(|error| with_how_to_audit(error, &[]))?,
             };
-            table.add(&row, &entry.text(u128::to_string))
+            Ok(Answer { status: count_up_to::status(count, limit), value: count.to_string().into() })
+        };
+        bulk.run(solve, |Answer { status, value }| {
+            vec![("count", value.clone()), ("status", (*status).into()), ("unique", unique.into())]
         })
     }
 
@@ -223,7 +217,7 @@ impl CountArgs {
                     let disagree = matches!(Ledgers::read(&ledgers, &Options::new()), Err(Error::Mismatch(_)));
                     return Err(if disagree { error } else { with_how_to_audit(error, &ledgers) }.into());
                 }
-                (result, _) => result.map_err(with_remedy)?,
+                (result, _) => result?,
             };
             if let Some(total) = counted.total {
                 self.add_row(table, n, total, &counted)?;
@@ -246,25 +240,21 @@ impl CountArgs {
         command
     }
 
+    /// Scripts rely on the order of the fields, so a new one goes last.
     fn add_row(&self, table: &mut Table, n: usize, total: u128, counted: &Counted) -> Result<()> {
-        let seconds = counted.elapsed.as_micros() as f64 / 1e6;
-        let row = SizeRow {
-            n,
-            count: total.to_string(),
-            seconds: table.cell(seconds, |seconds| format!("{seconds:.6}")),
-            threads: counted.threads,
-            method: counted.method.to_string(),
-            kernel: counted.kernel.to_string(),
-            unique: self.unique.unique,
-        };
-        let text = if self.is_batch() { format!("{n}\t{total}") } else { total.to_string() };
+        let mut row = json!({
+            "n": n,
+            // As text, since jq and JavaScript round large numbers.
+            "count": total.to_string(),
+            "seconds": table.seconds(counted.elapsed),
+            "threads": counted.threads,
+            "method": counted.method.to_string(),
+            "kernel": counted.kernel.to_string(),
+            "unique": self.unique.unique,
+        });
         // CSV has the same columns for every count.
-        if self.format == TableFormat::Csv {
-            return table.add(&row, &text);
-        }
-        let mut row = serde_json::to_value(row)?;
-        add_turns(&mut row, counted.turns);
-        table.add(&row, &text)
+        add_turns(&mut row, counted.turns.filter(|_| self.format != TableFormat::Csv));
+        table.add(&row, &if self.is_batch() { format!("{n}\t{total}") } else { total.to_string() })
     }
 
     fn ledger(&self, n: usize) -> Option<PathBuf> {
@@ -273,29 +263,4 @@ impl CountArgs {
         let kind = if self.independent { "-independent" } else { "" };
         Some(folder.join(format!("n{n}{part}{kind}.ledger")))
     }
-}
-
-/// The count of one size. Scripts rely on the order of the fields, so a new one goes last.
-#[derive(Serialize)]
-struct SizeRow {
-    n: usize,
-    /// As text, since jq and JavaScript round large numbers.
-    count: String,
-    seconds: Cell<f64>,
-    threads: usize,
-    method: String,
-    kernel: String,
-    unique: bool,
-}
-
-/// The count of one puzzle of `--boards`.
-#[derive(Serialize)]
-struct PuzzleRow {
-    index: u64,
-    n: Option<usize>,
-    count: Option<String>,
-    status: &'static str,
-    unique: bool,
-    file: Option<Cell<String>>,
-    error: Option<Cell<String>>,
 }

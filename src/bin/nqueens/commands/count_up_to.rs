@@ -5,9 +5,9 @@ use std::time::Instant;
 use anyhow::Result;
 use clap::Args;
 use nqueens::{Board, Error, Options};
-use serde::Serialize;
+use serde_json::json;
 
-use super::table::{Cell, Table};
+use super::table::Table;
 use crate::{number::number, status::Status, terminal::Reporting, watch::Watch};
 
 #[derive(Args)]
@@ -32,15 +32,6 @@ pub struct LimitedCounts<'a> {
     pub reporting: Reporting,
 }
 
-#[derive(Serialize)]
-struct Row {
-    n: usize,
-    /// As text, since jq and JavaScript round large numbers.
-    count: String,
-    seconds: Cell<f64>,
-    status: &'static str,
-}
-
 impl LimitedCounts<'_> {
     pub fn run(self, boards: impl Iterator<Item = Board>, table: &mut Table) -> Result<Status> {
         for board in boards {
@@ -52,8 +43,8 @@ impl LimitedCounts<'_> {
                 Err(Error::Cancelled) => return Ok(self.watch.stopped(&format!("; the count of n={n} is unknown"))),
                 result => result?,
             };
-            let seconds = table.cell(began.elapsed().as_micros() as f64 / 1e6, |seconds| format!("{seconds:.6}"));
-            let row = Row { n, count: count.to_string(), seconds, status: status(count, Some(self.limit)) };
+            let (seconds, status) = (table.seconds(began.elapsed()), status(count, Some(self.limit)));
+            let row = json!({ "n": n, "count": count.to_string(), "seconds": seconds, "status": status });
             table.add(&row, &if self.is_batch { format!("{n}\t{count}") } else { count.to_string() })?;
         }
         Ok(Status::Done)

@@ -5,18 +5,17 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 use nqueens::{Board, Format, Options, Solution};
-use serde::Serialize;
 
 use super::{
-    bulk::{BoardsFlag, Bulk, PuzzleFiles},
-    table::{Cell, Table, TableFormat},
+    bulk::{Answer, BoardsFlag, Bulk, PuzzleFiles},
+    table::{Table, TableFormat},
 };
 use crate::{
     args::{BoardFormat, BoardOutput, Puzzle, ThreadsFlag},
     output::{Delivery, Output, Request, choose_format, is_standard},
     sizes::FIND_SIZE,
     status::Status,
-    terminal::{Reporting, say},
+    terminal::Reporting,
     watch::{StopPolicy, Watch},
 };
 
@@ -41,17 +40,6 @@ pub struct FindArgs {
     boards: BoardsFlag,
 }
 
-/// The verdict on one puzzle of `--boards`.
-#[derive(Serialize)]
-struct PuzzleRow {
-    index: u64,
-    n: Option<usize>,
-    status: &'static str,
-    solution: Option<Cell<Vec<u32>>>,
-    file: Option<Cell<String>>,
-    error: Option<Cell<String>>,
-}
-
 impl FindArgs {
     pub fn run(self, reporting: Reporting) -> Result<Status> {
         if let Some(path) = self.boards.boards.clone() {
@@ -62,7 +50,6 @@ impl FindArgs {
             self.output.start(Request::new("find"), &board, &self.puzzle.notation, StopPolicy::DespiteClosedPipe)?;
         let write = |delivery: &mut Delivery, options: &Options| {
             let Some(solution) = nqueens::find(&board, options)? else {
-                say("no solution");
                 return Ok(Status::No);
             };
             match format {
@@ -100,21 +87,10 @@ impl FindArgs {
         let numbered = move |solution: Solution| -> Vec<u32> {
             solution.columns().iter().map(|column| column + u32::from(counts_from_one)).collect()
         };
-        let find = move |board: Board, options: &Options| Ok(nqueens::find(&board, options)?.map(numbered));
-        bulk.run(find, |table, entry| {
-            let row = PuzzleRow {
-                index: entry.index,
-                n: entry.n,
-                status: entry.status(|found| if found.is_some() { "found" } else { "none" }),
-                solution: entry.answer().cloned().flatten().map(|found| table.cell(found, |found| spaced(&found))),
-                file: entry.file_cell(table),
-                error: entry.error_cell(table),
-            };
-            table.add(&row, &entry.text(|found| found.as_deref().map_or_else(|| "none".into(), spaced)))
-        })
+        let find = move |board: Board, options: &Options| {
+            let found = nqueens::find(&board, options)?.map(numbered);
+            Ok(Answer { status: if found.is_some() { "found" } else { "none" }, value: found.into() })
+        };
+        bulk.run(find, |answer| vec![("status", answer.status.into()), ("solution", answer.value.clone())])
     }
-}
-
-fn spaced(columns: &[u32]) -> String {
-    columns.iter().map(u32::to_string).collect::<Vec<_>>().join(" ")
 }

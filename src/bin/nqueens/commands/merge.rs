@@ -5,7 +5,7 @@ use clap::Args;
 use nqueens::{CpuTime, Ledgers, Merged, Turns};
 use serde_json::{Value, json};
 
-use super::advice::{with_how_to_audit, with_remedy};
+use super::advice::with_how_to_audit;
 use crate::{
     args::{LedgerPaths, ReportFormat, ThreadsFlag, UniqueFlag},
     output::print,
@@ -47,7 +47,7 @@ impl MergeArgs {
 
     fn merge(&self, watch: &Watch, reporting: Reporting) -> Result<Status> {
         let (options, reporter) = reporting.attach(self.threads.options(watch), "merge".into());
-        let ledgers = self.ledgers.read(&options).map_err(with_remedy)?;
+        let ledgers = self.ledgers.read(&options)?;
         let ledgers = if self.independent { ledgers.independent() } else { ledgers };
         let merged = ledgers.merge(self.unique.unique, &options);
         let mut merged = merged.map_err(|error| with_how_to_audit(error, &self.ledgers.ledgers))?;

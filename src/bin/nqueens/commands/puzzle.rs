@@ -5,13 +5,15 @@ use clap::{Args, ValueEnum};
 use nqueens::{Options, Puzzle, PuzzleSet, Written};
 use serde_json::json;
 
+use super::table::{as_cell, as_csv};
 use crate::{
     args::{Machine, OutputFlag, TimeLimitFlag},
     number::number,
     output::{Delivery, Request, choose_format, format_name},
     sizes::SEARCH_SIZE,
     status::Status,
-    terminal::{Reporting, say},
+    terminal::Reporting,
+    watch::StopPolicy,
 };
 
 /// Print random puzzles, each with one answer and no needless clue, or exit 1 if N has no solution
@@ -67,16 +69,15 @@ impl PuzzleArgs {
         let limit = if matches!(format, PuzzleFormat::Grid | PuzzleFormat::Columns) { 1 } else { self.limit };
         let request = Request::new("puzzle").with("n", n).with("count", count).with("format", format_name(format));
         let request = request.with_some("clues", self.clues).with("limit", limit).with_seed(self.seed);
-        let delivery = Delivery::start(path, request, self.time_limit.time_limit)?;
+        let delivery = Delivery::start(StopPolicy::AtClosedPipe, path, request, self.time_limit.time_limit)?;
         let set = PuzzleSet::new(n).count(count).limit(limit).seed(delivery.seed()).skip(delivery.records());
         let set = self.clues.into_iter().fold(set, PuzzleSet::clues);
         let write = |delivery: &mut Delivery, options: &Options| {
             let Some(puzzles) = set.stream(options)? else {
-                say("no solution");
                 return Ok(Status::No);
             };
             for puzzle in puzzles {
-                delivery.add(format.text(delivery.records() + 1, &puzzle?).as_bytes(), 1)?;
+                delivery.add(format.text(delivery.records() + 1, &puzzle?)?.as_bytes(), 1)?;
             }
             Ok(Status::Done)
         };
@@ -90,24 +91,17 @@ impl PuzzleArgs {
 
 impl PuzzleFormat {
     /// With what must stand before the puzzle of this `index`, which counts from 1.
-    fn text(self, index: u64, puzzle: &Puzzle) -> String {
+    fn text(self, index: u64, puzzle: &Puzzle) -> Result<String> {
         let Puzzle { board, solution, solutions, .. } = puzzle;
-        let (n, clues) = (board.size(), board.queens().len());
-        let spaced = || puzzle.columns().iter().map(i32::to_string).collect::<Vec<_>>().join(" ");
-        match self {
+        let row = json!({
+            "index": index, "n": board.size(), "puzzle": puzzle.columns(), "solution": solution.columns(),
+            "clues": board.queens().len(), "solutions": solutions,
+        });
+        Ok(match self {
             PuzzleFormat::Grid => format!("{}{board}\n", if index == 1 { "" } else { "\n" }),
-            PuzzleFormat::Columns => spaced() + "\n",
-            PuzzleFormat::Jsonl => {
-                let row = json!({
-                    "index": index, "n": n, "puzzle": puzzle.columns(), "solution": solution.columns(),
-                    "clues": clues, "solutions": solutions,
-                });
-                format!("{row}\n")
-            }
-            PuzzleFormat::Csv => {
-                let header = if index == 1 { "index,n,puzzle,solution,clues,solutions\n" } else { "" };
-                format!("{header}{index},{n},{},{solution},{clues},{solutions}\n", spaced())
-            }
-        }
+            PuzzleFormat::Columns => as_cell(&row["puzzle"]) + "\n",
+            PuzzleFormat::Jsonl => format!("{row}\n"),
+            PuzzleFormat::Csv => as_csv(&row, index == 1)?,
+        })
     }
 }

@@ -4,18 +4,18 @@ use std::{
     io::Write,
     path::{Path, PathBuf},
     sync::Arc,
-    thread,
     time::Duration,
 };
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
-use crossbeam::channel::{Receiver, RecvTimeoutError, bounded};
+use crossbeam::channel::{Receiver, RecvTimeoutError};
 use nqueens::{Board, Cancel, Error, Options, Rank, Solution};
 
 use crate::{
     args::{Machine, Notation, OutputFlag, Puzzle, TimeLimitFlag, UniqueFlag},
     output::{Output, check_extension, input_name, is_standard},
+    read_ahead::{Pass, read_ahead},
     status::Status,
     terminal::Reporting,
     watch::{StopPolicy, Watch},
@@ -77,7 +77,8 @@ impl RankArgs {
         mut print: impl FnMut(&str) -> Result<()>,
     ) -> Result<()> {
         let name = input_name(&self.file);
-        let entries = Arc::clone(&self).start_reading()?;
+        let args = Arc::clone(&self);
+        let entries = read_ahead(4096, move |pass| read(&args.file, &args.puzzle.notation, pass))?;
         // The list is that of the puzzle's size, or else of the first solution's.
         let mut list: Option<(Board, Rank)> = None;
         loop {
@@ -107,24 +108,13 @@ impl RankArgs {
             }
         }
     }
-
-    /// On a thread of its own, so that input that never comes does not outlast the time limit.
-    fn start_reading(self: Arc<Self>) -> Result<Receiver<Result<Entry>>> {
-        let (sender, receiver) = bounded(4096);
-        let read = move || {
-            let result = read(&self.file, &self.puzzle.notation, |entry| Ok(sender.send(Ok(entry))?));
-            let _ = result.map_err(|error| sender.send(Err(error)));
-        };
-        thread::Builder::new().spawn(read).context("cannot start a thread to read with")?;
-        Ok(receiver)
-    }
 }
 
-fn read(path: &Path, notation: &Notation, mut take: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+fn read(path: &Path, notation: &Notation, pass: Pass<'_, Entry>) -> Result<()> {
     let mut reader = notation.reader(path)?.puzzles(false);
     while let Some(board) = reader.next().transpose()? {
         let solution = Solution::try_from(&board).map_err(|error| anyhow!("line {}: {error}", reader.line()))?;
-        take((solution, reader.line()))?;
+        pass((solution, reader.line()))?;
     }
     Notation::report_text_lines(&reader, path);
     Ok(())

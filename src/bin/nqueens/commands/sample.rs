@@ -10,7 +10,7 @@ use crate::{
     output::{Delivery, Request},
     sizes::SAMPLE_SIZE,
     status::Status,
-    terminal::{Reporting, say},
+    terminal::Reporting,
     watch::StopPolicy,
 };
 
@@ -55,11 +55,7 @@ impl SampleArgs {
                 Some(format) => sample.resume(format, delivery, options)?.map(drop),
                 None => sample.stream(options)?.map(|solutions| delivery.draw(&board, solutions)).transpose()?,
             };
-            if drawn.is_none() {
-                say("no solution");
-                return Ok(Status::No);
-            }
-            Ok(Status::Done)
+            Ok(drawn.map_or(Status::No, |()| Status::Done))
         };
         let describe_stop = |written: &Written| {
             format!("the sample is not complete: {} of {count} boards were written", written.boards)

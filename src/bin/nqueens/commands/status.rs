@@ -8,7 +8,6 @@ use comfy_table::{Table, presets::NOTHING};
 use nqueens::{Campaign, Options, ShardState, ShardStatus};
 use serde_json::{Value, json};
 
-use super::advice::with_remedy;
 use crate::{
     args::{LedgerPaths, ReportFormat},
     output::print,
@@ -42,7 +41,7 @@ impl StatusArgs {
     }
 
     fn show(&self, options: &Options) -> Result<Status> {
-        let ledgers = self.ledgers.read(options).map_err(with_remedy)?;
+        let ledgers = self.ledgers.read(options)?;
         let campaign = ledgers.status();
         print(match self.format {
             ReportFormat::Text => text(&campaign, !ledgers.is_independent()),

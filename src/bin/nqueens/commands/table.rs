@@ -1,10 +1,10 @@
 //! Rows of results, each written as soon as it is known.
 
-use std::io::Write;
+use std::{io::Write, time::Duration};
 
 use anyhow::Result;
 use clap::ValueEnum;
-use serde::Serialize;
+use serde_json::Value;
 
 use crate::output::Output;
 
@@ -16,24 +16,10 @@ pub enum TableFormat {
     Json,
 }
 
-/// A field that CSV writes otherwise than JSON.
-#[derive(Serialize)]
-#[serde(untagged)]
-pub enum Cell<T> {
-    Json(T),
-    Csv(String),
-}
-
-/// Keeps a spreadsheet from taking the text for a formula.
-pub fn as_csv_text(text: &str) -> String {
-    let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula { format!("'{text}") } else { text.to_owned() }
-}
-
 pub struct Table {
     format: TableFormat,
     output: Output,
-    is_empty: bool,
+    pub is_empty: bool,
 }
 
 impl Table {
@@ -41,36 +27,22 @@ impl Table {
         Table { format, output, is_empty: true }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.is_empty
-    }
-
-    pub fn cell<T>(&self, value: T, for_csv: impl FnOnce(T) -> String) -> Cell<T> {
-        if self.format == TableFormat::Csv { Cell::Csv(for_csv(value)) } else { Cell::Json(value) }
-    }
-
-    /// For text that came from the user.
-    pub fn text_cell(&self, text: &str) -> Cell<String> {
-        self.cell(text.to_owned(), |text| as_csv_text(&text))
-    }
-
     /// Writes the fields of `row`, or in the text format the line `text`.
-    pub fn add(&mut self, row: &impl Serialize, text: &str) -> Result<()> {
-        let bytes = match self.format {
-            TableFormat::Text => format!("{text}\n").into_bytes(),
-            TableFormat::Csv => {
-                let mut writer = csv::WriterBuilder::new().has_headers(self.is_empty).from_writer(Vec::new());
-                writer.serialize(row)?;
-                writer.into_inner()?
-            }
-            TableFormat::Jsonl => format!("{}\n", serde_json::to_string(row)?).into_bytes(),
-            TableFormat::Json => {
-                format!("{}{}\n", if self.is_empty { '[' } else { ',' }, serde_json::to_string(row)?).into_bytes()
-            }
+    pub fn add(&mut self, row: &Value, text: &str) -> Result<()> {
+        let lines = match self.format {
+            TableFormat::Text => format!("{text}\n"),
+            TableFormat::Csv => as_csv(row, self.is_empty)?,
+            TableFormat::Jsonl => format!("{row}\n"),
+            TableFormat::Json => format!("{}{row}\n", if self.is_empty { '[' } else { ',' }),
         };
         self.is_empty = false;
-        self.output.write_all(&bytes)?;
-        Ok(self.output.flush()?)
+        Ok(self.output.write_all(lines.as_bytes())?)
+    }
+
+    /// To the microsecond.
+    pub fn seconds(&self, time: Duration) -> Value {
+        let seconds = time.as_micros() as f64 / 1e6;
+        if self.format == TableFormat::Csv { format!("{seconds:.6}").into() } else { seconds.into() }
     }
 
     pub fn close(self) -> Result<()> {
@@ -79,9 +51,8 @@ impl Table {
     }
 
     /// Ends a table that was cut short, so that what was printed can be parsed. A file is left as it was.
-    pub fn abandon(self) -> Result<()> {
-        let end = self.end();
-        self.output.abandon(end)
+    pub fn abandon(mut self) -> Result<()> {
+        Ok(self.output.write_all(self.end().as_bytes())?)
     }
 
     fn end(&self) -> &'static str {
@@ -90,5 +61,27 @@ impl Table {
             TableFormat::Json => "]\n",
             _ => "",
         }
+    }
+}
+
+/// The line of a JSON object.
+pub fn as_csv(row: &Value, with_header: bool) -> Result<String> {
+    let (fields, mut writer) = (row.as_object().expect("a row is an object"), csv::Writer::from_writer(Vec::new()));
+    if with_header {
+        writer.write_record(fields.keys())?;
+    }
+    writer.write_record(fields.values().map(as_cell))?;
+    Ok(String::from_utf8(writer.into_inner()?)?)
+}
+
+pub fn as_cell(value: &Value) -> String {
+    let is_formula = |text: &str| text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    match value {
+        Value::Null => String::new(),
+        // A spreadsheet then takes it as text.
+        Value::String(text) if is_formula(text) => format!("'{text}"),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => Vec::from_iter(items.iter().map(as_cell)).join(" "),
+        other => other.to_string(),
     }
 }

@@ -17,7 +17,7 @@ use super::{
     system,
 };
 use crate::{
-    status::Status,
+    status::{Status, is_cancellation},
     terminal::{Reporting, say},
     watch::{StopPolicy, Watch},
 };
@@ -33,17 +33,8 @@ pub struct Delivery {
 }
 
 impl Delivery {
-    pub fn start(path: &Path, request: Request, time_limit: Option<Duration>) -> Result<Delivery> {
-        Delivery::start_with(StopPolicy::AtClosedPipe, path, request, time_limit)
-    }
-
     /// The `policy` is that of standard output.
-    pub fn start_with(
-        policy: StopPolicy,
-        path: &Path,
-        mut request: Request,
-        limit: Option<Duration>,
-    ) -> Result<Delivery> {
+    pub fn start(policy: StopPolicy, path: &Path, mut request: Request, limit: Option<Duration>) -> Result<Delivery> {
         let mut partial = None;
         let output = Output::open_with(path, |file| {
             Ok(Sink::Direct(partial.insert(Partial::open(file, &mut request)?).file().try_clone()?))
@@ -101,8 +92,8 @@ impl Delivery {
         Ok(self.write_all(gallery.to_string().as_bytes())?)
     }
 
-    /// `work` writes what is missing. A file gets its name if that is done. If it is cancelled, `describe_stop` says how
-    /// far it has come.
+    /// `work` writes what is missing. A file gets its name if that is done. It gives [`Status::No`] if there is no
+    /// solution. If it is cancelled, `describe_stop` says how far it has come.
     pub fn run(
         mut self,
         reporting: Reporting,
@@ -120,7 +111,7 @@ impl Delivery {
         reporter.end();
         let ended = match result {
             Ok(Status::Done) => self.finish(),
-            Err(error) if matches!(error.downcast_ref(), Some(Error::Cancelled)) => {
+            Err(error) if is_cancellation(&error) => {
                 let stop = describe_stop(&self.written);
                 self.stop(&stop, earlier)
             }
@@ -129,7 +120,7 @@ impl Delivery {
                 let _ = self.kept().map(|partial| partial.cut_back().and_then(|()| partial.save()));
                 Err(error)
             }
-            other => other,
+            no_solution => no_solution.inspect(|_| say("no solution")),
         };
         ended.map_err(|error| match self.kept() {
             Some(partial) if !matches!(error.downcast_ref(), Some(Error::Mismatch(_))) => {

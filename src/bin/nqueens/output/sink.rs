@@ -63,11 +63,6 @@ impl Output {
         self.commit()
     }
 
-    /// Ends what was cut short with `end`, for whoever reads along. A file is left as it was.
-    pub fn abandon(mut self, end: &str) -> Result<()> {
-        Ok(self.write_all(end.as_bytes())?)
-    }
-
     pub(super) fn file(&self) -> &File {
         match &self.sink {
             Sink::Direct(file) => file,

@@ -50,29 +50,12 @@ impl Amdahl {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn law(threads: usize) -> f64 {
-        7.0 * (0.05 + 0.95 / threads as f64)
-    }
-
-    #[test]
-    fn exact_times_give_their_serial_fraction_back() {
-        let times = [1, 2, 4].map(|threads| (threads, law(threads)));
-        let fit = Amdahl::fit(&times).unwrap();
-        assert!((fit.serial_fraction - 0.05).abs() < 1e-9 && fit.standard_error < 1e-9, "{fit:?}");
-        assert!(fit.projection(64).iter().all(|speedup| (speedup - law(1) / law(64)).abs() < 1e-6));
-        assert!(Amdahl::fit(&times[..2]).is_none());
-    }
-
-    #[test]
-    fn the_error_is_the_scatter_of_fits_to_noisy_times() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        let mut noisy = |threads| (threads, law(threads) * (0.97 + 0.06 * rng.f64()));
-        let fits: Vec<Amdahl> = (0..2000).map(|_| Amdahl::fit(&[1, 2, 4, 8, 16].map(&mut noisy)).unwrap()).collect();
-        let scatter: f64 = fits.iter().map(|fit| (fit.serial_fraction - 0.05).powi(2)).sum();
-        let claimed: f64 = fits.iter().map(|fit| fit.standard_error.powi(2)).sum();
-        assert!((0.9..1.1).contains(&(claimed / scatter).sqrt()), "{claimed} against {scatter}");
-    }
+#[test]
+fn the_error_is_the_scatter_of_fits_to_noisy_times() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut noisy = |threads| (threads, 7.0 * (0.05 + 0.95 / threads as f64) * (0.97 + 0.06 * rng.f64()));
+    let fits: Vec<Amdahl> = (0..2000).map(|_| Amdahl::fit(&[1, 2, 4, 8, 16].map(&mut noisy)).unwrap()).collect();
+    let scatter: f64 = fits.iter().map(|fit| (fit.serial_fraction - 0.05).powi(2)).sum();
+    let claimed: f64 = fits.iter().map(|fit| fit.standard_error.powi(2)).sum();
+    assert!((0.9..1.1).contains(&(claimed / scatter).sqrt()), "{claimed} against {scatter}");
 }

@@ -21,7 +21,7 @@ use nqueens::{Kernel, Method, Options, Scaling, Sweep, Workload};
 
 use self::{
     measure::Experiment,
-    report::{Host, Series},
+    report::{Series, processors},
 };
 use crate::{
     args::{TimeLimitFlag, named},
@@ -116,13 +116,12 @@ impl BenchArgs {
     }
 
     fn measure(&self, reporting: Reporting) -> Result<Status> {
-        let host = Host::detect();
-        let experiment = self.experiment(&host)?;
+        let experiment = self.experiment()?;
         ensure!(self.plot.is_none() || self.plot != self.trace, "--plot and --trace need a file each");
         let plot = self.open_plot()?;
         let trace = self.trace.as_deref().map(|path| open(path, "json")).transpose()?;
-        if experiment.most_threads > host.processors {
-            let (most, processors) = (experiment.most_threads, host.processors);
+        if experiment.most_threads > processors() {
+            let (most, processors) = (experiment.most_threads, processors());
             say(format_args!("warning: {most} threads are more than the {processors} processor(s) available"));
         }
 
@@ -130,7 +129,7 @@ impl BenchArgs {
         let mut results: Vec<Scaling> = Vec::new();
         let measured = experiment.measure(&Options::new().cancel(watch.cancel.clone()), reporting, &mut results);
 
-        let report: Vec<Series> = results.iter().map(|scaling| Series::new(scaling, &host)).collect();
+        let report: Vec<Series> = results.iter().map(Series::new).collect();
         if let Some((mut output, (scaling, series))) = trace.zip(results.iter().zip(&report).next_back()) {
             trace::write(&scaling.trace, series, &mut output)?;
             output.commit()?;
@@ -157,17 +156,17 @@ impl BenchArgs {
             Format::Text => table::text(report),
             Format::Markdown => table::markdown(report),
             Format::Csv => export::csv(report)?,
-            Format::Json => export::json(report)?,
+            Format::Json => serde_json::to_string_pretty(report)? + "\n",
         })
     }
 
-    fn experiment(&self, host: &Host) -> Result<Experiment<impl Fn(usize) -> Vec<Sweep>>> {
+    fn experiment(&self) -> Result<Experiment<impl Fn(usize) -> Vec<Sweep>>> {
         let sizes = sizes(&self.sizes, SIZE)?.iter().collect();
         let threads = self.threads.as_deref().map(|list| THREADS.list(list)).transpose()?;
         let threads: Option<Vec<usize>> = threads.map(|threads| threads.iter().collect());
         let most_threads = match &threads {
             Some(threads) => *threads.iter().max().context("--threads names no number of threads")?,
-            None => host.processors,
+            None => processors(),
         };
         ensure!(
             self.depth.is_empty() || self.method.iter().any(|&method| method != Method::Split),

@@ -5,23 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::amdahl::Amdahl;
 
-/// The machine that is measured.
-pub struct Host {
-    processor: String,
-    pub processors: usize,
-}
-
-impl Host {
-    pub fn detect() -> Host {
-        let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-        let model = info.lines().find_map(|line| Some(line.strip_prefix("model name")?.split_once(':')?.1.trim()));
-        let processors = std::thread::available_parallelism().map_or(1, usize::from);
-        Host { processor: model.unwrap_or(std::env::consts::ARCH).to_owned(), processors }
-    }
+pub fn processors() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// One size, counted one way, at every thread count.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Series {
     pub n: usize,
     /// A weak series has none.
@@ -41,7 +30,7 @@ pub struct Series {
     pub file: Option<String>,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Machine {
     pub processor: String,
     #[serde(rename = "cores")]
@@ -52,7 +41,9 @@ pub struct Machine {
 }
 
 impl Series {
-    pub fn new(scaling: &Scaling, host: &Host) -> Series {
+    pub fn new(scaling: &Scaling) -> Series {
+        let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+        let model = info.lines().find_map(|line| Some(line.strip_prefix("model name")?.split_once(':')?.1.trim()));
         let weak = scaling.timings[0].share.is_some();
         let mut series = Series {
             n: scaling.n,
@@ -60,8 +51,8 @@ impl Series {
             workload: scaling.workload.to_string(),
             method: scaling.method.to_string(),
             machine: Machine {
-                processor: host.processor.clone(),
-                processors: host.processors,
+                processor: model.unwrap_or(std::env::consts::ARCH).into(),
+                processors: processors(),
                 kernel: scaling.kernel.to_string(),
                 version: env!("CARGO_PKG_VERSION").into(),
                 physical_cores: scaling.physical_cores,
@@ -135,23 +126,4 @@ pub fn describe(all: &[Series]) -> String {
         shared(|series| Some(format!("{}, {} processor(s)", series.machine.processor, series.machine.processors)));
     let work = Vec::from_iter(parts.into_iter().flatten()).join(", ");
     format!("{work}; {}", machine.as_deref().unwrap_or("several machines"))
-}
-
-/// A made-up series for a machine of 16 processors, with this serial fraction.
-#[cfg(test)]
-pub fn example(n: usize, serial: f64) -> Series {
-    let timing = |threads: usize| {
-        let speedup = 1.0 / (serial + (1.0 - serial) / threads as f64);
-        let median = n as f64 / speedup;
-        let seconds = vec![0.97 * median, median, 1.04 * median];
-        let mut timing = Timing::default();
-        (timing.threads, timing.tasks, timing.median) = (threads, 1000, median);
-        (timing.speedup, timing.efficiency) = (speedup, speedup / threads as f64);
-        (timing.cpu_seconds, timing.seconds) = (seconds.clone(), seconds);
-        timing
-    };
-    let results = Vec::from([1, 2, 4, 8, 16].map(timing));
-    let amdahl = Amdahl::fit(&Vec::from_iter(results.iter().map(|timing| (timing.threads, timing.median))));
-    let machine = Machine { processor: "<A&B>".into(), processors: 16, physical_cores: Some(8), ..Machine::default() };
-    Series { n, machine, results, amdahl, ..Series::default() }
 }

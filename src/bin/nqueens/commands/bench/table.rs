@@ -120,12 +120,3 @@ pub fn text(report: &[Series]) -> String {
 pub fn markdown(report: &[Series]) -> String {
     sheets(report, Sheet::markdown)
 }
-
-#[cfg(test)]
-#[test]
-fn a_fit_is_shown_with_its_error_and_its_prediction_as_a_projection() {
-    let report = [super::report::example(20, 0.05)];
-    let note = "n=20: 5.00% ± 0.00% serial. Projection, not measured: a speed-up of 12.5 to 12.5 on 32 processors.\n";
-    assert!(text(&report).ends_with(note) && markdown(&report).ends_with(note), "{}", text(&report));
-    assert_eq!([1.0, 0.1234, 0.000_012_34].map(small_percent), ["100%", "12.3%", "0.00123%"]);
-}

@@ -8,48 +8,16 @@ use std::{
 
 use anyhow::Result;
 use nqueens::Slice;
-use serde::{Serialize, Serializer};
+use serde::Serializer;
+use serde_json::{Value, json};
 
 use super::report::{Series, describe};
 
+const NANOSECONDS_A_UNIT: f64 = 1000.0;
 const PROCESS: u32 = 1;
 /// Holds the whole run, so that the set-up around the workers' slices shows.
 const CALLER: usize = 1;
 const FIRST_WORKER: usize = 2;
-
-#[derive(Serialize)]
-struct Event {
-    name: &'static str,
-    pid: u32,
-    tid: usize,
-    #[serde(flatten)]
-    phase: Phase,
-}
-
-/// Times are in microseconds.
-#[derive(Serialize)]
-#[serde(tag = "ph")]
-enum Phase {
-    #[serde(rename = "M")]
-    Metadata { args: Name },
-    #[serde(rename = "X")]
-    Complete {
-        ts: f64,
-        dur: f64,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        args: Option<Task>,
-    },
-}
-
-#[derive(Serialize)]
-struct Name {
-    name: String,
-}
-
-#[derive(Serialize)]
-struct Task {
-    task: usize,
-}
 
 /// `slices` are of the last run of `series`. The events are streamed, for there may be a million.
 pub fn write(slices: &[Slice], series: &Series, output: impl Write) -> Result<()> {
@@ -58,15 +26,17 @@ pub fn write(slices: &[Slice], series: &Series, output: impl Write) -> Result<()
     let title =
         format!("nqueens n={} on {} thread(s): {}", series.n, timing.threads, describe(slice::from_ref(series)));
     let opening = [
-        naming("process_name", CALLER, title),
-        naming("thread_name", CALLER, "caller".into()),
-        lasting("run", CALLER, Duration::ZERO, wall, None),
+        naming("process_name", CALLER, &title),
+        naming("thread_name", CALLER, "caller"),
+        lasting("run", CALLER, Duration::ZERO, wall),
     ];
     let workers =
-        (0..timing.threads).map(|worker| naming("thread_name", FIRST_WORKER + worker, format!("worker {worker}")));
+        (0..timing.threads).map(|worker| naming("thread_name", FIRST_WORKER + worker, &format!("worker {worker}")));
     let steps = slices.iter().map(|slice| {
         let name = if slice.is_build { "build" } else { "task" };
-        lasting(name, FIRST_WORKER + slice.worker, slice.start, slice.end, Some(Task { task: slice.task }))
+        let mut event = lasting(name, FIRST_WORKER + slice.worker, slice.start, slice.end);
+        event["args"] = json!({ "task": slice.task });
+        event
     });
     let mut output = BufWriter::new(output);
     let events = opening.into_iter().chain(workers).chain(steps);
@@ -76,11 +46,11 @@ pub fn write(slices: &[Slice], series: &Series, output: impl Write) -> Result<()
     Ok(output.flush()?)
 }
 
-fn naming(what: &'static str, tid: usize, name: String) -> Event {
-    Event { name: what, pid: PROCESS, tid, phase: Phase::Metadata { args: Name { name } } }
+fn naming(what: &str, thread: usize, name: &str) -> Value {
+    json!({ "name": what, "pid": PROCESS, "tid": thread, "ph": "M", "args": { "name": name } })
 }
 
-fn lasting(name: &'static str, tid: usize, start: Duration, end: Duration, args: Option<Task>) -> Event {
-    let [ts, dur] = [start, end - start].map(|time| time.as_nanos() as f64 / 1000.0);
-    Event { name, pid: PROCESS, tid, phase: Phase::Complete { ts, dur, args } }
+fn lasting(name: &str, thread: usize, start: Duration, end: Duration) -> Value {
+    let [start, length] = [start, end - start].map(|time| time.as_nanos() as f64 / NANOSECONDS_A_UNIT);
+    json!({ "name": name, "pid": PROCESS, "tid": thread, "ph": "X", "ts": start, "dur": length })
 }

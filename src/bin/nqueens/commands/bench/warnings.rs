@@ -58,16 +58,3 @@ fn worst(all: &[Series], value: impl Fn(&Series, &Timing) -> f64) -> Option<(Str
     let (series, timing) = timings.max_by(|a, b| value(a.0, a.1).total_cmp(&value(b.0, b.1)))?;
     Some((format!("{} on {} thread(s)", series.name(all), timing.threads), value(series, timing)))
 }
-
-#[cfg(test)]
-#[test]
-fn other_load_and_a_failed_pin_are_told_and_a_clean_run_is_silent() {
-    let mut report = [super::report::example(20, 0.05)];
-    assert!(about(&report).is_empty());
-    report[0].results[4].preempted = 0.3;
-    assert!(about(&report)[0].starts_with("other load: workers of n=20 on 16 thread(s) had no processor for 30%"));
-    report[0].machine.processors = 8;
-    assert!(about(&report).is_empty());
-    report[0].pin_failed = true;
-    assert!(about(&report)[0].starts_with("--pin failed"));
-}

@@ -4,15 +4,15 @@ mod source;
 
 use std::{path::PathBuf, time::Duration};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 use nqueens::{Batch, Board, Error, Options};
+use serde_json::Value;
 
-use self::source::Reading;
 pub use self::source::{PuzzleFiles, files_of_folder};
-use super::table::{Cell, Table};
+use super::table::{Table, as_cell};
 use crate::{
-    status::{Status, despite_closed_pipe, explained},
+    status::{Status, despite_closed_pipe, explained, is_cancellation},
     terminal::say,
     watch::Watch,
 };
@@ -33,138 +33,65 @@ pub struct Bulk {
     pub watch: Watch,
 }
 
-/// What became of one puzzle.
-pub struct Entry<T> {
-    /// From 1. A row takes over 10 ns, so 2^64 of them would take thousands of years.
-    pub index: u64,
-    /// `None` if it could not be read.
-    pub n: Option<usize>,
-    file: Option<String>,
-    outcome: Outcome<T>,
-}
-
-enum Outcome<T> {
-    Answer(T),
-    /// The time limit came first.
-    Unknown,
-    Error(String),
-}
-
-/// What the exit status and the last words depend on.
-#[derive(Default)]
-struct Tally {
-    unknown: u64,
-    errors: u64,
-    first_error: Option<String>,
+/// What a solver makes of one puzzle.
+pub struct Answer {
+    pub status: &'static str,
+    /// Null if there is nothing to show but the status.
+    pub value: Value,
 }
 
 impl Bulk {
-    pub fn run<T: Send + 'static>(
+    /// `fields` gives those of a row that lie between the puzzle's size and its file.
+    pub fn run(
         mut self,
-        solve: impl Fn(Board, &Options) -> Result<T, Error> + Send + Sync + 'static,
-        add_row: impl Fn(&mut Table, &Entry<T>) -> Result<()>,
+        solve: impl Fn(Board, &Options) -> Result<Answer, Error> + Send + Sync + 'static,
+        fields: impl Fn(&Answer) -> Vec<(&'static str, Value)>,
     ) -> Result<Status> {
-        let batch = Batch::new((1..).zip(self.source.start()?));
-        let batch = self.time_limit.into_iter().fold(batch, Batch::time_limit);
-        let entries = batch.stream(&self.options, move |(index, reading), options| match reading {
-            Reading::Puzzle { file, board } => Ok(Entry::solve(index, file, board, |board| solve(board, options))),
-            Reading::Failure(error) => Err(error),
+        let batch = self.time_limit.into_iter().fold(Batch::new(self.source.start()?), Batch::time_limit);
+        let results = batch.stream(&self.options, move |puzzle, options| {
+            let (file, board) = puzzle?;
+            let n = board.as_ref().ok().map(Board::size);
+            anyhow::Ok((file, n, board.and_then(|board| Ok(solve(board, options)?))))
         })?;
-        let mut tally = Tally::default();
-        for entry in entries {
-            let entry = match entry {
-                Err(Error::Cancelled) => {
-                    let status = self.watch.stopped("; the later puzzles have no rows");
-                    despite_closed_pipe(self.table.abandon())?;
-                    return Ok(status);
+        // A row takes over 10 ns, so 2^64 of them would take thousands of years.
+        let (mut unknown, mut errors, mut first_error) = (0u64, 0u64, None);
+        for (index, result) in (1u64..).zip(results) {
+            if let Err(Error::Cancelled) = result {
+                let status = self.watch.stopped("; the later puzzles have no rows");
+                return despite_closed_pipe(self.table.abandon()).map(|()| status);
+            }
+            let (file, n, answer) = result??;
+            let (answer, cause) = match answer {
+                Ok(answer) => (answer, None),
+                Err(error) if is_cancellation(&error) => {
+                    unknown += 1;
+                    (Answer { status: "unknown", value: Value::Null }, None)
                 }
-                entry => entry??,
+                Err(error) => (Answer { status: "error", value: Value::Null }, Some(explained(&error))),
             };
-            tally.add(&entry);
-            add_row(&mut self.table, &entry)?;
+            let mut text = if answer.value.is_null() { answer.status.into() } else { as_cell(&answer.value) };
+            if let Some(cause) = &cause {
+                let message = on_one_line(file.as_deref(), cause);
+                errors += 1;
+                first_error.get_or_insert_with(|| format!("puzzle {index}: {message}"));
+                text = format!("error: {message}");
+            }
+            let start = [("index", index.into()), ("n", n.into())].into_iter();
+            let row = start.chain(fields(&answer)).chain([("file", file.into()), ("error", cause.into())]);
+            self.table.add(&row.collect(), &format!("{index}\t{text}"))?;
         }
         self.table.close()?;
-        Ok(tally.conclude())
+        if unknown > 0 {
+            say(format_args!("{unknown} puzzle(s) met the time limit, and are unknown"));
+        }
+        if let Some(first) = first_error {
+            bail!("{first}\n{errors} puzzle(s) have an error in place of a result");
+        }
+        Ok(if unknown > 0 { Status::Incomplete } else { Status::Done })
     }
 }
 
-impl<T> Entry<T> {
-    fn solve(
-        index: u64,
-        file: Option<String>,
-        board: Result<Board>,
-        solve: impl FnOnce(Board) -> Result<T, Error>,
-    ) -> Entry<T> {
-        let n = board.as_ref().ok().map(Board::size);
-        let outcome = match board.map(solve) {
-            Ok(Ok(answer)) => Outcome::Answer(answer),
-            Ok(Err(Error::Cancelled)) => Outcome::Unknown,
-            Ok(Err(refused)) => Outcome::Error(refused.to_string()),
-            Err(unread) => Outcome::Error(explained(&unread)),
-        };
-        Entry { index, n, file, outcome }
-    }
-
-    pub fn answer(&self) -> Option<&T> {
-        if let Outcome::Answer(answer) = &self.outcome { Some(answer) } else { None }
-    }
-
-    pub fn status(&self, of_answer: impl FnOnce(&T) -> &'static str) -> &'static str {
-        match &self.outcome {
-            Outcome::Answer(answer) => of_answer(answer),
-            Outcome::Unknown => "unknown",
-            Outcome::Error(_) => "error",
-        }
-    }
-
-    pub fn file_cell(&self, table: &Table) -> Option<Cell<String>> {
-        self.file.as_deref().map(|file| table.text_cell(file))
-    }
-
-    pub fn error_cell(&self, table: &Table) -> Option<Cell<String>> {
-        if let Outcome::Error(cause) = &self.outcome { Some(table.text_cell(cause)) } else { None }
-    }
-
-    /// The row in the text format.
-    pub fn text(&self, of_answer: impl FnOnce(&T) -> String) -> String {
-        let result = match &self.outcome {
-            Outcome::Answer(answer) => of_answer(answer),
-            Outcome::Unknown => "unknown".into(),
-            Outcome::Error(cause) => format!("error: {}", self.with_file(cause)),
-        };
-        format!("{}\t{result}", self.index)
-    }
-
-    /// On one line and without tabs, whatever the file is called.
-    fn with_file(&self, cause: &str) -> String {
-        let message = self.file.as_ref().map_or_else(|| cause.into(), |file| format!("{file}: {cause}"));
-        message.replace(char::is_control, " ")
-    }
-}
-
-impl Tally {
-    fn add<T>(&mut self, entry: &Entry<T>) {
-        match &entry.outcome {
-            Outcome::Answer(_) => {}
-            Outcome::Unknown => self.unknown += 1,
-            Outcome::Error(cause) => {
-                self.errors += 1;
-                self.first_error.get_or_insert_with(|| format!("puzzle {}: {}", entry.index, entry.with_file(cause)));
-            }
-        }
-    }
-
-    fn conclude(self) -> Status {
-        if self.unknown > 0 {
-            say(format_args!("{} puzzle(s) met the time limit, and are unknown", self.unknown));
-        }
-        match self.first_error {
-            Some(first) => {
-                say(format_args!("error: {first}\n{} puzzle(s) have an error in place of a result", self.errors));
-                Status::Error
-            }
-            None if self.unknown > 0 => Status::Incomplete,
-            None => Status::Done,
-        }
-    }
+/// Without tabs too, whatever the file is called.
+fn on_one_line(file: Option<&str>, cause: &str) -> String {
+    file.map_or_else(|| cause.into(), |file| format!("{file}: {cause}")).replace(char::is_control, " ")
 }

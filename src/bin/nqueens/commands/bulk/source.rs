@@ -1,18 +1,17 @@
 //! The puzzles of a file, a folder or standard input, read while earlier ones are solved.
 
 use std::{
-    fs, iter,
+    fs,
     path::{Path, PathBuf},
-    sync::mpsc::{SendError, SyncSender, sync_channel},
-    thread,
 };
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use nqueens::{Board, BoardReader, Error};
 
 use crate::{
     args::Notation,
     output::{input_name, is_standard},
+    read_ahead::{Pass, read_ahead},
 };
 
 /// The most puzzles that wait for a worker.
@@ -25,12 +24,8 @@ pub struct PuzzleFiles {
     pub notation: Notation,
 }
 
-pub enum Reading {
-    /// A puzzle, or why it cannot be read. It names its file if that is one of a folder.
-    Puzzle { file: Option<String>, board: Result<Board> },
-    /// The whole input cannot be read.
-    Failure(anyhow::Error),
-}
+/// The name of its file, if that is one of a folder, and the puzzle or why it cannot be read.
+type Puzzle = (Option<String>, Result<Board>);
 
 /// By name, without the hidden ones. `None` if the path is no folder.
 pub fn files_of_folder(path: &Path) -> Result<Option<Vec<PathBuf>>> {
@@ -46,52 +41,28 @@ pub fn files_of_folder(path: &Path) -> Result<Option<Vec<PathBuf>>> {
 }
 
 impl PuzzleFiles {
-    /// Reads on a thread of its own, because a reader cannot move to the batch's.
-    pub fn start(self) -> Result<impl Iterator<Item = Reading>> {
+    /// An error says that the whole input cannot be read.
+    pub fn start(self) -> Result<impl Iterator<Item = Result<Puzzle>>> {
         let files = files_of_folder(&self.path)?;
-        let (sender, readings) = sync_channel(READ_AHEAD);
-        // Sending fails only when nobody wants more puzzles.
-        let read = move || self.read_all(files, &sender).unwrap_or_default();
-        let reader = thread::Builder::new().spawn(read).context("cannot start a thread to read the puzzles")?;
-        // A panic closes the channel too, and must not pass for the end of the input.
-        let panic = move || reader.join().err().map(|_| Reading::Failure(anyhow!("the reader broke down")));
-        Ok(readings.into_iter().chain(iter::once_with(panic).flatten()))
-    }
-
-    fn read_all(&self, files: Option<Vec<PathBuf>>, sender: &SyncSender<Reading>) -> Result<(), SendError<Reading>> {
-        let Some(files) = files else {
-            return match self.boards(&self.path) {
-                Ok(mut boards) => boards.try_for_each(|board| sender.send(Reading::Puzzle { file: None, board })),
-                Err(error) => sender.send(Reading::Failure(error.context(input_name(&self.path)))),
+        let puzzles = read_ahead(READ_AHEAD, move |pass| {
+            let Some(files) = files else {
+                return self.read(&self.path, &|board| pass((None, board))).with_context(|| input_name(&self.path));
             };
-        };
-        for path in files {
-            let file = path.file_name().map(|name| name.to_string_lossy().into_owned());
-            let send = |board| sender.send(Reading::Puzzle { file: file.clone(), board });
-            match self.boards(&path) {
-                Ok(mut boards) => boards.try_for_each(send)?,
-                Err(error) => send(Err(error))?,
-            }
-        }
-        Ok(())
+            files.iter().try_for_each(|path| {
+                let pass = |board| pass((path.file_name().map(|name| name.to_string_lossy().into_owned()), board));
+                self.read(path, &pass).or_else(|error| pass(Err(error)))
+            })
+        });
+        Ok(puzzles?.into_iter())
     }
 
-    /// At least one board or malformed puzzle.
-    fn boards(&self, path: &Path) -> Result<impl Iterator<Item = Result<Board>>> {
-        let reader = self.notation.reader(path)?.keep_going(true);
-        let mut reader = self.size.into_iter().fold(reader, BoardReader::size);
-        let first = match reader.next() {
-            None => return Err(anyhow!("there is no board in it")),
-            Some(Err(error @ Error::Io(_))) => return Err(error.into()),
-            Some(first) => first,
-        };
-        let rest = iter::from_fn(move || {
-            let next = reader.next();
-            if next.is_none() {
-                Notation::report_text_lines(&reader, path);
-            }
-            next
-        });
-        Ok([first].into_iter().chain(rest).map(|board| Ok(board?)))
+    fn read(&self, path: &Path, pass: Pass<'_, Result<Board>>) -> Result<()> {
+        let mut reader = self.size.into_iter().fold(self.notation.reader(path)?.keep_going(true), BoardReader::size);
+        match reader.next().context("there is no board in it")? {
+            Err(error @ Error::Io(_)) => return Err(error.into()),
+            first => [first].into_iter().chain(&mut reader).try_for_each(|board| pass(board.map_err(Into::into)))?,
+        }
+        Notation::report_text_lines(&reader, path);
+        Ok(())
     }
 }

@@ -208,36 +208,3 @@ impl Legend {
         Ok(())
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use std::collections::HashSet;
-
-    use plotters::coord::ranged1d::Ranged;
-
-    use super::{super::report::example, *};
-
-    #[test]
-    fn no_colour_repeats() {
-        for series in 1..=40 {
-            let colours: HashSet<_> = (0..series).map(|index| Look::new(index, series).colour.rgb()).collect();
-            assert_eq!(colours.len(), series);
-        }
-    }
-
-    #[test]
-    fn each_doubling_of_the_threads_is_as_long() {
-        let pixels = [1.0, 2.0, 4.0, 8.0].map(|threads| Axis::doubling(1.0, 8.0).map(&threads, (0, 660)));
-        assert_eq!(pixels, [30, 230, 430, 630]);
-    }
-
-    #[test]
-    fn the_legend_lies_below_the_panels_and_text_stays_text() {
-        let report: Vec<Series> = (10..22).map(|n| example(n, 0.01 * (22 - n) as f64)).collect();
-        let svg = draw(&report).unwrap();
-        let entries = svg.split("<text").filter(|text| text.contains("\nn=") || text.contains("8 physical core"));
-        let heights: Vec<u32> = entries.map(|text| text.split('"').nth(3).unwrap().parse().unwrap()).collect();
-        assert!(heights.len() == 13 && heights.iter().all(|&y| y > PANEL_HEIGHT), "{heights:?}");
-        assert!(svg.contains("&lt;A&amp;B&gt;"));
-    }
-}
