@@ -2,12 +2,20 @@
 
 use crate::{
     base::{Cancel, LoopCoverage},
-    plan::{Choice, Grid, Method, Plan, Version},
+    plan::{
+        Choice, Grid, Method, Plan, Version,
+        task::{Blocks, Tasks},
+    },
     run::engine::{Engine, Worker},
 };
 
 pub fn plan(grid: &Grid, method: Method, version: u32) -> Plan {
     Plan::new(&grid.rows, Choice { method, version: Some(Version::new(version).unwrap()) })
+}
+
+pub fn blocks(plan: &Plan) -> &dyn Blocks {
+    let Tasks::Blocks(blocks) = plan.tasks() else { panic!("this is no plan for the split") };
+    &**blocks
 }
 
 /// The count of each of the first `tasks`, on this thread.

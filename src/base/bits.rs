@@ -1,4 +1,4 @@
-//! Sets of lines and diagonals, as the bits of a word.
+//! Sets of lines and diagonals, as the bits of a word. Plans use these too, so no result of them may change.
 
 /// The positions of the set bits, lowest first.
 #[inline(always)]

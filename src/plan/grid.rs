@@ -5,24 +5,12 @@
 
 use super::outline::Fingerprint;
 use crate::{
-    base::Error,
+    base::{Error, bits::first},
     board::{Board, MAX_SIZE},
 };
 
 pub const EVEN: u32 = 0x5555_5555;
 pub const ODD: u32 = 0xaaaa_aaaa;
-
-/// The positions of the set bits, lowest first.
-pub fn members(set: u32) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(set), |set| Some(set & set.wrapping_sub(1)))
-        .take_while(|&left| left != 0)
-        .map(|left| left.trailing_zeros() as usize)
-}
-
-/// `set` seen from the other edge of a board of size `n`, for `n` from 1 to 32.
-pub fn mirrored(set: u32, n: usize) -> u32 {
-    set.reverse_bits() >> (32 - n)
-}
 
 /// For each row, the columns that its queen may take.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,7 +20,7 @@ pub struct Grid {
 
 impl Grid {
     pub fn empty(n: usize) -> Grid {
-        Grid { rows: vec![((1u64 << n) - 1) as u32; n] }
+        Grid { rows: vec![first(n) as u32; n] }
     }
 
     /// A queen leaves her row only her own square, and a block takes one square away. Nothing else is deduced.
@@ -59,7 +47,7 @@ impl Grid {
 
     /// The set of all rows, or of all columns.
     pub fn lines(&self) -> u32 {
-        ((1u64 << self.size()) - 1) as u32
+        first(self.size()) as u32
     }
 
     /// Whether every square is free. Only then is it known to have all eight symmetries.

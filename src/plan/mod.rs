@@ -24,6 +24,7 @@ pub use method::Method;
 use outline::Outline;
 pub(crate) use outline::{Costs, Fingerprint, Section};
 pub use shard::Shard;
+pub(crate) use v1::{even_parts, group_size};
 
 use crate::{base::Error, plan::task::Tasks};
 

@@ -2,11 +2,11 @@
 
 use super::{
     Fingerprint, Grid, Method, Plan,
-    task::{Blocks, Inner, Left, Outer, Right, Tasks},
+    task::{Inner, Left, Outer, Right, Tasks},
 };
 use crate::{
     base::{Cancel, LoopCoverage},
-    reference,
+    reference::{self, blocks},
     run::engine::{self, Engine, Worker},
     simd::{Isa, Kernel},
 };
@@ -15,11 +15,6 @@ type NewEngine = fn(&Tasks, Isa) -> Box<dyn Engine + '_>;
 
 fn plan_2(n: usize) -> Plan {
     reference::plan(&Grid::empty(n), Method::Split, 2)
-}
-
-fn blocks(plan: &Plan) -> &dyn Blocks {
-    let Tasks::Blocks(blocks) = plan.tasks() else { panic!("this is no plan for the split") };
-    &**blocks
 }
 
 fn count_task(plan: &Plan, task: usize, engine: NewEngine) -> u128 {

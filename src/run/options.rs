@@ -1,6 +1,10 @@
 //! How work is run. None of it changes a result.
 
-use std::{fmt, sync::Arc, time::Duration};
+use std::{
+    fmt,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use derive_setters::Setters;
 
@@ -95,6 +99,20 @@ impl Options {
 
     pub(crate) fn report(&self, progress: &Progress) {
         self.on_progress.iter().for_each(|report| report(progress));
+    }
+
+    /// For a step of some work, whose progress runs from 0 to 1 while that of the work runs `from` one share `to` another.
+    /// The time is that since the outermost part was made.
+    pub(crate) fn part(&self, from: f64, to: f64) -> Options {
+        let (whole, began) = (self.clone(), Instant::now());
+        self.clone().on_progress(move |step| {
+            whole.report(&Progress::new(from + (to - from) * step.done.clamp(0.0, 1.0), 0.0, began.elapsed()));
+        })
+    }
+
+    /// Reports the progress of a [`part`](Options::part).
+    pub(crate) fn reach(&self, done: f64) {
+        self.report(&Progress::new(done, 0.0, Duration::ZERO));
     }
 
     pub(crate) fn note(&self, note: &str) {

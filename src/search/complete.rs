@@ -8,7 +8,7 @@
 
 use super::{
     partial::{DeadLine, Partial},
-    relaxation::{Relaxed, relax},
+    relaxation::relax,
     residue::Residue,
 };
 use crate::base::{Cancel, Stopped};
@@ -209,7 +209,7 @@ impl Search<'_> {
 
     /// Whether there may still be a solution on these squares.
     fn relax(&mut self, squares: &[u32], iterations: u64) -> Result<bool, Stopped> {
-        let Relaxed::Shares(shares) = relax(self.residue, squares, iterations, self.cancel)? else { return Ok(false) };
+        let Some(shares) = relax(self.residue, squares, iterations, self.cancel)? else { return Ok(false) };
         for (&square, share) in squares.iter().zip(shares) {
             self.shares[square as usize] = share as f32;
         }

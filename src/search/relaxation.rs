@@ -13,15 +13,14 @@ use crate::base::{Cancel, Stopped};
 /// The method converges if a price's step, times the squares of its line, times the lines of a square, is at most 1.
 const STEP: f64 = 0.25;
 
-pub enum Relaxed {
-    /// It is proved that there is no solution.
-    Impossible,
-    /// A share for each square that was given. They fit, or are as near to that as the iterations came.
-    Shares(Vec<f64>),
-}
-
-/// Looks for a fractional solution on `squares`, for the rows and columns that they touch.
-pub fn relax(residue: &Residue, squares: &[u32], iterations: u64, cancel: &Cancel) -> Result<Relaxed, Stopped> {
+/// Looks for a fractional solution on `squares`, for the rows and columns that they touch. Gives a share for each,
+/// as near to a fit as the iterations came; or `None` if it is proved that there is no solution.
+pub fn relax(
+    residue: &Residue,
+    squares: &[u32],
+    iterations: u64,
+    cancel: &Cancel,
+) -> Result<Option<Vec<f64>>, Stopped> {
     let squares: Vec<_> = squares.iter().map(|&square| residue.squares[square as usize]).collect();
     let first_diagonal = 2 * residue.size;
     let mut lengths = vec![0.0; 6 * residue.size];
@@ -61,10 +60,10 @@ pub fn relax(residue: &Residue, squares: &[u32], iterations: u64, cancel: &Cance
         // A try costs as much as an iteration, so they grow rarer.
         if iteration == next_proof {
             if refutes(&prices, &squares, residue.size) {
-                return Ok(Relaxed::Impossible);
+                return Ok(None);
             }
             next_proof += 2 + iteration / 4;
         }
     }
-    Ok(Relaxed::Shares(shares))
+    Ok(Some(shares))
 }

@@ -1,8 +1,4 @@
-use super::{
-    certificate::refutes,
-    relaxation::{Relaxed, relax},
-    *,
-};
+use super::{certificate::refutes, relaxation::relax, *};
 use crate::{base::Cancel, board::Square, plan::Grid, reference};
 
 fn blocked_where(n: usize, mut is_blocked: impl FnMut(usize, usize) -> bool) -> Board {
@@ -42,7 +38,7 @@ fn assert_solved(board: &Board) {
 fn is_refuted(board: &Board) -> bool {
     let residue = Residue::new(board);
     let all: Vec<u32> = (0..residue.squares.len() as u32).collect();
-    matches!(relax(&residue, &all, 300, &Cancel::new()).unwrap(), Relaxed::Impossible)
+    relax(&residue, &all, 300, &Cancel::new()).unwrap().is_none()
 }
 
 #[test]

@@ -9,7 +9,10 @@ use super::{
 };
 use crate::{
     base::Cancel,
-    plan::task::{Axis, Band, Colour},
+    plan::{
+        even_parts, group_size,
+        task::{Axis, Band, Colour},
+    },
     simd::Isa,
 };
 
@@ -42,13 +45,9 @@ impl Context<'_> {
         Quarter::new(self.band.rows, rows, self.band.left_parity ^ usize::from(side == Side::Right))
     }
 
-    /// About how many placements a group of `colour` has on the lines of `axis`: the permutations, times the chance
-    /// that each pair of queens is safe.
+    /// About how many placements a group of `colour` has on the lines of `axis`.
     pub(super) fn group_size(&self, axis: Axis<'_>, colour: Colour) -> f64 {
-        let queens = axis.queens(colour);
-        let permutations: f64 = (1..=queens).map(|factor| factor as f64).product();
-        let pair_is_safe = (1.0 - 3.0 / self.n() as f64).max(0.5);
-        (permutations * pair_is_safe.powi((queens * queens.saturating_sub(1) / 2) as i32)).max(1.0)
+        group_size(self.n(), axis.queens(colour))
     }
 
     /// How many groups to generate at a time.
@@ -102,14 +101,7 @@ pub fn mean_chance_free<T>(row_sets: &[T], quarter: impl Fn(&T) -> Quarter) -> [
     std::array::from_fn(|key| chances.iter().map(|chance| chance[key]).sum::<f32>() / chances.len() as f32)
 }
 
-/// Cuts `range` into the fewest parts of at most `most`, as equal as can be.
-pub fn even_parts(range: Range<usize>, most: usize) -> impl Iterator<Item = Range<usize>> {
-    let parts = range.len().div_ceil(most);
-    let cut = move |part: usize| range.start + range.len() * part / parts;
-    (0..parts).map(move |part| cut(part)..cut(part + 1))
-}
-
-/// Likewise, but cuts only after a whole number of `unit`s. So a part may have one of them, even if that is over `most`.
+/// Like [`even_parts`], but cuts only after a whole number of `unit`s. So a part may have one of them, even if that is over `most`.
 pub fn parts_of_units(range: Range<usize>, most: usize, unit: usize) -> impl Iterator<Item = Range<usize>> {
     even_parts(0..range.len().div_ceil(unit), (most / unit).max(1))
         .map(move |units| range.start + unit * units.start..range.end.min(range.start + unit * units.end))

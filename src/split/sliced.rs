@@ -1,13 +1,16 @@
 //! The sliced side of a join: groups laid out in decks, or in a tree. Each group is known by a number, its *cell*.
 
 use super::{
-    context::{Context, even_parts},
+    context::Context,
     dense::Deck,
     quarter::{Groups, Placement, Quarter},
     tree::{Outlook, Pool, Tree},
     tuning::Join,
 };
-use crate::{base::Stopped, plan::task::Colour};
+use crate::{
+    base::Stopped,
+    plan::{even_parts, task::Colour},
+};
 
 /// How many sixteens of groups a deck may have. With these it can give them all the same number of copies, and still
 /// fill 27 of its 32 bits.

@@ -1,7 +1,10 @@
 //! Which method `auto` means. Shards that start apart must agree on that, so it depends on the puzzle alone.
 
 use super::bands::{BandPlan, Limits};
-use crate::plan::{Grid, Method, grid::members};
+use crate::{
+    base::bits::members,
+    plan::{Grid, Method},
+};
 
 /// What a board costs the vector search, on the scale of the split's model.
 const NANOSECONDS_A_NODE: f64 = 0.5;

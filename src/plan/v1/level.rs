@@ -4,7 +4,8 @@
 
 use std::ops::Range;
 
-use crate::plan::grid::{EVEN, Grid, ODD, members, mirrored};
+use crate::base::bits::{members, mirrored};
+use crate::plan::grid::{EVEN, Grid, ODD};
 use crate::plan::task::{ByColour, Classes, Colour, Corner, Inner, Left, Lines, Outer, Right, Weights};
 
 /// The sets of one axis, by rank.

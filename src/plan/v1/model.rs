@@ -5,7 +5,8 @@
 use super::level::Level;
 use crate::plan::task::Colour;
 
-/// The mean number of placements of `queens` on given rows and columns of a quarter.
+/// The mean number of placements of `queens` on given rows and columns of a quarter: the permutations, times the
+/// chance that each pair of queens is safe.
 pub fn group_size(n: usize, queens: usize) -> f64 {
     let pair_is_safe = (1.0 - 3.0 / n as f64).max(0.5);
     let mut size = 1.0;

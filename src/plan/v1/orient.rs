@@ -1,7 +1,10 @@
 //! Reflects a puzzle into the position in which the split counts it fastest. Its count stays the same.
 
 use super::level::usable_lines;
-use crate::plan::grid::{Grid, ODD, mirrored};
+use crate::{
+    base::bits::mirrored,
+    plan::grid::{Grid, ODD},
+};
 
 /// Levels know only the main diagonal's symmetry, so that comes first. Then comes a long left axis.
 pub fn orient(grid: Grid) -> Grid {

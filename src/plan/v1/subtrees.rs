@@ -1,7 +1,8 @@
 //! The subtrees of a count by backtracking.
 
+use crate::base::bits::members;
 use crate::plan::{
-    grid::{Grid, members},
+    Grid,
     outline::Fingerprint,
     task::{Subtree, Subtrees},
 };

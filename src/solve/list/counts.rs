@@ -1,9 +1,6 @@
 //! How many boards a branch has. Each is counted by the method that suits its size, and only once.
 
-use std::{
-    collections::{HashMap, HashSet},
-    time::Instant,
-};
+use std::collections::{HashMap, HashSet};
 
 use super::jobs::{self, Scratch};
 use crate::{
@@ -11,7 +8,7 @@ use crate::{
     base::{Cancel, Error, LoopCoverage, Stopped},
     board::{Board, Square},
     plan::{Choice, Method, Plan, task::Subtree},
-    run::{Options, Progress, engine},
+    run::{Options, engine},
     simd::Isa,
     solve::count::Count,
 };
@@ -40,48 +37,6 @@ pub(super) struct Counts {
     is_mirrored: bool,
 }
 
-/// The share of some work's progress that one step of it has.
-#[derive(Clone, Copy)]
-pub(crate) struct Stage {
-    pub began: Instant,
-    from: f64,
-    to: f64,
-}
-
-impl Stage {
-    pub fn whole() -> Stage {
-        Stage { began: Instant::now(), from: 0.0, to: 1.0 }
-    }
-
-    pub fn part(self, from: f64, to: f64) -> Stage {
-        Stage { from: self.at(from), to: self.at(to), ..self }
-    }
-
-    /// Shares it out among the runs of siblings in `branches`.
-    pub fn by_siblings(self, branches: &[Branch]) -> impl Iterator<Item = (&[Branch], Stage)> {
-        let (all, mut done) = (effort(branches), 0.0);
-        branches.chunk_by(Branch::is_sibling_of).map(move |siblings| {
-            let before = done;
-            done += effort(siblings) / all;
-            (siblings, self.part(before, done))
-        })
-    }
-
-    fn at(self, done: f64) -> f64 {
-        self.from + (self.to - self.from) * done.clamp(0.0, 1.0)
-    }
-
-    pub fn report(self, done: f64, options: &Options) {
-        options.report(&Progress::new(self.at(done), 0.0, self.began.elapsed()));
-    }
-
-    /// For work that reports its own progress, from 0 to 1.
-    pub fn options(self, options: &Options) -> Options {
-        let whole = options.clone();
-        options.clone().on_progress(move |progress| self.report(progress.done, &whole))
-    }
-}
-
 impl Counts {
     pub fn new(root: Option<&Branch>) -> Counts {
         let is_symmetric = |root: &Branch| root.rows().iter().all(|row| row.count_ones() as usize == root.rows().len());
@@ -95,7 +50,7 @@ impl Counts {
     }
 
     /// The count of each. Their sum is at most 32! < 2^118.
-    pub fn of(&mut self, branches: &[Branch], options: &Options, stage: Stage) -> Result<Vec<u128>, Error> {
+    pub fn of(&mut self, branches: &[Branch], options: &Options) -> Result<Vec<u128>, Error> {
         options.cancel.check()?;
         self.make_room();
         let mut seen = HashSet::new();
@@ -110,21 +65,21 @@ impl Counts {
         for branch in large {
             let before = done;
             done += branch.effort() / all_effort;
-            let count = self.count_large(branch, options, stage.part(before, done))?;
+            let count = self.count_large(branch, &options.part(before, done))?;
             self.known.insert(self.key(branch), count);
         }
-        for (branch, count) in small.iter().zip(count_small(&small, options, stage.part(done, 1.0))?) {
+        for (branch, count) in small.iter().zip(count_small(&small, &options.part(done, 1.0))?) {
             self.known.insert(self.key(branch), count);
         }
         Ok(branches.iter().map(|branch| self.known[&self.key(branch)]).collect())
     }
 
     /// The boards of siblings that follow each other. The colour split counts them together much sooner than one by one.
-    pub fn sum(&mut self, siblings: &[Branch], options: &Options, stage: Stage) -> Result<u128, Error> {
+    pub fn sum(&mut self, siblings: &[Branch], options: &Options) -> Result<u128, Error> {
         if siblings.len() > 1 && !siblings[0].is_unique() && effort(siblings) >= LARGE_EFFORT {
-            return self.count_large(&Branch::union(siblings), options, stage);
+            return self.count_large(&Branch::union(siblings), options);
         }
-        Ok(self.of(siblings, options, stage)?.iter().sum())
+        Ok(self.of(siblings, options)?.iter().sum())
     }
 
     /// Whether the whole list is counted as soon as some branches of this `effort` are.
@@ -145,17 +100,17 @@ impl Counts {
         }
     }
 
-    fn count_large(&self, branch: &Branch, options: &Options, stage: Stage) -> Result<u128, Error> {
+    fn count_large(&self, branch: &Branch, options: &Options) -> Result<u128, Error> {
         if !is_counted_whole(branch, options)? {
             let children: Vec<Branch> = branch.children().collect();
             let mut parts = Counts { known: HashMap::new(), ..*self };
-            return Ok(parts.of(&children, options, stage)?.iter().sum());
+            return Ok(parts.of(&children, options)?.iter().sum());
         }
         let n = branch.rows().len() as u32;
         let squares = (0..n).flat_map(|row| (0..n).map(move |column| Square { row, column }));
         let blocked = squares.filter(|square| branch.rows()[square.row as usize] >> square.column & 1 == 0);
         let count = Count::new(Board::from_squares(n as usize, Vec::new(), blocked.collect()));
-        count.unique(branch.is_unique()).total(&stage.options(options))
+        count.unique(branch.is_unique()).total(options)
     }
 }
 
@@ -173,8 +128,21 @@ pub(super) fn effort<'a>(branches: impl IntoIterator<Item = &'a Branch>) -> f64 
     branches.into_iter().map(Branch::effort).sum()
 }
 
+/// Each run of siblings among `branches`, with its part of the progress.
+pub(super) fn by_siblings<'a>(
+    branches: &'a [Branch],
+    options: &Options,
+) -> impl Iterator<Item = (&'a [Branch], Options)> {
+    let (all, mut done) = (effort(branches), 0.0);
+    branches.chunk_by(Branch::is_sibling_of).map(move |siblings| {
+        let before = done;
+        done += effort(siblings) / all;
+        (siblings, options.part(before, done))
+    })
+}
+
 /// Searches the branches side by side.
-fn count_small(branches: &[&Branch], options: &Options, stage: Stage) -> Result<Vec<u128>, Error> {
+fn count_small(branches: &[&Branch], options: &Options) -> Result<Vec<u128>, Error> {
     let isa = options.kernel.isa()?;
     let all_effort = effort(branches.iter().copied());
     if all_effort < TINY_EFFORT {
@@ -194,7 +162,7 @@ fn count_small(branches: &[&Branch], options: &Options, stage: Stage) -> Result<
         passed_effort += effort(branches[passed..number].iter().copied());
         passed = number;
         let begun = branches[number].effort() * branches[number].share_before(place);
-        stage.report((passed_effort + begun) / all_effort, options);
+        options.reach((passed_effort + begun) / all_effort);
     }
     Ok(counts)
 }
@@ -222,8 +190,8 @@ fn siblings_have_the_same_count_together_and_in_parts() {
     let (root, options) = (Branch::root(crate::plan::Grid::empty(10), false).unwrap(), Options::new());
     let siblings: Vec<Branch> = root.children().nth(3).unwrap().children().skip(1).take(4).collect();
     let (union, mut counts) = (Branch::union(&siblings), Counts::new(Some(&root)));
-    let apart = counts.sum(&siblings, &options, Stage::whole()).unwrap();
-    assert_eq!(counts.count_large(&union, &options, Stage::whole()).unwrap(), apart);
+    let apart = counts.sum(&siblings, &options).unwrap();
+    assert_eq!(counts.count_large(&union, &options).unwrap(), apart);
     let parts: Vec<Branch> = union.children().collect();
-    assert_eq!(Counts::new(None).of(&parts, &options, Stage::whole()).unwrap().iter().sum::<u128>(), apart);
+    assert_eq!(Counts::new(None).of(&parts, &options).unwrap().iter().sum::<u128>(), apart);
 }

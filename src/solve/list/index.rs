@@ -4,7 +4,7 @@
 //! the questions that fall in one branch share them. A branch that is small, or has many questions, is simply listed.
 
 use super::{
-    counts::{Counts, LARGE_EFFORT, Stage, effort},
+    counts::{Counts, LARGE_EFFORT, effort},
     jobs,
 };
 use crate::{
@@ -61,8 +61,8 @@ impl Index {
         sorted.sort_unstable();
         let root = self.root.clone().filter(|_| !sorted.is_empty());
         let visits = root.map(|branch| Visit { branch, start: 0, questions: &sorted }).into_iter().collect();
-        let (stage, mut answered) = (Stage::whole(), 0);
-        self.descend(visits, options, stage, &mut |asked, position, board| {
+        let (options, mut answered) = (options.part(0.0, 1.0), 0);
+        self.descend(visits, &options, &mut |asked, position, board| {
             answered += 1;
             take(asked, position, board);
         })?;
@@ -70,7 +70,7 @@ impl Index {
             return Err(Error::Mismatch("a board that was looked for is not where the counts put it".into()));
         }
         if answered > 0 {
-            stage.report(1.0, options);
+            options.reach(1.0);
         }
         Ok(())
     }
@@ -79,19 +79,18 @@ impl Index {
         &mut self,
         visits: Vec<Visit<'_, Q>>,
         options: &Options,
-        stage: Stage,
         take: &mut Take<'_>,
     ) -> Result<(), Error> {
         let all_effort = effort(visits.iter().map(|visit| &visit.branch));
         let (to_list, to_split): (Vec<_>, Vec<_>) = visits.into_iter().partition(Visit::is_worth_listing);
         let mut done = effort(to_list.iter().map(|visit| &visit.branch)) / all_effort;
-        list(self.n, to_list, options, stage.part(0.0, done), take)?;
+        list(self.n, to_list, &options.part(0.0, done), take)?;
         for visits in to_split.chunks(MOST_VISITS) {
             let before = done;
             done += effort(visits.iter().map(|visit| &visit.branch)) / all_effort;
-            let stage = stage.part(before, done);
-            let children = self.split(visits, options, stage.part(0.0, SHARE_OF_A_ROW))?;
-            self.descend(children, options, stage.part(SHARE_OF_A_ROW, 1.0), take)?;
+            let options = options.part(before, done);
+            let children = self.split(visits, &options.part(0.0, SHARE_OF_A_ROW))?;
+            self.descend(children, &options.part(SHARE_OF_A_ROW, 1.0), take)?;
         }
         Ok(())
     }
@@ -101,10 +100,9 @@ impl Index {
         &mut self,
         visits: &[Visit<'a, Q>],
         options: &Options,
-        stage: Stage,
     ) -> Result<Vec<Visit<'a, Q>>, Error> {
         let to_count = visits.iter().flat_map(|visit| visit.branch.children().filter(|child| visit.needs_count(child)));
-        let mut counts = self.counts.of(&to_count.collect::<Vec<_>>(), options, stage)?.into_iter();
+        let mut counts = self.counts.of(&to_count.collect::<Vec<_>>(), options)?.into_iter();
         let mut children = Vec::new();
         for visit in visits {
             let (mut start, mut left) = (visit.start, visit.questions);
@@ -188,7 +186,6 @@ fn list<Q: Question>(
     n: usize,
     mut visits: Vec<Visit<'_, Q>>,
     options: &Options,
-    stage: Stage,
     take: &mut Take<'_>,
 ) -> Result<(), Error> {
     let isa = options.kernel.isa()?;
@@ -212,7 +209,7 @@ fn list<Q: Question>(
             }
             visit.start += (boards.len() / n) as u128;
         }
-        stage.report(answered as f64 / all as f64, options);
+        options.reach(answered as f64 / all as f64);
     }
     Ok(())
 }

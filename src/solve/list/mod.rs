@@ -12,7 +12,6 @@ mod simple;
 mod skip;
 mod workers;
 
-pub(crate) use counts::Stage;
 pub(crate) use index::Index;
 pub use rank::Rank;
 pub use request::List;

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::{
-    counts::{Counts, Stage, effort},
+    counts::{Counts, by_siblings, effort},
     request::Stretch,
 };
 use crate::{
@@ -43,12 +43,12 @@ pub(super) fn count(stretch: &Stretch, options: &Options) -> Result<u128, Error>
         branches.extend(rest.next(f64::INFINITY, &options.cancel)?);
     }
     let mut counts = Counts::new(root);
-    Stage::whole().by_siblings(&branches).map(|(siblings, stage)| counts.sum(siblings, options, stage)).sum()
+    by_siblings(&branches, &options.part(0.0, 1.0)).map(|(siblings, part)| counts.sum(siblings, &part)).sum()
 }
 
 /// Moves the start of `span` past `boards` boards, or to its end, and returns how many it passed.
 fn pass(root: Option<&Branch>, span: &mut Range<Place>, boards: u128, options: &Options) -> Result<u128, Error> {
-    let (mut counts, whole) = (Counts::new(root), Stage::whole());
+    let (mut counts, whole) = (Counts::new(root), options.part(0.0, 1.0));
     let mut branches = Branches::new(root.cloned(), span.clone());
     let (mut passed, mut passed_effort) = (0, 0.0);
     while passed < boards {
@@ -65,12 +65,12 @@ fn pass(root: Option<&Branch>, span: &mut Range<Place>, boards: u128, options: &
             break;
         }
         let share = |boards_so_far: f64| SHARE_OF_STEPS * (boards_so_far / boards as f64).min(1.0);
-        let stage = whole.part(share(passed as f64), share(passed as f64 + effort(&step) / effort_a_board));
-        for (siblings, stage) in stage.by_siblings(&step) {
-            let count = counts.sum(siblings, options, stage)?;
+        let part = whole.part(share(passed as f64), share(passed as f64 + effort(&step) / effort_a_board));
+        for (siblings, part) in by_siblings(&step, &part) {
+            let count = counts.sum(siblings, &part)?;
             if count > boards - passed {
                 let goal = Goal { siblings: siblings.to_vec(), count };
-                span.start = goal.place_of(boards - passed, &mut counts, options, whole.part(SHARE_OF_STEPS, 1.0))?;
+                span.start = goal.place_of(boards - passed, &mut counts, whole.part(SHARE_OF_STEPS, 1.0))?;
                 return Ok(boards);
             }
             (passed, passed_effort) = (passed + count, passed_effort + effort(siblings));
@@ -88,20 +88,14 @@ struct Goal {
 
 impl Goal {
     /// Where the board at this `position` among them begins. It must be one of theirs.
-    fn place_of(
-        mut self,
-        mut position: u128,
-        counts: &mut Counts,
-        options: &Options,
-        mut stage: Stage,
-    ) -> Result<Place, Error> {
+    fn place_of(mut self, mut position: u128, counts: &mut Counts, mut options: Options) -> Result<Place, Error> {
         while position > 0 {
             if let [only] = &self.siblings[..] {
                 self.siblings = only.children().collect();
                 continue;
             }
-            let (cut, before) = self.cut_near(position, counts, options, stage.part(0.0, 0.5))?;
-            stage = stage.part(0.5, 1.0);
+            let (cut, before) = self.cut_near(position, counts, &options.part(0.0, 0.5))?;
+            options = options.part(0.5, 1.0);
             if position < before {
                 self.siblings.truncate(cut);
                 self.count = before;
@@ -114,18 +108,12 @@ impl Goal {
     }
 
     /// A number of siblings, neither none nor all, and their boards. Only the smaller side of the cut is counted.
-    fn cut_near(
-        &self,
-        position: u128,
-        counts: &mut Counts,
-        options: &Options,
-        stage: Stage,
-    ) -> Result<(usize, u128), Error> {
+    fn cut_near(&self, position: u128, counts: &mut Counts, options: &Options) -> Result<(usize, u128), Error> {
         let (siblings, len) = (&self.siblings[..], self.siblings.len());
         let contradiction = || Error::Mismatch("the counts of a list's parts do not add up".into());
         let is_symmetric = counts.is_symmetric(siblings);
         let mut count_all_but =
-            |others: &[Branch]| self.count.checked_sub(counts.sum(others, options, stage)?).ok_or_else(contradiction);
+            |others: &[Branch]| self.count.checked_sub(counts.sum(others, options)?).ok_or_else(contradiction);
         if len == 0 {
             return Err(contradiction());
         }

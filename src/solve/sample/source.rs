@@ -13,7 +13,7 @@ use crate::{
     search::frozen,
     solve::{
         boards::{Boards, Supply},
-        list::{Index, Stage},
+        list::Index,
     },
 };
 
@@ -44,14 +44,14 @@ pub struct Drawing {
     next: u64,
     origin: Origin,
     options: Options,
-    whole: Stage,
+    began: Instant,
     /// When the solutions were counted, or the walk was tried out.
     was_ready: Instant,
 }
 
 enum Origin {
     Workers(Ordered<Boards<u16>>),
-    Rounds { index: Box<Index>, solutions: u128, fetched: std::vec::IntoIter<u8> },
+    Rounds { index: Box<Index>, solutions: u128, fetched: std::vec::IntoIter<u8>, whole: Options },
 }
 
 impl Drawing {
@@ -64,17 +64,17 @@ impl Drawing {
     ) -> Result<Option<Drawing>, Error> {
         options.kernel.isa()?;
         options.wanted_threads()?;
-        let (n, whole) = (board.size(), Stage::whole());
-        let counting = whole.part(0.0, SHARE_OF_COUNTING).options(options);
+        let (n, began, counting) = (board.size(), Instant::now(), options.part(0.0, SHARE_OF_COUNTING));
+        let whole = options.part(0.0, 1.0);
         let Some(ready) = Ready::new(board, draws.count, draws.method, &counting)? else { return Ok(None) };
         let (method, was_ready) = (ready.method(), Instant::now());
         let origin = match ready {
             Ready::Singly(drawer) => Origin::Workers(start_workers(drawer, n, draws, format, options)?),
             Ready::InRounds { index, solutions } => {
-                Origin::Rounds { index, solutions, fetched: Vec::new().into_iter() }
+                Origin::Rounds { index, solutions, fetched: Vec::new().into_iter(), whole }
             }
         };
-        Ok(Some(Drawing { method, n, draws, next: draws.first, origin, options: options.clone(), whole, was_ready }))
+        Ok(Some(Drawing { method, n, draws, next: draws.first, origin, options: options.clone(), began, was_ready }))
     }
 }
 
@@ -94,17 +94,17 @@ impl Supply for Drawing {
                 let drawn = first + (boards.columns.len() / n) as u64;
                 let progress =
                     Progress::new(share(drawn as f64), share(self.draws.first as f64), self.was_ready.elapsed());
-                self.options.report(&Progress { elapsed: self.whole.began.elapsed(), ..progress });
+                self.options.report(&Progress { elapsed: self.began.elapsed(), ..progress });
                 boards
             }
-            Origin::Rounds { index, solutions, fetched } => {
+            Origin::Rounds { index, solutions, fetched, whole } => {
                 self.options.cancel.check()?;
                 if fetched.len() == 0 {
                     let round = ROUND.min(count - first);
                     let position = |number| frozen::position(self.draws.seed, number, *solutions);
                     let positions: Vec<u128> = (first..first + round).map(position).collect();
-                    let stage = self.whole.part(share(first as f64), share((first + round) as f64));
-                    *fetched = index.boards_at(&positions, &stage.options(&self.options))?.into_iter();
+                    let part = whole.part(share(first as f64), share((first + round) as f64));
+                    *fetched = index.boards_at(&positions, &part)?.into_iter();
                 }
                 Boards { columns: fetched.take(n * boards_at_once(n)).map(u16::from).collect(), text: None }
             }

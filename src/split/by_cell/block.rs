@@ -9,10 +9,13 @@ use super::{
 };
 use crate::{
     base::{LoopCoverage, Stopped},
-    plan::task::{Block, Colour, Inner, Outer, Right, Weights},
+    plan::{
+        even_parts,
+        task::{Block, Colour, Inner, Outer, Right, Weights},
+    },
     simd::{Words, with_simd, with_simd512},
     split::{
-        context::{Context, Side, even_parts},
+        context::{Context, Side},
         dense::{Deck, Stream},
         joins::{Joins, Streamed, chunks},
         strips::Strips,

@@ -5,9 +5,9 @@ use crate::{
     base::{Cancel, LoopCoverage, published, work},
     plan::{
         Grid, Method, Plan,
-        task::{Band, Blocks, Colour, Tasks},
+        task::{Band, Colour},
     },
-    reference,
+    reference::{self, blocks},
     run::engine::{self, Demand, Engine, IndependentOf, SplitEngine, Worker},
     simd::{Isa, Kernel},
 };
@@ -28,11 +28,6 @@ const TUNINGS: [Tuning; 4] = [
     Tuning { pick: Pick::Preferring(Join::Tiled), chunk_placements: 3000.0, ..CRAMPED },
     Tuning { pick: Pick::Preferring(Join::Dense), chunk_cells: 7000, ..Tuning::BEST },
 ];
-
-pub fn blocks(plan: &Plan) -> &dyn Blocks {
-    let Tasks::Blocks(blocks) = plan.tasks() else { panic!("this is no plan for the split") };
-    &**blocks
-}
 
 fn bands(plan: &Plan) -> impl Iterator<Item = Band<'_>> {
     let band_at = |task| (task < plan.len()).then(|| blocks(plan).band(task));

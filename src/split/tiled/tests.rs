@@ -2,11 +2,10 @@ use super::*;
 use crate::{
     base::Cancel,
     plan::{Grid, Method, task::Colour},
-    reference,
+    reference::{self, blocks},
     split::{
         Tuning,
         quarter::{Placement, Quarter},
-        tests::blocks,
         tree::{Outlook, Partners, Pool, Tree},
     },
 };
