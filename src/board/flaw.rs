@@ -1,14 +1,13 @@
 //! What keeps a board from being a solution.
 
-use std::fmt;
-
 use super::square::Square;
 
 /// The first thing found wrong with a [`Board`](crate::Board). It prints as a sentence that names the squares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
 #[non_exhaustive]
 pub enum Flaw {
     /// Two queens share a row, a column or a diagonal.
+    #[display("the queens at {} and {} attack each other along a {}", first.describe(*size), second.describe(*size), shared_line(first, second))]
     #[non_exhaustive]
     Attack {
         /// The upper one, or the left one of a row.
@@ -19,6 +18,7 @@ pub enum Flaw {
         size: usize,
     },
     /// A queen stands on a blocked square.
+    #[display("the queen at {} is on a blocked square", queen.describe(*size))]
     #[non_exhaustive]
     Blocked {
         /// Where.
@@ -27,12 +27,14 @@ pub enum Flaw {
         size: usize,
     },
     /// A row has no queen.
+    #[display("row {row} is empty: it has no queen")]
     #[non_exhaustive]
     EmptyRow {
         /// From 0 at the top.
         row: u32,
     },
     /// The board and its puzzle differ in size.
+    #[display("it has size {size}, and the puzzle {puzzle}")]
     #[non_exhaustive]
     Size {
         /// Of the board.
@@ -41,12 +43,14 @@ pub enum Flaw {
         puzzle: usize,
     },
     /// A fixed queen of the puzzle is not on the board.
+    #[display("the puzzle's queen at row {}, column {} is missing", queen.row, queen.column)]
     #[non_exhaustive]
     MissingQueen {
         /// Where she should be.
         queen: Square,
     },
     /// A queen stands on a square that the puzzle blocks.
+    #[display("the queen at row {}, column {} is on a square that the puzzle blocks", queen.row, queen.column)]
     #[non_exhaustive]
     BlockedByPuzzle {
         /// Where.
@@ -54,28 +58,11 @@ pub enum Flaw {
     },
 }
 
-impl fmt::Display for Flaw {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Flaw::Attack { first, second, size } => {
-                let line = match (first.row == second.row, first.column == second.column) {
-                    (true, _) => "row",
-                    (_, true) => "column",
-                    _ => "diagonal",
-                };
-                let (first, second) = (first.describe(size), second.describe(size));
-                write!(f, "the queens at {first} and {second} attack each other along a {line}")
-            }
-            Flaw::Blocked { queen, size } => write!(f, "the queen at {} is on a blocked square", queen.describe(size)),
-            Flaw::EmptyRow { row } => write!(f, "row {row} is empty: it has no queen"),
-            Flaw::Size { size, puzzle } => write!(f, "it has size {size}, and the puzzle {puzzle}"),
-            Flaw::MissingQueen { queen: Square { row, column } } => {
-                write!(f, "the puzzle's queen at row {row}, column {column} is missing")
-            }
-            Flaw::BlockedByPuzzle { queen: Square { row, column } } => {
-                write!(f, "the queen at row {row}, column {column} is on a square that the puzzle blocks")
-            }
-        }
+fn shared_line(first: &Square, second: &Square) -> &'static str {
+    match (first.row == second.row, first.column == second.column) {
+        (true, _) => "row",
+        (_, true) => "column",
+        _ => "diagonal",
     }
 }
 

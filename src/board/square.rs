@@ -1,20 +1,15 @@
 //! A square, and its two kinds of name.
 
-use std::fmt;
+use derive_more::Display;
 
 /// A square, counted from 0 at the top left. It prints as `ROW,COLUMN`, which [`Board`](crate::Board) takes as a name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display)]
+#[display("{row},{column}")]
 pub struct Square {
     /// From the top.
     pub row: u32,
     /// From the left.
     pub column: u32,
-}
-
-impl fmt::Display for Square {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{},{}", self.row, self.column)
-    }
 }
 
 impl Square {
@@ -30,7 +25,8 @@ impl Square {
 }
 
 /// A square as chess names it. Ranks count from 1 at the bottom, so its row depends on the size of the board.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Display)]
+#[display("{}{rank}", char::from(b'a' + *file as u8))]
 pub(crate) struct ChessName {
     file: u32,
     rank: u32,
@@ -53,11 +49,5 @@ impl ChessName {
     pub fn on(self, n: usize) -> Option<Square> {
         (self.rank >= 1 && self.rank.max(self.file + 1) as usize <= n)
             .then(|| Square { row: n as u32 - self.rank, column: self.file })
-    }
-}
-
-impl fmt::Display for ChessName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", char::from(b'a' + self.file as u8), self.rank)
     }
 }

@@ -9,7 +9,7 @@ use crate::{
         engine::{self, Engine, SplitEngine},
     },
     simd::{Isa, Kernel},
-    split::{Pick, Tuning},
+    split::Tuning,
 };
 
 const SAME_CODE: &str = "the same code that counted is auditing, so only faulty hardware and altered records can show";
@@ -49,7 +49,7 @@ impl<'a> Checker<'a> {
         let isa = choose_kernel(options.kernel, &available, &used).isa()?;
         let ordinary = Checker::ordinary(ledgers.plan.tasks(), isa);
         if let (Tasks::Blocks(blocks), true) = (ledgers.plan.tasks(), used.contains(&isa.kernel())) {
-            let engine = SplitEngine { blocks: &**blocks, isa, tuning: Tuning { pick: Pick::Swapped, ..Tuning::BEST } };
+            let engine = SplitEngine { blocks: &**blocks, isa, tuning: Tuning::SWAPPED, is_independent: false };
             return Ok(Checker { engine: Box::new(engine), swapped_joins: true, ..ordinary });
         }
         // Before Ice Lake, both kernels backtrack by the same code.

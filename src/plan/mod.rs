@@ -19,11 +19,13 @@ mod vectors;
 
 use std::{ops::Range, sync::OnceLock};
 
+use derive_more::Display;
 pub(crate) use grid::Grid;
 pub use method::Method;
 use outline::Outline;
 pub(crate) use outline::{Costs, Fingerprint, Section};
 pub use shard::Shard;
+use strum::{FromRepr, VariantArray};
 pub(crate) use v1::{even_parts, group_size};
 
 use crate::{base::Error, plan::task::Tasks};
@@ -32,7 +34,8 @@ use crate::{base::Error, plan::task::Tasks};
 const FEWEST_ROWS_TO_SLIDE: usize = 20;
 
 /// A plan that this program has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::FromRepr, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, FromRepr, VariantArray)]
+#[display("{}", *self as u32)]
 #[repr(u32)]
 pub(crate) enum Version {
     One = 1,
@@ -44,8 +47,7 @@ impl Version {
 
     pub fn new(number: u32) -> Result<Version, Error> {
         Version::from_repr(number).ok_or_else(|| {
-            let known: Vec<String> =
-                <Version as strum::VariantArray>::VARIANTS.iter().map(Version::to_string).collect();
+            let known: Vec<String> = Version::VARIANTS.iter().map(Version::to_string).collect();
             Error::Invalid(format!("there is no plan {number}; this program has {}", known.join(" and ")))
         })
     }
@@ -64,12 +66,6 @@ impl Version {
             Version::One => v1::deal(costs, section, shard),
             Version::Two => v2::deal(costs, section, shard),
         }
-    }
-}
-
-impl std::fmt::Display for Version {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        (*self as u32).fmt(f)
     }
 }
 

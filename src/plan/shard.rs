@@ -1,13 +1,14 @@
 //! The name of a part of a count. Which tasks it has is up to the plan.
 
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
 use crate::base::Error;
 
 const MOST_SHARDS: u32 = 10_000_000;
 
 /// The `I`th of `K` parts of a count, with `I` from 1. It is written and parsed as `I/K`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{index}/{of}")]
 pub struct Shard {
     pub(crate) index: u32,
     pub(crate) of: u32,
@@ -22,12 +23,6 @@ impl Shard {
             return Ok(Shard { index, of });
         }
         Err(Error::Invalid(format!("there is no shard {index}/{of}; I runs from 1 to K, and K up to {MOST_SHARDS}")))
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.of)
     }
 }
 

@@ -1,5 +1,3 @@
-use strum::VariantArray;
-
 use super::*;
 use crate::{reference, run::engine, simd::Kernel};
 

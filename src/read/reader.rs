@@ -1,6 +1,6 @@
 //! The reader as its users see it.
 
-use std::{fmt, io::Read, iter, mem, str::FromStr};
+use std::{io::Read, iter, mem, str::FromStr};
 
 use super::text::{Boards, read_field};
 use super::{Context, Input, InputFormat, Mark, Refusal, Settings, binary::Layout, input::Decoded};
@@ -21,6 +21,8 @@ use crate::{Board, Error, Solution, board::is_solution};
 /// assert!(boards.iter().all(|board| *board == boards[0] && board.flaw().is_none()));
 /// # Ok::<(), nqueens::Error>(())
 /// ```
+#[derive(derive_more::Debug)]
+#[debug("BoardReader at line {line}")]
 #[must_use]
 pub struct BoardReader<R> {
     settings: Settings,
@@ -216,12 +218,6 @@ impl<R: Read> Iterator for BoardReader<R> {
         let next = self.read();
         self.has_ended = !matches!(&next, Ok(Some(board)) if board.is_ok() || self.settings.keep_going);
         next.unwrap_or_else(|error| Some(Err(error)))
-    }
-}
-
-impl<R> fmt::Debug for BoardReader<R> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("BoardReader").field("line", &self.line).finish_non_exhaustive()
     }
 }
 

@@ -1,7 +1,6 @@
 //! How work is run. None of it changes a result.
 
 use std::{
-    fmt,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -30,7 +29,8 @@ type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 /// assert_eq!(Count::new(Board::new(10)?).total(&options)?, 724);
 /// # Ok::<(), nqueens::Error>(())
 /// ```
-#[derive(Clone, Default, Setters)]
+#[derive(Clone, Default, Setters, derive_more::Debug)]
+#[debug("Options {{ threads: {threads:?}, kernel: {kernel}, .. }}")]
 #[setters(strip_option)]
 pub struct Options {
     /// Uses exactly this many workers, from 1 to 4096. The default is `RAYON_NUM_THREADS`, else the processors that
@@ -153,12 +153,6 @@ impl Options {
             1..=MOST_THREADS => Ok(Some(threads)),
             _ => Err(Error::Invalid(format!("cannot use {threads} threads; give 1 to {MOST_THREADS}"))),
         }
-    }
-}
-
-impl fmt::Debug for Options {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Options").field("threads", &self.threads).field("kernel", &self.kernel).finish_non_exhaustive()
     }
 }
 

@@ -68,27 +68,3 @@ impl Subtrees for FirstRows {
         Subtree { rows: &self.grid.rows, queens, weight: if is_in_the_middle { 1 } else { 2 } }
     }
 }
-
-#[cfg(test)]
-#[test]
-fn each_subtree_counts_the_reference_solutions_that_start_with_its_queens() {
-    use crate::{plan::task::Tasks, reference, run::engine, simd::Kernel};
-
-    for n in 1..=9 {
-        let solutions = reference::solutions(&Grid::empty(n));
-        for depth in 1..=n {
-            let split = FirstRows::new(n, depth).unwrap();
-            let count_by_reference = |task| {
-                let Subtree { queens, weight, .. } = split.subtree(task);
-                let holds =
-                    |board: &&Vec<u32>| queens.iter().all(|&(row, column)| board[row as usize] == u32::from(column));
-                solutions.iter().filter(holds).count() as u128 * u128::from(weight)
-            };
-            let expected: Vec<u128> = (0..split.len()).map(count_by_reference).collect();
-            assert_eq!(expected.iter().sum::<u128>(), solutions.len() as u128, "n={n}, depth {depth}");
-            let tasks = Tasks::Subtrees(Box::new(split));
-            let engine = engine::fast(&tasks, Kernel::Auto.isa().unwrap());
-            assert_eq!(reference::task_counts(&*engine, expected.len()), expected, "n={n}, depth {depth}");
-        }
-    }
-}

@@ -1,12 +1,11 @@
 //! The iterator that every stream of the library returns.
 
-use std::fmt;
-
 use crate::base::Error;
 
 /// Results in their order. It may be dropped at any time, which stops the workers. After a cancellation it yields
 /// [`Error::Cancelled`] and ends, so a part is never taken for the whole.
-pub struct Results<T>(Option<Box<dyn Iterator<Item = Result<T, Error>> + Send + Sync>>);
+#[derive(derive_more::Debug)]
+pub struct Results<T>(#[debug(skip)] Option<Box<dyn Iterator<Item = Result<T, Error>> + Send + Sync>>);
 
 impl<T> Results<T> {
     /// The first error ends it.
@@ -24,11 +23,5 @@ impl<T> Iterator for Results<T> {
             self.0 = None;
         }
         result
-    }
-}
-
-impl<T> fmt::Debug for Results<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Results").finish_non_exhaustive()
     }
 }

@@ -37,7 +37,7 @@ mod tuning;
 
 pub(crate) use context::Context;
 pub(crate) use plain::recount;
-pub(crate) use tuning::{Pick, Tuning};
+pub(crate) use tuning::Tuning;
 
 use self::{joins::Joins, tuning::Join};
 use crate::{

@@ -29,6 +29,8 @@ impl Tuning {
         tests_worth_a_search: 3e4,
     };
 
+    pub const SWAPPED: Tuning = Tuning { pick: Pick::Swapped, ..Tuning::BEST };
+
     /// For a worker that has so many `bytes` of cache, if that is known.
     pub fn within_cache(self, bytes: Option<usize>) -> Tuning {
         // A third is left to the leaves and the partners that pass through.

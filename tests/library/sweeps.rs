@@ -79,3 +79,13 @@ fn a_sweep_that_cannot_run_is_refused_before_any_other_starts() {
         assert!(matches!(&error, Error::Invalid(text) if text.contains(cause)), "{error}");
     }
 }
+
+#[test]
+fn every_depth_counts_all_solutions() {
+    for n in 1..=9 {
+        let expected = nqueens::solutions(n).unwrap().count() as u128;
+        for depth in 1..=n {
+            assert_eq!(quick(n).depth(depth).runs(1).run(&Options::new()).unwrap().count, expected, "{n} {depth}");
+        }
+    }
+}

@@ -206,7 +206,8 @@ fn a_plot_has_even_doublings_a_colour_a_series_and_its_legend_below() {
         let texts = svg.split("<text").skip(1).filter(|text| text.contains(label));
         texts.map(|text| text.split('"').nth(1 + 2 * axis).unwrap().parse().unwrap()).collect()
     };
-    let [one, two, eight, sixteen] = [1, 2, 8, 16].map(|threads| places(&format!("\n{threads}\n"), 0)[0]);
+    // The first of each is a speed-up.
+    let [one, two, eight, sixteen] = [1, 2, 8, 16].map(|threads| places(&format!("\n{threads}\n"), 0)[1]);
     assert!(two > one && (two - one).abs_diff(sixteen - eight) <= 1);
     let (legend, foot) = ([places("\nn=", 1), places("8 physical core", 1)].concat(), places("\nthreads\n", 1)[0]);
     assert!(legend.len() == 13 && legend.iter().all(|&y| y > foot), "{legend:?}");

@@ -10,18 +10,7 @@ use crate::number::number;
 const LONGEST_INPUT: u64 = 1 << 20;
 
 /// Kept as ranges, since a short input can name millions.
-#[derive(Default)]
-pub struct Numbers(Vec<RangeInclusive<usize>>);
-
-impl Numbers {
-    pub fn iter(&self) -> impl Iterator<Item = usize> {
-        self.0.iter().cloned().flatten()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-}
+type Numbers = Vec<RangeInclusive<usize>>;
 
 /// What a number stands for, and what it may be.
 #[derive(Clone, Copy)]
@@ -53,7 +42,7 @@ impl Quantity {
     /// Numbers and inclusive ranges, between commas or spaces.
     pub fn list(self, text: &str) -> Result<Numbers> {
         let items = text.split(is_separator).filter(|item| !item.is_empty());
-        items.map(|item| self.range(item)).collect::<Result<_>>().map(Numbers)
+        items.map(|item| self.range(item)).collect()
     }
 
     /// A number alone is a range too.
@@ -78,7 +67,7 @@ pub fn sizes(arguments: &[String], size: Quantity) -> Result<Numbers> {
         let named =
             if argument == "-" { from_standard_input(size).context("standard input")? } else { size.list(argument)? };
         ensure!(!named.is_empty(), "{} names no size", if argument == "-" { "standard input" } else { "an argument" });
-        sizes.0.extend(named.0);
+        sizes.extend(named);
     }
     Ok(sizes)
 }
@@ -102,9 +91,9 @@ fn from_lines(text: &str, size: Quantity) -> Result<Numbers> {
     for &(number, line) in &lines[header.map_or(0, |(at, _)| at + 1)..] {
         let at_line = || format!("line {number}");
         match header {
-            None => sizes.0.extend(size.list(line).with_context(at_line)?.0),
+            None => sizes.extend(size.list(line).with_context(at_line)?),
             Some((_, (delimiter, column))) => {
-                sizes.0.push(size.range(record(line, delimiter).get(column).unwrap_or("")).with_context(at_line)?);
+                sizes.push(size.range(record(line, delimiter).get(column).unwrap_or("")).with_context(at_line)?);
             }
         }
     }

@@ -6,7 +6,7 @@ mod split;
 use std::{any::Any, ops::Range};
 
 pub(crate) use searches::searches;
-pub(crate) use split::{IndependentOf, SplitEngine};
+pub(crate) use split::SplitEngine;
 
 use super::{memory::Needs, queue::Bundle};
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
     base::{Cancel, LoopCoverage, Stopped},
     plan::task::Tasks,
     simd::Isa,
-    split::{Pick, Tuning},
+    split::Tuning,
 };
 
 /// Tasks that share nothing go in short bundles, so that a ledger can tell from them how far a run had come.
@@ -94,15 +94,16 @@ pub(crate) fn fast(tasks: &Tasks, isa: Isa) -> Box<dyn Engine + '_> {
         Tasks::Subtrees(subtrees) => searches(move |task, worker, coverage| {
             Backtracker { isa, cancel: worker.cancel, search: worker.scratch() }.count(subtrees.subtree(task), coverage)
         }),
-        Tasks::Blocks(blocks) => Box::new(SplitEngine { blocks: &**blocks, isa, tuning: Tuning::BEST }),
+        Tasks::Blocks(blocks) => {
+            Box::new(SplitEngine { blocks: &**blocks, isa, tuning: Tuning::BEST, is_independent: false })
+        }
     }
 }
 
 /// Other code than theirs, to confirm a count. Backtracking has only one vector search, so there it is the plain one.
 pub(crate) fn independent(tasks: &Tasks, isa: Isa) -> Box<dyn Engine + '_> {
     let Tasks::Blocks(blocks) = tasks else { return plain(tasks) };
-    let tuning = Tuning { pick: Pick::Swapped, ..Tuning::BEST };
-    Box::new(IndependentOf(SplitEngine { blocks: &**blocks, isa, tuning }))
+    Box::new(SplitEngine { blocks: &**blocks, isa, tuning: Tuning::SWAPPED, is_independent: true })
 }
 
 /// The scalar searches that audit them.

@@ -16,6 +16,8 @@ pub struct SplitEngine<'a> {
     pub blocks: &'a dyn Blocks,
     pub isa: Isa,
     pub tuning: Tuning,
+    /// Whether it takes the second way through a task, to check the first.
+    pub is_independent: bool,
 }
 
 impl SplitEngine<'_> {
@@ -36,13 +38,20 @@ impl Engine for SplitEngine<'_> {
     }
 
     fn needs(&self, task: usize) -> Needs {
-        let bytes = Shared::bytes(self.context(&self.blocks.band(task), &Cancel::new()));
+        let bytes_of = if self.is_independent { independent::Shared::bytes } else { Shared::bytes };
+        let bytes = bytes_of(self.context(&self.blocks.band(task), &Cancel::new()));
         Needs { largest_bundle: bytes.shared, ..Needs::per_thread(bytes.per_thread) }
     }
 
     fn begin(&self, task: usize, demand: Demand, cancel: &Cancel) -> Result<Begun<'_>, Stopped> {
         let band = self.blocks.band(task);
         let engine = self.suited_to(demand, &band);
+        if self.is_independent {
+            let shared = independent::Shared::build(engine.context(&band, cancel))?;
+            return Ok(Begun::whole(move |task, worker, _| {
+                shared.count(engine.context(&band, worker.cancel), &engine.blocks.block(task), worker.scratch())
+            }));
+        }
         let shared = Shared::begin(engine.context(&band, cancel))?;
         let portions = shared.portions();
         let for_tasks = Arc::new((band, shared));
@@ -60,29 +69,6 @@ impl Engine for SplitEngine<'_> {
     }
 
     fn bytes_to_share(&self, task: usize, needs: Needs) -> u64 {
-        Shared::bytes_to_share(&self.blocks.band(task), needs.largest_bundle)
-    }
-}
-
-/// Counts blocks by other code than an ordinary count takes. Of the engine in it, it uses the blocks and the settings.
-pub struct IndependentOf<'a>(pub SplitEngine<'a>);
-
-impl Engine for IndependentOf<'_> {
-    fn siblings(&self, task: usize) -> Range<usize> {
-        self.0.blocks.band(task).tasks
-    }
-
-    fn needs(&self, task: usize) -> Needs {
-        let bytes = independent::Shared::bytes(self.0.context(&self.0.blocks.band(task), &Cancel::new()));
-        Needs { largest_bundle: bytes.shared, ..Needs::per_thread(bytes.per_thread) }
-    }
-
-    fn begin(&self, task: usize, demand: Demand, cancel: &Cancel) -> Result<Begun<'_>, Stopped> {
-        let band = self.0.blocks.band(task);
-        let engine = self.0.suited_to(demand, &band);
-        let shared = independent::Shared::build(engine.context(&band, cancel))?;
-        Ok(Begun::whole(move |task, worker, _| {
-            shared.count(engine.context(&band, worker.cancel), &engine.blocks.block(task), worker.scratch())
-        }))
+        if self.is_independent { 0 } else { Shared::bytes_to_share(&self.blocks.band(task), needs.largest_bundle) }
     }
 }

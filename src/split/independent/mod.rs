@@ -1,5 +1,5 @@
 //! A second way through any task, to check the first: cell by cell, and by another join for each colour, which
-//! [`Pick::Swapped`](super::Pick::Swapped) chooses.
+//! [`Pick::Swapped`](super::tuning::Pick::Swapped) chooses.
 //!
 //! It knows no shapes and no fold, and uses nothing of `by_shape/` or `by_cell/`. Both colours' quarters on the outer
 //! rows are sliced, once for all tasks of a band. For each inner set, a task then

@@ -1,6 +1,9 @@
 mod shapes;
 
-use super::{Context, Pick, Tuning, dense, tables, tuning::Join};
+use super::{
+    Context, Tuning, dense, tables,
+    tuning::{Join, Pick},
+};
 use crate::{
     base::{Cancel, LoopCoverage, published, work},
     plan::{
@@ -8,7 +11,7 @@ use crate::{
         task::{Band, Colour},
     },
     reference::{self, blocks},
-    run::engine::{self, Demand, Engine, IndependentOf, SplitEngine, Worker},
+    run::engine::{self, Demand, Engine, SplitEngine, Worker},
     simd::{Isa, Kernel},
 };
 
@@ -36,9 +39,13 @@ fn bands(plan: &Plan) -> impl Iterator<Item = Band<'_>> {
 
 /// The ordinary and the independent count must agree.
 fn task_counts(plan: &Plan, isa: Isa, tuning: Tuning) -> Vec<u128> {
-    let engine = SplitEngine { blocks: blocks(plan), isa, tuning };
+    let engine = SplitEngine { blocks: blocks(plan), isa, tuning, is_independent: false };
     let counts = reference::task_counts(&engine, plan.len());
-    assert_eq!(reference::task_counts(&IndependentOf(engine), plan.len()), counts, "{isa:?} {tuning:?}");
+    assert_eq!(
+        reference::task_counts(&SplitEngine { is_independent: true, ..engine }, plan.len()),
+        counts,
+        "{isa:?} {tuning:?}"
+    );
     counts
 }
 
@@ -129,7 +136,7 @@ fn check_lopsided(sizes_and_heavy_queens: &[(usize, usize)], pairs_reached: &[us
         assert!(expected > 0);
         seen.extend(bands(&plan).map(|band| band.outer.queens(Colour::Heavy).div_ceil(2)));
         for &isa in &isas {
-            for tuning in [Tuning::BEST, Tuning { pick: Pick::Swapped, ..Tuning::BEST }] {
+            for tuning in [Tuning::BEST, Tuning::SWAPPED] {
                 assert_eq!(task_counts(&plan, isa, tuning).iter().sum::<u128>(), expected, "{grid:?} {isa:?}");
             }
         }
@@ -181,7 +188,7 @@ fn an_independent_count_changes_every_join_and_at_most_doubles_the_memory() {
 fn a_tree_that_serves_more_tasks_leaves_fewer_tests_and_the_same_count() {
     let plan = reference::plan(&Grid::empty(20), Method::Split, 2);
     let tuning = Tuning { tests_worth_a_search: 1e4, ..Tuning::BEST };
-    let engine = SplitEngine { blocks: blocks(&plan), isa: Kernel::Auto.isa().unwrap(), tuning };
+    let engine = SplitEngine { blocks: blocks(&plan), isa: Kernel::Auto.isa().unwrap(), tuning, is_independent: false };
     let (task, cancel) = (340, &Cancel::new());
     let [(count, greedy), (same_count, best_first)] = [0, usize::MAX].map(|tasks| {
         let begun = engine.begin(task, Demand { tasks, ..Demand::ALL }, cancel).unwrap();

@@ -6,23 +6,23 @@ use std::{
     io,
     path::{Path, PathBuf},
     process::Command,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use nqueens::{Board, Count, Counted, Error, Ledgers, Options, Shard};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
     advice::with_how_to_audit,
     bulk::{Answer, BoardsFlag, Bulk, PuzzleFiles},
-    count_up_to::{self, LimitFlag, LimitedCounts},
     merge::add_turns,
     table::{Table, TableFormat},
 };
 use crate::{
     args::{Machine, MethodFlag, PlanFlag, Puzzle, TimeLimitFlag, UniqueFlag},
+    number::number,
     output::{Output, is_standard},
     sizes::{Quantity, SEARCH_SIZE, SIZE, sizes},
     status::Status,
@@ -52,8 +52,10 @@ pub struct CountArgs {
     plan: PlanFlag,
     #[command(flatten)]
     unique: UniqueFlag,
-    #[command(flatten)]
-    limit: LimitFlag,
+    /// Stop at K solutions, so that 2 tells none, one and several apart; N may then go up to 1000
+    #[arg(long, value_name = "K", allow_negative_numbers = true, value_parser = number::<u128>)]
+    #[arg(conflicts_with_all = ["method", "plan", "unique", "independent", "ledger", "shard", "reuse"])]
+    limit: Option<u128>,
     /// Compute the same tasks by other code, to confirm a count; merge compares the two
     #[arg(long)]
     independent: bool,
@@ -108,24 +110,18 @@ impl CountArgs {
         let sizes = sizes(&self.sizes, self.size())?;
         // Each size is validated before any work starts, and held once however often it is named.
         let mut boards = HashMap::new();
-        for n in sizes.iter() {
+        for n in sizes.iter().cloned().flatten() {
             if let Entry::Vacant(entry) = boards.entry(n) {
                 entry.insert(self.puzzle.board(Some(n))?);
             }
         }
         let without_size = sizes.is_empty().then(|| self.puzzle.board(None)).transpose()?;
-        let boards = sizes.iter().map(|n| boards[&n].clone()).chain(without_size);
+        let boards = sizes.into_iter().flatten().map(|n| boards[&n].clone()).chain(without_size);
 
         let policy = if self.ledger.is_some() { StopPolicy::AfterSaving } else { StopPolicy::AtClosedPipe };
         let watch = Watch::start(policy, self.time_limit.time_limit);
         let mut table = Table::new(self.format, Output::open(Path::new("-"))?);
-        let status = match self.limit.limit {
-            Some(limit) => {
-                let (is_batch, options) = (self.is_batch(), self.machine.options(&watch).pin(self.pin));
-                LimitedCounts { limit, is_batch, options, watch: &watch, reporting }.run(boards, &mut table)
-            }
-            None => self.count_each(boards, &mut table, &watch, reporting),
-        };
+        let status = self.count_each(boards, &mut table, &watch, reporting);
         // A refusal prints nothing, and neither does a shard, which has no count.
         let is_silent = table.is_empty && (status.is_err() || matches!(status, Ok(Status::Done)));
         let closed = if is_silent { Ok(()) } else { table.close() };
@@ -133,7 +129,7 @@ impl CountArgs {
     }
 
     fn size(&self) -> Quantity {
-        if self.limit.limit.is_some() { SEARCH_SIZE } else { SIZE }
+        if self.limit.is_some() { SEARCH_SIZE } else { SIZE }
     }
 
     fn is_batch(&self) -> bool {
@@ -153,7 +149,7 @@ impl CountArgs {
         ensure!(!self.is_batch(), "--boards goes with one size or none, and not with a batch of them");
         ensure!(self.ledger.is_none(), "--boards keeps no ledger; count a long puzzle alone, with --board");
         let size = self.sizes.first().map(|size| self.size().one(size)).transpose()?;
-        let (count_of, limit, unique) = (self.count_of(), self.limit.limit, self.unique.unique);
+        let (count_of, limit, unique) = (self.count_of(), self.limit, self.unique.unique);
         let watch = Watch::start(StopPolicy::AtClosedPipe, None);
         let bulk = Bulk {
             source: PuzzleFiles { path, size, notation: self.puzzle.notation },
@@ -167,7 +163,7 @@ impl CountArgs {
                 Some(limit) => nqueens::count_up_to(&board, limit, options)?,
                 None => count_of(board).total(options).map_err(|error| with_how_to_audit(error, &[]))?,
             };
-            Ok(Answer { status: count_up_to::status(count, limit), value: count.to_string().into() })
+            Ok(Answer { status: status_of(count, limit), value: count.to_string().into() })
         };
         bulk.run(solve, |Answer { status, value }| {
             vec![("count", value.clone()), ("status", (*status).into()), ("unique", unique.into())]
@@ -183,9 +179,19 @@ impl CountArgs {
     ) -> Result<Status> {
         for board in boards {
             let (n, ledger) = (board.size(), self.ledger(board.size()));
+            let (options, reporter) = reporting.attach(self.machine.options(watch).pin(self.pin), format!("n={n}"));
+            if let Some(limit) = self.limit {
+                let (began, result) = (Instant::now(), nqueens::count_up_to(&board, limit, &options));
+                reporter.end();
+                let count = match result {
+                    Err(Error::Cancelled) => return Ok(watch.stopped(&format!("; the count of n={n} is unknown"))),
+                    result => result?,
+                };
+                self.add_row(table, n, count, began.elapsed(), json!({ "status": status_of(count, self.limit) }))?;
+                continue;
+            }
             let count = self.reuse.iter().fold(self.count_of()(board), Count::reuse);
             let count = ledger.iter().fold(self.shard.into_iter().fold(count, Count::shard), Count::ledger);
-            let (options, reporter) = reporting.attach(self.machine.options(watch).pin(self.pin), format!("n={n}"));
             if ledger.is_none() {
                 reporter.advise_if_long(
                     "if it is stopped, all is lost; start it again with --ledger FILE to save as it goes",
@@ -220,7 +226,7 @@ impl CountArgs {
                 (result, _) => result?,
             };
             if let Some(total) = counted.total {
-                self.add_row(table, n, total, &counted)?;
+                self.add_row(table, n, total, counted.elapsed, self.details(&counted))?;
             } else if let Some(shard) = counted.shard.filter(|_| !reporting.is_quiet()) {
                 let time = human(counted.elapsed.as_secs_f64());
                 say(format_args!("shard {shard} of n={n} is done, in {time}; nqueens merge adds the shards up"));
@@ -240,21 +246,20 @@ impl CountArgs {
         command
     }
 
-    /// Scripts rely on the order of the fields, so a new one goes last.
-    fn add_row(&self, table: &mut Table, n: usize, total: u128, counted: &Counted) -> Result<()> {
-        let mut row = json!({
-            "n": n,
-            // As text, since jq and JavaScript round large numbers.
-            "count": total.to_string(),
-            "seconds": table.seconds(counted.elapsed),
-            "threads": counted.threads,
-            "method": counted.method.to_string(),
-            "kernel": counted.kernel.to_string(),
-            "unique": self.unique.unique,
-        });
+    fn details(&self, Counted { threads, method, kernel, turns, .. }: &Counted) -> Value {
+        let (method, kernel) = (method.to_string(), kernel.to_string());
+        let mut details =
+            json!({ "threads": threads, "method": method, "kernel": kernel, "unique": self.unique.unique });
         // CSV has the same columns for every count.
-        add_turns(&mut row, counted.turns.filter(|_| self.format != TableFormat::Csv));
-        table.add(&row, &if self.is_batch() { format!("{n}\t{total}") } else { total.to_string() })
+        add_turns(&mut details, turns.filter(|_| self.format != TableFormat::Csv));
+        details
+    }
+
+    /// Scripts rely on the order of the fields, so a new one goes last. The count is text, since jq would round it.
+    fn add_row(&self, table: &mut Table, n: usize, count: u128, time: Duration, details: Value) -> Result<()> {
+        let mut row = json!({ "n": n, "count": count.to_string(), "seconds": table.seconds(time) });
+        details.as_object().into_iter().flatten().for_each(|(name, value)| row[name] = value.clone());
+        table.add(&row, &if self.is_batch() { format!("{n}\t{count}") } else { count.to_string() })
     }
 
     fn ledger(&self, n: usize) -> Option<PathBuf> {
@@ -263,4 +268,9 @@ impl CountArgs {
         let kind = if self.independent { "-independent" } else { "" };
         Some(folder.join(format!("n{n}{part}{kind}.ledger")))
     }
+}
+
+/// Whether `count` is all of the solutions, as a row says it.
+fn status_of(count: u128, limit: Option<u128>) -> &'static str {
+    if Some(count) == limit { "limit" } else { "counted" }
 }

@@ -6,7 +6,6 @@ mod bench;
 mod bulk;
 mod check;
 mod count;
-mod count_up_to;
 mod estimate;
 mod find;
 mod list;

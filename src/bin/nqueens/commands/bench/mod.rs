@@ -161,9 +161,9 @@ impl BenchArgs {
     }
 
     fn experiment(&self) -> Result<Experiment<impl Fn(usize) -> Vec<Sweep>>> {
-        let sizes = sizes(&self.sizes, SIZE)?.iter().collect();
+        let sizes = sizes(&self.sizes, SIZE)?.into_iter().flatten().collect();
         let threads = self.threads.as_deref().map(|list| THREADS.list(list)).transpose()?;
-        let threads: Option<Vec<usize>> = threads.map(|threads| threads.iter().collect());
+        let threads: Option<Vec<usize>> = threads.map(|threads| threads.into_iter().flatten().collect());
         let most_threads = match &threads {
             Some(threads) => *threads.iter().max().context("--threads names no number of threads")?,
             None => processors(),
