@@ -72,13 +72,3 @@ impl From<Stopped> for Error {
         Error::Cancelled
     }
 }
-
-#[cfg(test)]
-#[test]
-fn the_earlier_deadline_holds() {
-    for long in [Duration::from_secs(3600), Duration::MAX] {
-        assert!(!Cancel::new().after(long).after(long).is_cancelled());
-        assert!(Cancel::new().after(Duration::ZERO).after(long).is_cancelled());
-        assert!(Cancel::new().after(long).after(Duration::ZERO).is_cancelled());
-    }
-}

@@ -66,19 +66,11 @@ impl Ledgers {
     /// Reads files, and the ledgers directly inside folders. Records that disagree are an [`Error::Mismatch`], and
     /// ledgers whose tasks differ, as those of other puzzles or methods do, an [`Error::Ledger`].
     pub fn read(paths: impl IntoIterator<Item = impl AsRef<Path>>, options: &Options) -> Result<Ledgers, Error> {
-        Ledgers::gather(paths, None, options)
+        Ledgers::read_with_input(paths, None, options)
     }
 
-    /// Like [`read`](Ledgers::read), but the path `-` stands for `input`, which may hold several ledgers in a row.
+    /// Like [`read`](Ledgers::read), but the path `-` stands for any `input`, which may hold several ledgers in a row.
     pub fn read_with_input(
-        paths: impl IntoIterator<Item = impl AsRef<Path>>,
-        mut input: impl Read,
-        options: &Options,
-    ) -> Result<Ledgers, Error> {
-        Ledgers::gather(paths, Some(&mut input), options)
-    }
-
-    fn gather(
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
         mut input: Option<&mut dyn Read>,
         options: &Options,

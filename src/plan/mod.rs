@@ -59,14 +59,6 @@ impl Version {
             (Version::One, Version::Two) | (Version::Two, Version::One) => !v2::has_own_tasks(rows, method),
         }
     }
-
-    /// The tasks of a section that belong to a shard, ascending.
-    fn deal(self, costs: &Costs, section: Range<usize>, shard: Shard) -> Vec<Range<usize>> {
-        match self {
-            Version::One => v1::deal(costs, section, shard),
-            Version::Two => v2::deal(costs, section, shard),
-        }
-    }
 }
 
 /// What a caller asks for. [`Method::Auto`] and `None` leave the choice to [`Plan::new`].
@@ -156,8 +148,18 @@ impl Plan {
         self.stretches(version, shard.unwrap_or(Shard::WHOLE)).flatten()
     }
 
+    /// Deals each section out to the shards in stretches, forth and back. Neighbouring tasks share their set-up, and the
+    /// model's errors cancel, both between sections and where they drift along one.
     fn stretches(&self, version: Version, shard: Shard) -> impl Iterator<Item = Range<usize>> {
-        self.sections().iter().flat_map(move |section| version.deal(self.costs(), section.tasks.clone(), shard))
+        let (index, of) = (u128::from(shard.index), u128::from(shard.of));
+        let part = move |pass: u128| pass * of + if pass.is_multiple_of(2) { index - 1 } else { of - index };
+        self.sections().iter().flat_map(move |Section { tasks, .. }| {
+            let passes = match version {
+                Version::One => v1::passes(tasks.len(), of),
+                Version::Two => v2::PASSES,
+            };
+            (0..passes).map(move |pass| self.costs().part(tasks.clone(), part(pass), passes * of))
+        })
     }
 
     /// Differs, but for a chance of 2^-64, where the tasks or the shards of two plans stand for different work.

@@ -37,14 +37,6 @@ pub struct SharedQueue<'a> {
     timeline: Option<Arc<Timeline>>,
 }
 
-pub struct CancelOnDrop<'a>(pub &'a Cancel);
-
-impl Drop for CancelOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.cancel();
-    }
-}
-
 impl<'a> SharedQueue<'a> {
     pub fn new(engine: &'a dyn Engine, queue: Queue<Begun<'a>>, options: &Options) -> SharedQueue<'a> {
         let cancel = options.cancel.child();
@@ -65,20 +57,18 @@ impl<'a> SharedQueue<'a> {
         between_steps: &mut dyn FnMut() -> Result<(), Error>,
     ) -> Result<(), Error> {
         // A worker that panics leaves its step undone, and the others must not wait for it.
-        let stop = CancelOnDrop(&self.cancel);
+        scopeguard::defer_on_unwind!(self.cancel.cancel());
         let mut worker = Worker::new(&self.cancel);
         loop {
             let step = self.next_step();
             let start = Instant::now();
-            let Ok(activity) = self.take(step, &mut worker, results) else { break };
+            let Ok(activity) = self.take(step, &mut worker, results) else { return Ok(()) };
             if let Some(activity) = activity {
                 self.changed.notify_all();
                 self.timeline.as_ref().inspect(|timeline| timeline.add(number, activity, start));
             }
             between_steps()?;
         }
-        std::mem::forget(stop);
-        Ok(())
     }
 
     /// Gives what was done, unless it was to wait. It stops when there is nothing more to do.

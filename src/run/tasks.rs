@@ -11,7 +11,7 @@ use super::{
     memory::{Needs, fit_threads},
     pool::start_pool,
     queue::{Bundle, Queue},
-    shared_queue::{CancelOnDrop, Finished, SharedQueue, TICK},
+    shared_queue::{Finished, SharedQueue, TICK},
 };
 use crate::base::Error;
 
@@ -89,7 +89,7 @@ fn run_on(pool: &ThreadPool, queue: &SharedQueue<'_>, collector: &mut Collector<
             });
         }
         // However this thread leaves, the workers must too.
-        let _stop = CancelOnDrop(&queue.cancel);
+        scopeguard::defer!(queue.cancel.cancel());
         loop {
             let has_ended = ended.recv_timeout(TICK).is_err_and(|error| error.is_disconnected());
             collector.take(results.try_iter().take(MOST_WAITING))?;
@@ -115,7 +115,7 @@ fn run_as_guest(queue: &SharedQueue<'_>, threads: usize, collector: &mut Collect
                 }
             });
         }
-        let _stop = CancelOnDrop(&queue.cancel);
+        scopeguard::defer!(queue.cancel.cancel());
         let mut last_collected = Instant::now();
         queue.work(0, sender, &mut || {
             if last_collected.elapsed() >= TICK {

@@ -1,6 +1,6 @@
 //! Solving many puzzles, each on one worker.
 
-use std::{iter, time::Duration};
+use std::time::Duration;
 
 use super::results::Results;
 use crate::{
@@ -66,6 +66,6 @@ impl<I: Iterator<Item: Send> + Send + 'static> Batch<I> {
         };
         let (threads, mut puzzles) = (fit_threads(options, NEEDS)?, self.puzzles);
         let mut ordered = Ordered::start(Jobs::Callers, threads, options, move |_| Ok(puzzles.next()), solve_in_time)?;
-        Ok(Results::new(iter::from_fn(move || ordered.next().map_err(Error::from).transpose())))
+        Ok(Results::from_fn(move || Ok(ordered.next()?)))
     }
 }

@@ -1,9 +1,6 @@
 //! What a list and a sample share: their boards come many at a time, and go to an iterator or to a file.
 
-use std::{
-    io::{self, Seek, Write},
-    iter,
-};
+use std::io::{self, Seek, Write};
 
 use super::results::Results;
 use crate::{
@@ -18,29 +15,19 @@ pub(super) struct Boards<T> {
     pub text: Option<Vec<u8>>,
 }
 
-/// A list or a sample that is under way.
-pub(super) trait Supply: Sized + Send + Sync + 'static {
-    type Column: Copy + Into<u32> + Send + Sync;
-
-    fn next(&mut self) -> Result<Option<Boards<Self::Column>>, Error>;
-
-    /// The columns of many boards at a time.
-    fn into_columns(mut self) -> Results<Vec<Self::Column>> {
-        Results::new(iter::from_fn(move || Some(self.next().transpose()?.map(|boards| boards.columns))))
-    }
-
-    fn into_solutions(self, n: usize) -> Results<Solution> {
-        let (mut supply, mut columns) = (self.into_columns(), Vec::new().into_iter());
-        Results::new(iter::from_fn(move || {
-            if columns.len() == 0 {
-                match supply.next()? {
-                    Ok(next) => columns = next.into_iter(),
-                    Err(error) => return Some(Err(error)),
-                }
-            }
-            Some(Ok(Solution::new(columns.by_ref().take(n).map(Into::into).collect())))
-        }))
-    }
+/// The boards of size `n`, one by one.
+pub(super) fn solutions<T: Into<u32> + Send + Sync + 'static>(
+    n: usize,
+    mut many: Results<Boards<T>>,
+) -> Results<Solution> {
+    let mut columns = Vec::new().into_iter();
+    Results::from_fn(move || {
+        if columns.len() == 0 {
+            let Some(boards) = many.next() else { return Ok(None) };
+            columns = boards?.columns.into_iter();
+        }
+        Ok(Some(Solution::new(columns.by_ref().take(n).map(Into::into).collect())))
+    })
 }
 
 /// An output that keeps count of its boards, for [`List::resume`](crate::List::resume) and

@@ -12,6 +12,10 @@ impl<T> Results<T> {
     pub(super) fn new(results: impl Iterator<Item = Result<T, Error>> + Send + Sync + 'static) -> Results<T> {
         Results(Some(Box::new(results)))
     }
+
+    pub(super) fn from_fn(mut next: impl FnMut() -> Result<Option<T>, Error> + Send + Sync + 'static) -> Results<T> {
+        Results::new(std::iter::from_fn(move || next().transpose()))
+    }
 }
 
 impl<T> Iterator for Results<T> {

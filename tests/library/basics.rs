@@ -97,3 +97,14 @@ const _: fn() = || {
     fn is_send<T: Send + 'static>() {}
     is_send::<(Error, Options, Cancel, Count, List, Results<Solution>, Ledgers, Sweep, Estimate, Board, Gallery)>();
 };
+
+#[test]
+fn the_earlier_deadline_holds() {
+    use std::time::Duration;
+
+    for long in [Duration::from_secs(3600), Duration::MAX] {
+        assert!(!Cancel::new().after(long).after(long).is_cancelled());
+        assert!(Cancel::new().after(Duration::ZERO).after(long).is_cancelled());
+        assert!(Cancel::new().after(long).after(Duration::ZERO).is_cancelled());
+    }
+}

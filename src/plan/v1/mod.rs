@@ -7,8 +7,6 @@ mod model;
 mod orient;
 mod subtrees;
 
-use std::ops::Range;
-
 pub use auto::{faster_method, faster_method_at};
 pub use bands::{BandPlan, Limits, black_queens, even_parts};
 pub use level::Level;
@@ -16,8 +14,8 @@ pub use model::{cell_time, group_size};
 use subtrees::SubtreePlan;
 
 use super::{
-    Grid, Method, Shard,
-    outline::{Costs, Outline, Section},
+    Grid, Method,
+    outline::{Outline, Section},
 };
 use crate::plan::task::Tasks;
 
@@ -49,11 +47,7 @@ pub fn outline_of_bands(plan: BandPlan) -> Outline {
     }
 }
 
-/// Deals a section out to the shards in stretches, forth and back, and twice so if it is long. Neighbouring tasks
-/// share their set-up, and the model's errors cancel, both between sections and where they drift along one.
-pub fn deal(costs: &Costs, section: Range<usize>, shard: Shard) -> Vec<Range<usize>> {
-    let (index, of) = (u128::from(shard.index), u128::from(shard.of));
-    let passes = if section.len() as u128 >= 4 * of * SHORTEST_STRETCH { 4 } else { 2 };
-    let part = |pass: u128| pass * of + if pass.is_multiple_of(2) { index - 1 } else { of - index };
-    (0..passes).map(|pass| costs.part(section.clone(), part(pass), passes * of)).collect()
+/// How many stretches each of so many `shards` gets of a section with so many `tasks`.
+pub fn passes(tasks: usize, shards: u128) -> u128 {
+    if tasks as u128 >= 4 * shards * SHORTEST_STRETCH { 4 } else { 2 }
 }

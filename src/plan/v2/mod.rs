@@ -17,8 +17,8 @@ use level::Level;
 pub use model::Extent;
 
 use super::{
-    Grid, Method, Shard,
-    outline::{Costs, Outline, Section},
+    Grid, Method,
+    outline::{Outline, Section},
     v1::{self, BandPlan, Limits},
 };
 use crate::plan::task::{Axis, Band, Block, Blocks, Tasks};
@@ -26,8 +26,9 @@ use crate::plan::task::{Axis, Band, Block, Blocks, Tasks};
 /// The lopsided levels are a small part of the work, and get this many of its tasks at most.
 const MOST_LOPSIDED_TASKS: u128 = 1 << 19;
 
-/// Stretches of each section that a shard gets.
-const PASSES: u128 = 4;
+/// Stretches of each section that a shard gets. That does not depend on the number of shards, so `I/K` is exactly
+/// `2I-1` and `2I` of `2K`, and likewise for any factor.
+pub const PASSES: u128 = 4;
 
 /// Fitted to puzzles of n = 16 to 21 with one to four queens, of which plan 1's figure sends too many to backtracking.
 const NANOSECONDS_A_NODE: f64 = 1.1;
@@ -92,12 +93,4 @@ impl Blocks for EmptyBoard {
 
 fn after(earlier: usize, tasks: Range<usize>) -> Range<usize> {
     earlier + tasks.start..earlier + tasks.end
-}
-
-/// Deals a section out to the shards in stretches, forth and back, so that the model's errors cancel. The passes do
-/// not depend on the number of shards, so `I/K` is exactly `2I-1` and `2I` of `2K`, and likewise for any factor.
-pub fn deal(costs: &Costs, section: Range<usize>, shard: Shard) -> Vec<Range<usize>> {
-    let (index, of) = (u128::from(shard.index), u128::from(shard.of));
-    let part = |pass: u128| pass * of + if pass.is_multiple_of(2) { index - 1 } else { of - index };
-    (0..PASSES).map(|pass| costs.part(section.clone(), part(pass), PASSES * of)).collect()
 }

@@ -15,10 +15,16 @@ pub fn board(text: &[u8], is_in_list: bool, base: Option<u32>, columns: &mut [u8
         _ if is_in_list => (rows(text, [b",[\"", b"\",\"", b"\"],"], columns)? - 1, 0),
         b'[' if text.get(1) == Some(&b'"') => (rows(text, [b"[\"", b"\",\"", b"\"]\n"], columns)?, 1),
         b'[' => (1 + numbers(&text[1..], [b", ", b"]\n"], base, columns)?, 1),
-        b'0'..=b'9' if text.iter().take(3).any(|&it| it == b',') => (numbers(text, [b",", b"\n"], base, columns)?, 1),
+        b'0'..=b'9' if text.iter().take(3).any(|&it| it == b',') => record(text, base, columns)?,
         b'0'..=b'9' => (numbers(text, [b" ", b"\n"], base, columns)?, 1),
         _ => (rows(text, [above, b"\n", b"\n\n"], columns)? - 1, (above.len() + columns.len()) as u64),
     })
+}
+
+/// The same below the header that `List` writes.
+#[inline]
+pub fn record(text: &[u8], base: Option<u32>, columns: &mut [u8]) -> Option<(usize, u64)> {
+    Some((numbers(text, [b",", b"\n"], base, columns)?, 1))
 }
 
 /// The length of a line that has each column once.

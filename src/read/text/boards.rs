@@ -68,7 +68,10 @@ impl Boards<dyn Read + '_> {
         let (Records { settings, ready, place, input }, mut columns) = (&mut self.records, [0; listed::LARGEST]);
         let is_next = self.may_be_listed && self.ready.is_empty() && ready.is_empty();
         let columns = columns.get_mut(..self.around.latest_size).filter(|_| is_next)?;
-        let (length, lines) = listed::board(input.peek(0), place.is_in_list, settings.base, columns)?;
+        let (length, lines) = match place.table {
+            Some(_) => listed::record(input.peek(0), settings.base, columns)?,
+            None => listed::board(input.peek(0), place.is_in_list, settings.base, columns)?,
+        };
         let line = accept(columns).then(|| place.lines + 1 + u64::from(input.byte(0) == Some(b'\n')))?;
         input.consume(length);
         (place.lines, self.around.boards) = (place.lines + lines, self.around.boards + 1);
@@ -91,7 +94,9 @@ impl Boards<dyn Read + '_> {
         self.take_findings();
         self.records.place.is_past_start |= board.is_ok();
         let Records { settings, place, .. } = &self.records;
-        let is_plain = settings.format == InputFormat::Auto && settings.marks.0.is_empty() && place.table.is_none();
+        let rows = (0..self.around.latest_size).map(|row| format!("row{row}"));
+        let has_no_other_header = place.table.as_ref().is_none_or(|table| table.header.split(',').eq(rows));
+        let is_plain = settings.format == InputFormat::Auto && settings.marks.0.is_empty() && has_no_other_header;
         self.may_be_listed = is_plain && context.fields == [None; 2] && board.is_ok() && self.around.latest_size > 3;
         self.ready.push_back((board, line));
     }

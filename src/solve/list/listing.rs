@@ -9,7 +9,7 @@ use crate::{
     board::Format,
     plan::Grid,
     run::{Options, Ordered, Progress},
-    solve::boards::{Boards, Supply},
+    solve::{Results, boards::Boards},
 };
 
 /// The first jobs say little of the pace. The time left is held back until this share is done, or for this long.
@@ -34,13 +34,14 @@ pub(super) struct Listing {
 }
 
 impl Listing {
-    /// It returns at once: a skip is left to the first call of [`Supply::next`].
-    pub fn start(stretch: Stretch, format: Format, options: &Options) -> Result<Listing, Error> {
+    /// It returns at once: a skip is left until the first boards are wanted.
+    pub fn start(stretch: Stretch, format: Format, options: &Options) -> Result<Results<Boards<u8>>, Error> {
         options.kernel.isa()?;
         options.wanted_threads()?;
         let results = (stretch.skip == 0).then(|| workers::start(&stretch, format, options)).transpose()?;
-        let began = Instant::now();
-        Ok(Listing { stretch, format, options: options.clone(), results, delivered: 0, began, due: began, done: 0.0 })
+        let (options, began) = (options.clone(), Instant::now());
+        let mut listing = Listing { stretch, format, options, results, delivered: 0, began, due: began, done: 0.0 };
+        Ok(Results::from_fn(move || listing.next()))
     }
 
     fn results(&mut self) -> Result<&mut Ordered<(Boards<u8>, Place)>, Error> {
@@ -69,10 +70,6 @@ impl Listing {
         let has_pace = done >= TELLING_SHARE || progress.elapsed >= TELLING_TIME;
         self.options.report(&Progress { left: progress.left.filter(|_| has_pace), ..progress });
     }
-}
-
-impl Supply for Listing {
-    type Column = u8;
 
     fn next(&mut self) -> Result<Option<Boards<u8>>, Error> {
         let (n, limit) = (self.stretch.n, self.stretch.limit.unwrap_or(u64::MAX));
@@ -106,7 +103,6 @@ pub(super) fn count(stretch: &mut Stretch, options: &Options) -> Result<u128, Er
         return skip::count(&Stretch { root, ..stretch.clone() }, options);
     }
     // Only a search tells how many images the classes from here on have.
-    let mut listing = Listing::start(stretch.clone(), Format::Bytes, options)?;
-    while listing.next()?.is_some() {}
-    Ok(listing.delivered.into())
+    let listing = Listing::start(stretch.clone(), Format::Bytes, options)?;
+    listing.map(|boards| Ok((boards?.columns.len() / stretch.n) as u128)).sum()
 }

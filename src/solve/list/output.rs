@@ -13,14 +13,14 @@ use crate::{
     run::Options,
     solve::{
         Results,
-        boards::{self, Resumable, Supply},
+        boards::{self, Boards, Resumable},
     },
 };
 
 impl List {
     /// Starts the workers, and returns the solutions as an iterator that may be dropped at any time.
     pub fn stream(&self, options: &Options) -> Result<Results<Solution>, Error> {
-        Ok(self.start(options)?.into_solutions(self.board.size()))
+        Ok(boards::solutions(self.board.size(), self.start(options)?))
     }
 
     /// Like [`stream`](List::stream), but hands over thousands of boards at a time, with no allocation for each. A board
@@ -37,7 +37,7 @@ impl List {
     /// # Ok::<(), nqueens::Error>(())
     /// ```
     pub fn packed(&self, options: &Options) -> Result<Results<Vec<u8>>, Error> {
-        Ok(self.start(options)?.into_columns())
+        Ok(Results::new(self.start(options)?.map(|boards| Ok(boards?.columns))))
     }
 
     /// How many boards the list has, with its shard, skip and limit. They are counted without being listed.
@@ -90,7 +90,7 @@ impl List {
         writer.fill(|writer| self.rest(writer.written()).write_boards(writer, options))?.all_boards()
     }
 
-    fn start(&self, options: &Options) -> Result<Listing, Error> {
+    fn start(&self, options: &Options) -> Result<Results<Boards<u8>>, Error> {
         let listing = Listing::start(self.stretch()?, Format::Bytes, options)?;
         options.note_contradiction(&self.board);
         Ok(listing)
@@ -103,7 +103,7 @@ impl List {
         let promised = writer.needs_count().then(|| listing::count(&mut stretch, options)).transpose()?;
         let mut listing = Listing::start(stretch, writer.format, options)?;
         writer.open(promised.unwrap_or(0))?;
-        while let Some(boards) = listing.next()? {
+        while let Some(boards) = listing.next().transpose()? {
             // The blank line between two grids belongs to the later one, so that parts can be joined as they are.
             if writer.format == Format::Grid && !writer.needs_separator {
                 writer.needs_separator = self.after.is_some() || has_boards(&earlier, options)?;
@@ -123,5 +123,5 @@ impl List {
 fn has_boards(stretch: &Stretch, options: &Options) -> Result<bool, Error> {
     let stretch = Stretch { skip: 0, limit: Some(1), ..stretch.clone() };
     Ok(!stretch.span.is_empty()
-        && Listing::start(stretch, Format::Bytes, &options.without_progress())?.next()?.is_some())
+        && Listing::start(stretch, Format::Bytes, &options.without_progress())?.next().transpose()?.is_some())
 }

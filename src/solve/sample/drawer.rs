@@ -71,10 +71,6 @@ impl Ready {
         };
         Ok(Some(ready))
     }
-
-    pub fn method(&self) -> SampleMethod {
-        if matches!(self, Ready::Singly(Drawer::Walk { .. })) { SampleMethod::Walk } else { SampleMethod::Exact }
-    }
 }
 
 const TOO_TIGHT: &str = "is too tight for the walk, which cannot move freely between its solutions";

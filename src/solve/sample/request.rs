@@ -18,7 +18,7 @@ use crate::{
     run::Options,
     solve::{
         Results,
-        boards::{self, Boards, Resumable, Supply},
+        boards::{self, Boards, Resumable},
     },
 };
 
@@ -72,7 +72,7 @@ impl Sample {
     /// It returns once the solutions are counted, or the walk is tried out.
     pub fn stream(&self, options: &Options) -> Result<Option<Results<Solution>>, Error> {
         let drawing = Drawing::start(&self.board, self.checked_draws(options)?, None, options)?;
-        Ok(drawing.map(|drawing| drawing.into_solutions(self.board.size())))
+        Ok(drawing.map(|mut drawing| boards::solutions(self.board.size(), Results::from_fn(move || drawing.next()))))
     }
 
     /// Writes the boards and returns how many they were. If there is no solution, it writes nothing and gives `None`.

@@ -11,10 +11,7 @@ use crate::{
     board::{Board, Format},
     run::{Jobs, Needs, Options, Ordered, Progress, fit_threads},
     search::frozen,
-    solve::{
-        boards::{Boards, Supply},
-        list::Index,
-    },
+    solve::{boards::Boards, list::Index},
 };
 
 /// Boards are handed over in parts of about this many squares, or else one at a time.
@@ -37,7 +34,8 @@ pub struct Draws {
 }
 
 pub struct Drawing {
-    method: SampleMethod,
+    /// Of the progress, before the first board.
+    share_before: f64,
     n: usize,
     draws: Draws,
     /// The number of the next board.
@@ -67,26 +65,22 @@ impl Drawing {
         let (n, began, counting) = (board.size(), Instant::now(), options.part(0.0, SHARE_OF_COUNTING));
         let whole = options.part(0.0, 1.0);
         let Some(ready) = Ready::new(board, draws.count, draws.method, &counting)? else { return Ok(None) };
-        let (method, was_ready) = (ready.method(), Instant::now());
+        let share_before = if matches!(ready, Ready::Singly(Drawer::Walk { .. })) { 0.0 } else { SHARE_OF_COUNTING };
         let origin = match ready {
             Ready::Singly(drawer) => Origin::Workers(start_workers(drawer, n, draws, format, options)?),
             Ready::InRounds { index, solutions } => {
                 Origin::Rounds { index, solutions, fetched: Vec::new().into_iter(), whole }
             }
         };
-        Ok(Some(Drawing { method, n, draws, next: draws.first, origin, options: options.clone(), began, was_ready }))
+        let (options, was_ready) = (options.clone(), Instant::now());
+        Ok(Some(Drawing { share_before, n, draws, next: draws.first, origin, options, began, was_ready }))
     }
-}
 
-impl Supply for Drawing {
-    type Column = u16;
-
-    fn next(&mut self) -> Result<Option<Boards<u16>>, Error> {
-        let (n, count, first) = (self.n, self.draws.count, self.next);
+    pub fn next(&mut self) -> Result<Option<Boards<u16>>, Error> {
+        let Drawing { n, share_before, next: first, draws: Draws { count, .. }, .. } = *self;
         if first == count {
             return Ok(None);
         }
-        let share_before = if self.method == SampleMethod::Exact { SHARE_OF_COUNTING } else { 0.0 };
         let share = move |boards: f64| 1.0 - (1.0 - share_before) * (1.0 - boards / count as f64);
         let boards = match &mut self.origin {
             Origin::Workers(workers) => {

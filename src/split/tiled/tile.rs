@@ -33,6 +33,7 @@ pub const SIXTEENS: usize = LANES / 16;
 /// Rows that are not fetched early are asked for so many sixteens before they are read.
 const AHEAD: usize = 2;
 
+#[derive(Default)]
 pub struct Tile {
     /// Square `r` has the counts of the lanes in bits `r`, `r + 4` and so on of each word, and `[r + 1][g]` stores those
     /// of group `g`. A turn moves each square down by one, so as to take less of the first-level cache. Then
@@ -41,12 +42,6 @@ pub struct Tile {
     /// Planes of the lanes whose counts wrapped, each after its group. The first `wrapped` are of this tile.
     wraps: Vec<(u32, Words)>,
     pub wrapped: usize,
-}
-
-impl Default for Tile {
-    fn default() -> Tile {
-        Tile { squares: [[Words::ZERO; _]; _], wraps: Vec::new(), wrapped: 0 }
-    }
 }
 
 impl Tile {

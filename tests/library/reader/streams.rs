@@ -125,10 +125,11 @@ fn pauses_in_the_input_change_nothing() {
 #[test]
 fn the_short_cut_for_lists_changes_nothing() {
     let mut rng = Rng::with_seed(4);
-    for format in [Format::Grid, Format::Json, Format::JsonLines, Format::Columns, Format::ColumnsFromOne] {
+    for format in [Format::Grid, Format::Json, Format::JsonLines, Format::Columns, Format::ColumnsFromOne, Format::Csv]
+    {
         for n in [4, 5, 11] {
             let mut list = Vec::new();
-            for format in [Format::Columns, format] {
+            for format in if format == Format::Csv { [format, Format::Columns] } else { [Format::Columns, format] } {
                 List::new(Board::new(n).unwrap()).limit(3).write(format, &mut list, &Options::new()).unwrap();
             }
             for _ in 0..100 {

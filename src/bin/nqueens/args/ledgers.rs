@@ -14,6 +14,6 @@ pub struct LedgerPaths {
 
 impl LedgerPaths {
     pub fn read(&self, options: &Options) -> Result<Ledgers, Error> {
-        Ledgers::read_with_input(&self.ledgers, std::io::stdin(), options)
+        Ledgers::read_with_input(&self.ledgers, Some(&mut std::io::stdin()), options)
     }
 }
