@@ -163,7 +163,8 @@ pub fn chunks(
 fn walks(context: Context<'_>, join: Join, groups: &Groups, cells: usize) -> impl Iterator<Item = Range<usize>> {
     let (most_cells, unit) = match join {
         Join::Sparse => (MOST_VALUES.min(context.tuning.walk_cells), 1),
-        _ => (context.tuning.walk_cells, GROUPS),
+        // Each leaf reads hundreds of whole rows of a sheet, so this gains from a nearer cache.
+        _ => (context.tuning.walk_cells / 4, GROUPS),
     };
     let largest_group = groups.iter().map(<[_]>::len).fold(1, usize::max);
     let most_groups = (MOST_PARTNERS / largest_group).clamp(1, MOST_GROUPS);
