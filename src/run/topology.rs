@@ -18,25 +18,27 @@ pub fn physical_cores() -> Option<usize> {
     Some(cores.len().min(processors()))
 }
 
-/// The bytes of cache that one of so many workers can count on. Only Linux tells.
+/// The bytes of cache that one of so many workers can count on, and those of its core's second level. Only Linux tells.
 ///
 /// Other work may have the other cores, so a worker gets no more than a core's share.
-pub fn cache_for_a_worker(threads: usize) -> Option<usize> {
+pub fn cache_for_a_worker(threads: usize) -> Option<(usize, usize)> {
     static FOUND: OnceLock<Option<(Cache, usize)>> = OnceLock::new();
     let find = || {
         let processor = format!("/sys/devices/system/cpu/cpu{}", allowed()?[0].id);
         Cache::of(Path::new(&processor)).zip(physical_cores())
     };
-    FOUND.get_or_init(find).map(|(core, cores)| core.bytes / if threads > cores { core.processors } else { 1 })
+    let (Cache { second, third, processors }, cores) = (*FOUND.get_or_init(find))?;
+    Some(((second + third) / if threads > cores { processors } else { 1 }, second))
 }
 
 /// A virtual machine reports the third level of the whole socket as its own. Hardly any real core has more than this.
 const MOST_THIRD_LEVEL: usize = 4 << 20;
 
-/// A core's share of the caches past the first level. What one of those holds, the next seldom holds too.
+/// A core's bytes of the caches past the first level. What one of those holds, the next seldom holds too.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Cache {
-    bytes: usize,
+    second: usize,
+    third: usize,
     /// Of the core.
     processors: usize,
 }
@@ -50,17 +52,17 @@ impl Cache {
             Some(read(file)?.chars().filter_map(|digit| digit.to_digit(16)).map(u32::count_ones).sum::<u32>() as usize)
         };
         let processors = members(&processor.join("topology/thread_siblings"))?.max(1);
-        let mut bytes = 0;
+        let (mut second, mut third) = (0, 0);
         let folders = (0..).map(|index| processor.join(format!("cache/index{index}")));
         for folder in folders.take_while(|folder| folder.exists()) {
             let share = (number(&folder.join("size"))? << 10).checked_div(members(&folder.join("shared_cpu_map"))?)?;
-            bytes += match number(&folder.join("level"))? {
-                1 => 0,
-                2 => share * processors,
-                _ => MOST_THIRD_LEVEL.min(share * processors),
-            };
+            match number(&folder.join("level"))? {
+                1 => {}
+                2 => second += share * processors,
+                _ => third += MOST_THIRD_LEVEL.min(share * processors),
+            }
         }
-        (bytes > 0).then_some(Cache { bytes, processors })
+        (second + third > 0).then_some(Cache { second, third, processors })
     }
 }
 
@@ -94,9 +96,9 @@ fn siblings_come_last() {
 #[test]
 fn a_core_has_its_second_level_and_a_share_of_the_third() {
     for (machine, siblings, second, (third, sharers), kibibytes, processors) in [
-        ("EPYC", "00000001,00000001", "512K", ("32768K", "000000ff,000000ff"), 512 + 4096, 2),
-        ("Graviton", "00000000,00000001", "1024K", ("32768K", "ffffffff,ffffffff"), 1024 + 512, 1),
-        ("virtual", "3", "2048K", ("107520K", "f"), 2048 + 4096, 2),
+        ("EPYC", "00000001,00000001", "512K", ("32768K", "000000ff,000000ff"), [512, 4096], 2),
+        ("Graviton", "00000000,00000001", "1024K", ("32768K", "ffffffff,ffffffff"), [1024, 512], 1),
+        ("virtual", "3", "2048K", ("107520K", "f"), [2048, 4096], 2),
     ] {
         let folder = tempfile::tempdir().unwrap();
         let write = |file: &str, text: &str| {
@@ -112,6 +114,7 @@ fn a_core_has_its_second_level_and_a_share_of_the_third() {
                 write(&format!("cache/index{index}/{file}"), text);
             }
         }
-        assert_eq!(Cache::of(folder.path()), Some(Cache { bytes: kibibytes << 10, processors }), "{machine}");
+        let [second, third] = kibibytes.map(|kibibytes| kibibytes << 10);
+        assert_eq!(Cache::of(folder.path()), Some(Cache { second, third, processors }), "{machine}");
     }
 }

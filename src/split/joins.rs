@@ -12,7 +12,7 @@ use super::{
     tables::Tables,
     tiled::{GROUPS, MOST_PARTNERS, Sheet, TiledJoin},
     tree::{MOST_GROUPS, Offsets, Partners, Tree, Walk},
-    tuning::Join,
+    tuning::{Join, LARGE_SECOND_LEVEL},
 };
 use crate::{
     base::{LoopCoverage, Stopped},
@@ -163,8 +163,9 @@ pub fn chunks(
 fn walks(context: Context<'_>, join: Join, groups: &Groups, cells: usize) -> impl Iterator<Item = Range<usize>> {
     let (most_cells, unit) = match join {
         Join::Sparse => (MOST_VALUES.min(context.tuning.walk_cells), 1),
-        // Each leaf reads hundreds of whole rows of a sheet, so this gains from a nearer cache.
-        _ => (context.tuning.walk_cells / 4, GROUPS),
+        // Each leaf reads hundreds of whole rows of a sheet, and a small cache is slow to get them from the next.
+        _ if context.tuning.second_level < LARGE_SECOND_LEVEL => (context.tuning.walk_cells / 4, GROUPS),
+        _ => (context.tuning.walk_cells, GROUPS),
     };
     let largest_group = groups.iter().map(<[_]>::len).fold(1, usize::max);
     let most_groups = (MOST_PARTNERS / largest_group).clamp(1, MOST_GROUPS);

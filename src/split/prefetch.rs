@@ -1,7 +1,7 @@
 //! Asks for memory before it is read. This steers speed, never a result.
 
 /// When the memory will be read.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Needed {
     /// It goes to the first-level cache.
     Now,

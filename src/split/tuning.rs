@@ -1,5 +1,10 @@
 //! Choices that change the speed and never the result.
 
+use super::prefetch::Needed;
+
+/// With so many bytes, as Zen 4 has and Zen 3 has not, most of a sheet can wait in the second-level cache.
+pub const LARGE_SECOND_LEVEL: usize = 1 << 20;
+
 /// Tests vary these, to reach on a small board what only a large one needs.
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
@@ -8,6 +13,8 @@ pub struct Tuning {
     pub digit_bits: u32,
     /// Cells that are counted in one walk down a tree. Each has a value of two bytes, which should stay in the cache.
     pub walk_cells: usize,
+    /// The bytes of a core's second-level cache.
+    pub second_level: usize,
     /// Cells counted at a time; their values should stay in the second-level cache.
     pub chunk_cells: usize,
     /// Placements that a worker generates at a time.
@@ -23,6 +30,7 @@ impl Tuning {
         pick: Pick::Fastest,
         digit_bits: 15,
         walk_cells: 1_400_000,
+        second_level: LARGE_SECOND_LEVEL,
         chunk_cells: 1_000_000,
         chunk_placements: 4e5,
         served: 1.0,
@@ -31,11 +39,18 @@ impl Tuning {
 
     pub const SWAPPED: Tuning = Tuning { pick: Pick::Swapped, ..Tuning::BEST };
 
-    /// For a worker that has so many `bytes` of cache, if that is known.
-    pub fn within_cache(self, bytes: Option<usize>) -> Tuning {
+    /// For a worker that has so many `bytes` of cache, on a core with such a `second_level`.
+    pub fn within_cache(self, bytes: usize, second_level: usize) -> Tuning {
         // A third is left to the leaves and the partners that pass through.
-        let cells = bytes.map_or(usize::MAX, |bytes| bytes / 3);
-        Tuning { walk_cells: self.walk_cells.min(cells), ..self }
+        Tuning { walk_cells: self.walk_cells.min(bytes / 3), second_level, ..self }
+    }
+
+    /// How a tile asks for what it reads of sheets with so many `rows` of 64 bytes. If they fit the cache, it need not.
+    pub fn fetch(self, rows: usize) -> Option<Needed> {
+        match self.second_level {
+            ..LARGE_SECOND_LEVEL => Some(Needed::Now),
+            bytes => (64 * rows > bytes).then_some(Needed::Later),
+        }
     }
 }
 

@@ -23,8 +23,9 @@ pub struct SplitEngine<'a> {
 impl SplitEngine<'_> {
     fn suited_to(&self, demand: Demand, band: &Band<'_>) -> Self {
         let served = demand.tasks.min(band.tasks.len()) as f64 / band.tasks.len() as f64;
-        let tuning = Tuning { served, ..self.tuning }.within_cache(cache_for_a_worker(demand.threads));
-        SplitEngine { tuning, ..*self }
+        let tuning = Tuning { served, ..self.tuning };
+        let cache = cache_for_a_worker(demand.threads);
+        SplitEngine { tuning: cache.map_or(tuning, |(bytes, second)| tuning.within_cache(bytes, second)), ..*self }
     }
 
     fn context<'a>(&self, band: &'a Band<'a>, cancel: &'a Cancel) -> Context<'a> {

@@ -3,7 +3,7 @@
 
 use std::{arch::x86_64::*, ops};
 
-use super::{Simd512, Vector, Words, low_halves};
+use super::{Simd512, Vector, Words, low_halves, place};
 
 /// Proof that this processor has the features that [`run`](Avx512::run) enables.
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +41,25 @@ impl Avx512 {
         }
         proven!(with_features(work))
     }
+
+    /// Transposes four squares of 128 bits a side: those in one `half` of the `N / 2` rows from `top` on. It is the
+    /// loads that put them side by side, since a shuffle from one to another is slow.
+    #[inline(always)]
+    fn squares<const N: usize>(self, from: &[Words; N], half: usize, top: usize) -> [Register; 8] {
+        let (side, from, mut rows) = (N / 4, bytemuck::cast_slice::<Words, [__m256i; 2]>(from), [self.splat(0); 8]);
+        for (row, both) in (top..).zip(&mut rows[..side]) {
+            both.0 = proven!(_mm512_inserti64x4::<1>(_mm512_castsi256_si512(from[row][half]), from[side + row][half]));
+        }
+        for _ in 0..side.ilog2() {
+            let old = rows;
+            for (row, [low, high]) in rows[..side].as_chunks_mut().0.iter_mut().enumerate() {
+                let (Register(a), Register(b)) = (old[row], old[row + side / 2]);
+                low.0 = proven!(if N == 16 { _mm512_unpacklo_epi32(a, b) } else { _mm512_unpacklo_epi16(a, b) });
+                high.0 = proven!(if N == 16 { _mm512_unpackhi_epi32(a, b) } else { _mm512_unpackhi_epi16(a, b) });
+            }
+        }
+        rows
+    }
 }
 
 macro_rules! operators {
@@ -72,13 +91,6 @@ impl ops::AddAssign for Register {
     }
 }
 
-impl ops::BitOrAssign for Register {
-    #[inline(always)]
-    fn bitor_assign(&mut self, other: Register) {
-        *self = *self | other;
-    }
-}
-
 impl ops::Shl<u32> for Register {
     type Output = Register;
 
@@ -107,8 +119,6 @@ impl Vector for Register {
 
 impl Simd512 for Avx512 {
     type Vector = Register;
-
-    const FETCHES_EARLY: bool = true;
 
     #[inline(always)]
     fn splat(self, word: u32) -> Register {
@@ -155,23 +165,16 @@ impl Simd512 for Avx512 {
         ]
     }
 
-    /// Interleaving the two halves of a list turns each word's position left by a bit, so four times transposes it.
     #[inline(always)]
-    fn transpose_words(self, from: &[Words; 16], to: &mut [Words; 16]) {
-        let low = self.load(&[0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23]);
-        let orders = [low, low + self.splat(8)];
-        let mut rows = [self.splat(0); 16];
-        for (row, words) in rows.iter_mut().zip(from) {
-            *row = words.load(self);
-        }
-        for _ in 0..4 {
-            let old = rows;
-            for (index, row) in rows.iter_mut().enumerate() {
-                row.0 = proven!(_mm512_permutex2var_epi32(old[index / 2].0, orders[index % 2].0, old[index / 2 + 8].0));
+    fn transpose<const N: usize>(self, from: &[Words; N], to: &mut [Words; N]) {
+        let side = N / 4;
+        for half in 0..2 {
+            let [upper, lower] = [self.squares(from, half, 0), self.squares(from, half, 2 * side)];
+            for row in 0..side {
+                let (place, Register(a), Register(b)) = (8 * half + place::<N>(row), upper[row], lower[row]);
+                to[place].store(Register(proven!(_mm512_shuffle_i32x4::<0x88>(a, b))));
+                to[place + 4].store(Register(proven!(_mm512_shuffle_i32x4::<0xdd>(a, b))));
             }
-        }
-        for (words, row) in to.iter_mut().zip(rows) {
-            words.store(row);
         }
     }
 
@@ -185,9 +188,11 @@ impl Simd512 for Avx512 {
     ) -> usize {
         let nonzero = proven!(_mm512_test_epi32_mask(test, test));
         let taken = if IS_ZERO { !nonzero } else { nonzero };
+        // To compress takes longer than to permute, so it is done once. Merging spares Zen a false dependency.
+        let Register(places) = self.load(&std::array::from_fn(|word| word as u32));
+        let order = proven!(_mm512_mask_compress_epi32(places, taken, places));
         for (Register(values), list) in values.into_iter().zip(lists) {
-            // Merging into `values` spares Zen a false dependency on the register that is written.
-            let packed = Register(proven!(_mm512_mask_compress_epi32(values, taken, values)));
+            let packed = Register(proven!(_mm512_permutexvar_epi32(order, values)));
             packed.write((&mut list[at..at + 16]).try_into().expect("the range has 16 words"));
         }
         taken.count_ones() as usize

@@ -9,7 +9,7 @@ mod portable;
 #[cfg(test)]
 mod tests;
 
-use std::ops::{Add, AddAssign, BitAnd, BitOr, BitOrAssign, BitXor, Mul, Shl, Shr, Sub};
+use std::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx512::Avx512;
@@ -47,7 +47,6 @@ pub(crate) trait Vector:
     + BitXor<Output = Self>
     + Add<Output = Self>
     + AddAssign
-    + BitOrAssign
     + Sub<Output = Self>
     + Mul<Output = Self>
     + Shl<u32, Output = Self>
@@ -59,9 +58,6 @@ pub(crate) trait Vector:
 /// Proof that this processor has the instructions.
 pub(crate) trait Simd512: Copy {
     type Vector: Vector;
-
-    /// Whether it pays to ask for memory long before it is read. On Zen 3, to ask just before is faster.
-    const FETCHES_EARLY: bool;
 
     fn splat(self, word: u32) -> Self::Vector;
 
@@ -82,15 +78,9 @@ pub(crate) trait Simd512: Copy {
     /// In every `2 * step` bits, the high half of `a` trades places with the low half of `b`.
     fn swap_bits(self, a: Self::Vector, b: Self::Vector, step: u32) -> [Self::Vector; 2];
 
-    /// Word `i` of `from[j]` becomes word `j` of `to[i]`.
-    fn transpose_words(self, from: &[Words; 16], to: &mut [Words; 16]);
-
-    /// Likewise for the 32 halves of the words: the low or high half `h` of word `i` of `from[j]` becomes half `j` of
-    /// `to[h][i]`.
-    #[inline(always)]
-    fn transpose_halves(self, from: &[Words; 32], to: &mut [[Words; 16]; 2]) {
-        transpose_halves_as_words(self, from, to);
-    }
+    /// Of 16 rows, word `i` of `from[j]` becomes word `j` of `to[i]`. Of 32, the low or high half `h` of that word
+    /// becomes half `j` of `to[16 * h + i]`.
+    fn transpose<const N: usize>(self, from: &[Words; N], to: &mut [Words; N]);
 
     /// Takes the words at which `test` is zero, or with `!IS_ZERO` the others, out of each of `values`. Writes them to
     /// its list from `at` on, and then anything, up to 16 words. Returns how many it took.
@@ -103,17 +93,11 @@ pub(crate) trait Simd512: Copy {
     ) -> usize;
 }
 
+/// Where [`Simd512::transpose`] puts an `item` of the first four words of a row.
+#[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn transpose_halves_as_words<S: Simd512>(simd: S, from: &[Words; 32], to: &mut [[Words; 16]; 2]) {
-    let (low, high) = (simd.splat(0xffff), simd.splat(0xffff_0000));
-    for (half, to) in to.iter_mut().enumerate() {
-        let mut pairs = [Words::ZERO; 16];
-        for (pair, [even, odd]) in pairs.iter_mut().zip(from.as_chunks().0) {
-            let (even, odd) = (even.load(simd), odd.load(simd));
-            pair.store(if half == 0 { even & low | odd << 16 } else { even >> 16 | odd & high });
-        }
-        simd.transpose_words(&pairs, to);
-    }
+fn place<const N: usize>(item: usize) -> usize {
+    if N == 16 { item } else { item % 2 * 16 + item / 2 }
 }
 
 /// Adds four planes of ones to a number, and returns the carry out of its top plane. Each `plane` is made only when it

@@ -2,7 +2,7 @@
 
 use fearless_simd::{prelude::*, u32x16};
 
-use super::{Simd512, Vector, Words, low_halves, transpose_halves_as_words};
+use super::{Simd512, Vector, Words, low_halves};
 use crate::simd::{Selection, lowest_positions};
 
 impl<S: Simd> Vector for u32x16<S> {
@@ -14,8 +14,6 @@ impl<S: Simd> Vector for u32x16<S> {
 
 impl<S: Simd> Simd512 for S {
     type Vector = u32x16<S>;
-
-    const FETCHES_EARLY: bool = false;
 
     #[inline(always)]
     fn splat(self, word: u32) -> u32x16<S> {
@@ -64,28 +62,26 @@ impl<S: Simd> Simd512 for S {
     }
 
     #[inline(always)]
-    fn transpose_words(self, from: &[Words; 16], to: &mut [Words; 16]) {
+    fn transpose<const N: usize>(self, from: &[Words; N], to: &mut [Words; N]) {
         #[cfg(target_arch = "x86_64")]
         if let fearless_simd::Level::Avx2(simd) = self.level() {
             return avx2::transpose(simd, from, to);
         }
-        for (top, left) in (0..16).map(|part| (part / 4 * 4, part % 4 * 4)) {
-            let row = |row: usize| fearless_simd::u32x4::from_slice(self, &from[top + row].0[left..left + 4]);
-            let ((a, b), (c, d)) = (row(0).interleave(row(2)), row(1).interleave(row(3)));
-            let ((a, b), (c, d)) = (a.interleave(c), b.interleave(d));
-            for (column, words) in [a, b, c, d].into_iter().enumerate() {
-                words.store_slice(&mut to[left + column].0[top..top + 4]);
+        for (half, to) in to.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+            for (top, left) in (0..16).map(|part| (part / 4 * 4, part % 4 * 4)) {
+                let four = |row: usize| fearless_simd::u32x4::from_slice(self, &from[row].0[left..left + 4]);
+                let row = |row: usize| match (N, half) {
+                    (16, _) => four(row),
+                    (_, 0) => four(2 * row) & 0xffff | four(2 * row + 1) << 16,
+                    _ => four(2 * row) >> 16 | four(2 * row + 1) & 0xffff_0000,
+                };
+                let ((a, b), (c, d)) = (row(top).interleave(row(top + 2)), row(top + 1).interleave(row(top + 3)));
+                let ((a, b), (c, d)) = (a.interleave(c), b.interleave(d));
+                for (column, words) in [a, b, c, d].into_iter().enumerate() {
+                    words.store_slice(&mut to[left + column].0[top..top + 4]);
+                }
             }
         }
-    }
-
-    #[inline(always)]
-    fn transpose_halves(self, from: &[Words; 32], to: &mut [[Words; 16]; 2]) {
-        #[cfg(target_arch = "x86_64")]
-        if let fearless_simd::Level::Avx2(simd) = self.level() {
-            return avx2::transpose::<32>(simd, from, bytemuck::cast_mut(to));
-        }
-        transpose_halves_as_words(self, from, to);
     }
 
     #[inline(always)]
@@ -118,28 +114,16 @@ impl<S: Simd> Simd512 for S {
 mod avx2 {
     use std::arch::x86_64::*;
 
-    use fearless_simd::{Avx2, prelude::*, u32x4, u32x8};
+    use bytemuck::{cast, cast_mut};
+    use fearless_simd::{prelude::*, u32x4};
 
-    use super::Words;
-
-    #[inline(always)]
-    fn half(simd: Avx2, words: &[u32; 16], half: usize) -> __m256i {
-        u32x8::from_slice(simd, &words[8 * half..][..8]).into()
-    }
-
-    #[inline(always)]
-    fn set_half(simd: Avx2, words: &mut [u32; 16], half: usize, value: __m256i) {
-        u32x8::simd_from(simd, value).store_slice(&mut words[8 * half..][..8]);
-    }
+    use crate::simd::simd512::{Words, place};
 
     fearless_simd::kernel!(
         #[inline(always)]
-        pub fn multiply_halves(simd: Avx2, a: [u32; 16], b: [u32; 16]) -> [u32; 16] {
-            let mut sums = [0; 16];
-            for part in 0..2 {
-                set_half(simd, &mut sums, part, _mm256_madd_epi16(half(simd, &a, part), half(simd, &b, part)));
-            }
-            sums
+        pub fn multiply_halves(_simd: Avx2, a: [u32; 16], b: [u32; 16]) -> [u32; 16] {
+            let [a, b]: [[__m256i; 2]; 2] = cast([a, b]);
+            cast([_mm256_madd_epi16(a[0], b[0]), _mm256_madd_epi16(a[1], b[1])])
         }
     );
 
@@ -166,8 +150,7 @@ mod avx2 {
                         }
                     }
                     for (row, &both) in rows[..side].iter().enumerate() {
-                        let place = if N == 16 { row } else { row % 2 * 16 + row / 2 };
-                        set_half(simd, &mut to[4 * across + place].0, part, both);
+                        cast_mut::<Words, [__m256i; 2]>(&mut to[4 * across + place::<N>(row)])[part] = both;
                     }
                 }
             }

@@ -40,11 +40,11 @@ fn halves_are_multiplied_and_lowest_bits_found() {
 #[test]
 fn squares_of_words_of_halves_and_of_bits_are_transposed() {
     for_squares(|isa, square| {
-        let (mut turned, mut halves) = ([Words::ZERO; 16], [[Words::ZERO; 16]; 2]);
+        let (mut turned, mut halves) = ([Words::ZERO; 16], [Words::ZERO; 32]);
         let tall: [Words; 32] = from_fn(|row| Words(square[row % 16].0.map(|word| word.rotate_left(row as u32))));
         let bits = with_simd512!(isa, simd => {
-            simd.transpose_words(&square, &mut turned);
-            simd.transpose_halves(&tall, &mut halves);
+            simd.transpose(&square, &mut turned);
+            simd.transpose(&tall, &mut halves);
             let mut rows: [_; 16] = from_fn(|row| square[row].load(simd));
             transpose_bits(simd, &mut rows);
             rows.map(words)
@@ -56,7 +56,7 @@ fn squares_of_words_of_halves_and_of_bits_are_transposed() {
         }
         let half = |words: &Words, half: usize| words.0[half / 2] >> (half % 2 * 16) & 0xffff;
         for (i, j) in (0..1024).map(|place| (place / 32, place % 32)) {
-            assert_eq!(half(&halves[i % 2][i / 2], j), half(&tall[j], i), "{isa:?}");
+            assert_eq!(half(&halves[i % 2 * 16 + i / 2], j), half(&tall[j], i), "{isa:?}");
         }
     });
 }

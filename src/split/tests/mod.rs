@@ -19,6 +19,7 @@ use crate::{
 const CRAMPED: Tuning = Tuning {
     digit_bits: 2,
     walk_cells: 400,
+    second_level: 0,
     chunk_cells: 400,
     chunk_placements: 300.0,
     tests_worth_a_search: 0.0,

@@ -46,7 +46,7 @@ impl Counts {
             let strips = strips.as_chunks_mut::<16>().0;
             let mut pairs = [Words::ZERO; 16];
             for (square, rows) in sheet.as_chunks::<16>().0.iter().enumerate() {
-                simd.transpose_words(rows, &mut pairs);
+                simd.transpose(rows, &mut pairs);
                 for (word, pair) in pairs.iter().enumerate() {
                     for (half, counts) in [pair.load(simd) & simd.splat(0xffff), pair.load(simd) >> 16].into_iter().enumerate() {
                         let sums = &mut strips[(2 * word + half) * squares + square];

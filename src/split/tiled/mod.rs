@@ -64,6 +64,7 @@ trait Sheets {
 impl TiledJoin {
     /// The sum, over all pairs with no diagonal in common, of the worth of their cell.
     pub fn sum(&mut self, walk: Walk<'_>, worth: Strips<'_>) -> Result<u128, Stopped> {
+        self.tile.fetch = walk.context.tuning.fetch(worth.groups.div_ceil(GROUPS) * worth.cells);
         let mut sum = self.worth.load(walk.context, worth);
         count_tiles(walk, &mut self.runs, &mut self.tile, &mut sum)?;
         Ok(sum.total())
@@ -72,6 +73,7 @@ impl TiledJoin {
     /// The number of such pairs, for each of so many `groups` and `cells`.
     pub fn count(&mut self, walk: Walk<'_>, groups: usize, cells: usize) -> Result<Strips<'_>, Stopped> {
         let context = walk.context;
+        self.tile.fetch = context.tuning.fetch(groups.div_ceil(GROUPS) * cells);
         self.counts.clear(context, groups, cells);
         count_tiles(walk, &mut self.runs, &mut self.tile, &mut self.counts)?;
         Ok(self.counts.finish(context.isa))
@@ -98,7 +100,7 @@ fn count_tiles(walk: Walk<'_>, runs: &mut Runs, tile: &mut Tile, sheets: &mut dy
             }));
             sheets.take(isa, number, tile, 0, visit);
             let mut shift = BITS;
-            if tile.wrapped >= MANY_WRAPS {
+            if tile.wraps.len() >= MANY_WRAPS {
                 tile.count_wraps(isa);
                 sheets.take(isa, number, tile, shift, visit);
                 shift += BITS;

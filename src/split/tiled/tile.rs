@@ -13,7 +13,7 @@ use std::ops::Range;
 use super::{Sheet, runs::RunEnd};
 use crate::{
     base::bits::members,
-    simd::{Isa, Simd512, Words, add_four, transpose_bits, with_simd512},
+    simd::{Isa, Simd512, Vector, Words, add_four, transpose_bits, with_simd512},
     split::{
         leaf::LANES,
         prefetch::{Needed, prefetch},
@@ -30,7 +30,7 @@ pub const BITS: u32 = 4;
 /// The lanes are read sixteen at a time, in the order of their [`Cells`].
 pub const SIXTEENS: usize = LANES / 16;
 
-/// Rows that are not fetched early are asked for so many sixteens before they are read.
+/// Rows that are needed now are asked for so many sixteens before they are read.
 const AHEAD: usize = 2;
 
 #[derive(Default)]
@@ -39,9 +39,10 @@ pub struct Tile {
     /// of group `g`. A turn moves each square down by one, so as to take less of the first-level cache. Then
     /// `[r][16 * h + w]` has the counts of four lanes, four bits apart: those in half `h` of word `w`.
     squares: [[Words; GROUPS]; 5],
-    /// Planes of the lanes whose counts wrapped, each after its group. The first `wrapped` are of this tile.
-    wraps: Vec<(u32, Words)>,
-    pub wrapped: usize,
+    /// Planes of the lanes whose counts wrapped, each after its group.
+    pub wraps: Vec<(usize, Words)>,
+    /// Rows needed later are asked for while it is counted, and those needed now just before they are read.
+    pub fetch: Option<Needed>,
 }
 
 impl Tile {
@@ -56,15 +57,13 @@ impl Tile {
         mut at: usize,
         (sheet, visit): (&Sheet, Visit<'_>),
     ) -> usize {
-        // A call in the loop would push the counts out of the registers, so there is room for a wrap at every step.
-        self.wraps.resize(self.wraps.len().max(runs[runs.len() - 1].end() / 4), (0, Words::ZERO));
-        let (wraps, mut wrapped) = (&mut self.wraps[..], 0);
+        self.wraps.clear();
         let mut idle = u32::MAX;
         let first_group = runs[0].group() / GROUPS * GROUPS;
         for run in runs {
             let (slot @ ..GROUPS, end) = (run.group() - first_group, run.end()) else { break };
             idle ^= 1 << slot;
-            fetch::<S>(sheet, visit, slot);
+            fetch(self.fetch, sheet, visit, slot);
             let (three, odd) = (entries.part(at, 3), (end - at) % 4);
             let mut ones = three.survivors(simd, 0, odd > 0);
             let twos = simd.add_bits(&mut ones, three.survivors(simd, 1, odd > 1), three.survivors(simd, 2, odd > 2));
@@ -79,16 +78,14 @@ impl Tile {
                     |partner| four.survivors(simd, partner, true),
                 );
                 at += 4;
-                // Around a branch, the compiler would keep more planes than AVX2 has registers for.
-                wraps[wrapped].0 = run.group() as u32;
-                wraps[wrapped].1.store(carry);
-                wrapped += usize::from(simd.any(carry));
+                if simd.any(carry) {
+                    note_wraps(&mut self.wraps, run.group(), carry);
+                }
             }
             store(simd, &mut self.squares, slot, count);
         }
-        self.wrapped = wrapped;
         for slot in members(idle) {
-            fetch::<S>(sheet, visit, slot);
+            fetch(self.fetch, sheet, visit, slot);
             self.squares[1..].iter_mut().for_each(|square| square[slot] = Words::ZERO);
         }
         idle.count_zeros() as usize
@@ -97,7 +94,7 @@ impl Tile {
     /// Makes this a tile of the wraps: the next four bits of each count.
     pub fn count_wraps(&mut self, isa: Isa) {
         self.squares[1..].fill([Words::ZERO; _]);
-        let (mut at, all) = (0, std::mem::take(&mut self.wrapped));
+        let (mut at, all) = (0, self.wraps.len());
         with_simd512!(isa, simd => while at < all {
             let (group, mut count) = (self.wraps[at].0, [simd.splat(0); 4]);
             while at < all && self.wraps[at].0 == group {
@@ -106,20 +103,21 @@ impl Tile {
                 for plane in &mut count {
                     (*plane, carry) = (*plane ^ carry, *plane & carry);
                 }
-                self.wraps[self.wrapped].0 = group;
-                self.wraps[self.wrapped].1.store(carry);
-                self.wrapped += usize::from(simd.any(carry));
+                if simd.any(carry) {
+                    note_wraps(&mut self.wraps, group, carry);
+                }
             }
-            store(simd, &mut self.squares, group as usize % GROUPS, count);
+            store(simd, &mut self.squares, group % GROUPS, count);
         });
+        self.wraps.drain(..all);
     }
 
     /// Hands over the group and the cell of each wrap.
     pub fn wraps(&self, cells: &Cells, mut take: impl FnMut(usize, usize)) {
-        for (group, Words(lanes)) in &self.wraps[..self.wrapped] {
+        for (group, Words(lanes)) in &self.wraps {
             let words = (0..16).fold(0, |words: u16, word| words | u16::from(lanes[word] != 0) << word);
             for word in members(words) {
-                members(lanes[word]).for_each(|bit| take(*group as usize, cells[32 * word + bit].into()));
+                members(lanes[word]).for_each(|bit| take(*group, cells[32 * word + bit].into()));
             }
         }
     }
@@ -131,9 +129,9 @@ impl Tile {
         for (square, stored) in (0..).zip(&self.squares[1..]) {
             let mut any = simd.splat(0);
             for counts in stored {
-                any |= counts.load(simd);
+                any = any | counts.load(simd);
             }
-            any |= any >> 2;
+            any = any | any >> 2;
             busy.store(busy.load(simd) | ((any | any >> 1) & simd.splat(0x1111_1111)) << square);
             if 4 * busy.count_ones() > (square + 1) * most {
                 return Words::FULL;
@@ -146,7 +144,7 @@ impl Tile {
     pub fn turn(&mut self, isa: Isa) {
         with_simd512!(isa, simd => for square in 0..4 {
             let (turned, stored) = self.squares.split_at_mut(square + 1);
-            simd.transpose_halves(&stored[0], bytemuck::cast_mut(&mut turned[square]));
+            simd.transpose(&stored[0], &mut turned[square]);
         });
     }
 
@@ -168,7 +166,7 @@ impl Tile {
                     let row = &mut sheet[cell];
                     let sums = row.load(simd) + ((counts >> (BITS * digit as u32) & simd.splat(0x000f_000f)) << shift);
                     row.store(sums);
-                    all_bits |= sums;
+                    all_bits = all_bits | sums;
                 }
             }
         }
@@ -224,7 +222,7 @@ impl Tile {
         square: usize,
     ) -> (S::Vector, [usize; 4]) {
         let sixteens = cells.as_chunks::<16>().0;
-        if !S::FETCHES_EARLY {
+        if self.fetch == Some(Needed::Now) {
             for &cell in &sixteens[(sixteen + AHEAD) % SIXTEENS][4 * square..][..4] {
                 prefetch(&sheet[usize::from(cell)], Needed::Now);
             }
@@ -239,11 +237,20 @@ impl Tile {
     }
 }
 
+/// It is cold, so that the counts keep their registers.
+#[cold]
+#[inline(always)]
+fn note_wraps(wraps: &mut Vec<(usize, Words)>, group: usize, lanes: impl Vector) {
+    let mut plane = Words::ZERO;
+    plane.store(lanes);
+    wraps.push((group, plane));
+}
+
 /// The next leaf, and where that pays, the rows of this one.
 #[inline(always)]
-fn fetch<S: Simd512>(sheet: &Sheet, visit: Visit<'_>, slot: usize) {
+fn fetch(rows: Option<Needed>, sheet: &Sheet, visit: Visit<'_>, slot: usize) {
     visit.fetch_next_leaf(slot);
-    if S::FETCHES_EARLY {
+    if rows == Some(Needed::Later) {
         for &cell in &visit.cells.as_chunks::<16>().0[slot] {
             prefetch(&sheet[usize::from(cell)], Needed::Later);
         }

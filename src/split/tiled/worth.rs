@@ -72,7 +72,7 @@ impl Digit {
                     pair.store(low | high << 16);
                     all_bits.store(all_bits.load(simd) | low | high);
                 }
-                simd.transpose_words(&pairs, rows);
+                simd.transpose(&pairs, rows);
                 for (is_used, bits) in is_used.iter_mut().zip(all_bits.0) {
                     *is_used |= bits != 0;
                 }

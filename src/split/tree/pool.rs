@@ -130,7 +130,7 @@ pub fn shares(isa: Isa, sets: &[u32], vectors: usize) -> [f32; KEYS] {
             halves.store(bytes[key % 8] >> (key as u32 & 8) & simd.splat(0x00ff_00ff));
         }
         let mut turned = [Words::ZERO; 16];
-        simd.transpose_words(&square, &mut turned);
+        simd.transpose(&square, &mut turned);
         let mut sums = Words::ZERO;
         for halves in &turned {
             sums.store(sums.load(simd) + halves.load(simd));
