@@ -78,6 +78,7 @@ impl Context<'_> {
         let queens = self.band.outer.queens(colour) + self.band.inner.queens(colour);
         let lead = (2 * queens).saturating_sub(self.n());
         let sparse_lead = match self.n() {
+            // Tiles are quicker for a lead of 3 here. On a smaller board their sheets would add half to the memory.
             21 if self.band.goes_by_shape() => 4,
             ..=22 => 3,
             23..=24 if !self.band.goes_by_shape() => 4,
